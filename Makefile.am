@@ -1,0 +1,29 @@
+ACLOCAL_AMFLAGS = -I m4
+AM_CFLAGS = -std=c11 -pthread $(WARNINGS)
+BASE_CPPFLAGS = -D_GNU_SOURCE -include config.h -I$(srcdir)/include
+AM_CPPFLAGS = $(BASE_CPPFLAGS) -I$(srcdir) -I$(srcdir)/plugin
+AM_DISTCHECK_CONFIGURE_FLAGS = --with-cuda-arch=one
+
+pkginclude_HEADERS = include/alnplug/host.h include/alnplug/plugin.h include/alnplug/timing.h
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = alnplug.pc
+
+noinst_LTLIBRARIES =
+CLEANFILES =
+EXTRA_DIST = LICENSE README.md bootstrap docs
+
+include plugin/Makefile.inc
+include host/Makefile.inc
+include tests/Makefile.inc
+
+# libalnplug looks for plugins in a folder beside itself, so the build tree gets one too.
+all-local:
+	$(AM_V_at)$(MKDIR_P) lib/.libs
+	$(AM_V_at)test -L lib/.libs/alnplug || $(LN_S) ../../plugins/.libs lib/.libs/alnplug
+
+# Nothing links a plugin, so libtool's notes on them are of no use.
+install-data-hook:
+	rm -f $(DESTDIR)$(plugindir)/*.la
+
+uninstall-local:
+	rm -f $(patsubst plugins/%.la,$(DESTDIR)$(plugindir)/%.so,$(plugin_LTLIBRARIES))

@@ -1,0 +1,37 @@
+AC_PREREQ([2.69])
+AC_INIT([alnplug], [1.0.0])
+AC_CONFIG_SRCDIR([include/alnplug/plugin.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIR([m4])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+: "${CFLAGS=-g -O3}"
+AC_PROG_CC
+AM_PROG_AS
+AM_PROG_AR
+AC_PROG_LN_S
+LT_INIT([disable-static dlopen])
+
+PKG_CHECK_MODULES([CLI], [glib-2.0 >= 2.70 htslib >= 1.13])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
+WARNINGS="-Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wformat=2"
+AS_IF([test "$enable_werror" = yes], [WARNINGS="$WARNINGS -Werror" NVCC_WARNINGS="-Werror all-warnings"])
+AC_SUBST([WARNINGS])
+AC_SUBST([NVCC_WARNINGS])
+
+ALNPLUG_CUDA
+
+PKG_CHECK_MODULES([CHECK], [check >= 0.15], [have_tests=yes], [have_tests="no (Check is missing)"])
+AC_CHECK_HEADER([parasail.h], [], [have_tests="no (parasail is missing)"])
+AM_CONDITIONAL([HAVE_TESTS], [test "$have_tests" = yes])
+
+AC_CONFIG_FILES([Makefile alnplug.pc])
+AC_OUTPUT
+
+AC_MSG_NOTICE([
+  cuda plugin:  $have_cuda
+  test suites:  $have_tests
+])

@@ -1,0 +1,64 @@
+/* A kernel's arguments, and the choices that are fixed when it is compiled. */
+#ifndef GPU_CONTEXT_H
+#define GPU_CONTEXT_H
+
+#include "layout.h"
+
+typedef struct context {
+    const gpu_params *params;
+    uint8_t *chunk;
+    const uint32_t *queries, *targets;
+    const gpu_piece *pieces;
+    uint8_t *scratch;
+    uint32_t *cigars;
+    uint32_t *profile; /* in the warp's shared memory */
+} context;
+
+/* One of the arrays whose offset gpu_params gives. */
+#define CHUNK_ARRAY(c, type, name) ((type *)((c)->chunk + (c)->params->name))
+
+enum { PASS_SCORE, PASS_CHECKPOINT, PASS_DIRECTIONS };
+
+/* Every function that takes a variant is inlined with a constant one, so tests on its fields cost
+ * nothing and arrays stay in registers. */
+typedef struct variant {
+    int halves; /* pairs per group of lanes: 2 in 16-bit x 2, or 1 in 32 bits, which has the band */
+    bool keyed; /* scores are small enough to carry their column in their low bits */
+    int ends;
+    int pieces; /* of the gap cost */
+    int pass;
+    uint64_t column_set; /* as in GPU_KERNELS */
+    int columns;         /* per lane, once a sweep has chosen among them */
+} variant;
+
+DEVICE variant variant_of(int arithmetic, int ends, int pieces, uint64_t column_set) {
+    variant v;
+    v.halves = arithmetic == GPU_WIDE ? 1 : 2;
+    v.keyed = arithmetic == GPU_KEYED;
+    v.ends = ends;
+    v.pieces = pieces;
+    v.pass = PASS_SCORE;
+    v.column_set = column_set;
+    v.columns = GPU_TRACE_COLUMNS;
+    return v;
+}
+
+DEVICE int imin(int a, int b) {
+    return a < b ? a : b;
+}
+DEVICE int imax(int a, int b) {
+    return a > b ? a : b;
+}
+DEVICE uint32_t umin32(uint32_t a, uint32_t b) {
+    return a < b ? a : b;
+}
+DEVICE int warp_read_int(int value, int lane) {
+    return (int)warp_read((uint32_t)value, lane);
+}
+
+/* Takes the next number from a counter, for the whole warp. */
+DEVICE uint32_t warp_take(uint32_t *counter, uint32_t count) {
+    return warp_read(warp_lane() == 0 ? shared_add(counter, count) : 0, 0);
+}
+
+#endif

@@ -1,0 +1,177 @@
+/* Finding the end: what a lane notes in each row, and how lanes and stripes are merged. */
+#ifndef GPU_ENDS_H
+#define GPU_ENDS_H
+
+#include "pair.h"
+#include "row.h"
+
+typedef struct cell {
+    int score, row, column;
+} cell;
+
+/* A lane's notes on one pair during one stripe. */
+typedef struct notes {
+    cell best; /* among its columns, counted from the lane's first; a key if keyed */
+    cell last; /* in its last column, from row `last_from` on */
+    int last_from;
+} notes;
+
+DEVICE cell cell_of(int score, int row, int column) {
+    cell result;
+    result.score = score;
+    result.row = row;
+    result.column = column;
+    return result;
+}
+
+/* The ABI's order of ends. */
+DEVICE cell better_cell(cell a, cell b) {
+    if (a.score != b.score)
+        return a.score > b.score ? a : b;
+    return a.row < b.row || (a.row == b.row && a.column <= b.column) ? a : b;
+}
+
+DEVICE gpu_end end_before_stripes(variant v, const pair *p) {
+    const bool has_origin = p->band_low <= 0 && p->band_high >= 0;
+    gpu_end end = {GPU_NEVER, 0, 0, GPU_NEVER, 0, 0};
+    if (v.ends == GPU_ENDS_LOCAL || (v.ends == GPU_ENDS_EXTEND && has_origin))
+        end.score = p->initial_score;
+    return end;
+}
+
+/* Only cells that reach `score`, the best of the earlier stripes, can matter. */
+DEVICE notes notes_begin(const context *c, variant v, const pair *p, int score) {
+    const bool any_row = v.ends == GPU_ENDS_EXTEND || c->params->flags & GPU_FREE_TARGET_END;
+    notes n;
+    n.best = cell_of(v.keyed ? 0 : score - 1, 0, 0);
+    n.last = cell_of(GPU_NEVER, 0, 0);
+    n.last_from = any_row ? 0 : p->rows;
+    return n;
+}
+
+/* The first of the lane's columns that holds each pair's maximum. */
+DEVICE scores columns_holding(variant v, const lane_row *lane, scores best) {
+    scores first = 0xffffffffU;
+    UNROLL
+    for (int k = 0; k < v.columns; k++) {
+        const scores differs = scores_min_unsigned(v, lane->h[k] ^ best, scores_splat(v, 1));
+        first = scores_min_unsigned(v, first, differs * (1U << GPU_KEY_BITS) + scores_splat(v, k));
+    }
+    return first;
+}
+
+typedef struct row_view {
+    const lane_row *lane;
+    int row;
+    scores best, last; /* the row's maximum, and its last column */
+} row_view;
+
+/* In 16 bits the shorter pair runs on past its last row, so each note tests the row. */
+DEVICE void note_best(variant v, const pair *pairs, const row_view *view, notes *n) {
+    bool improved[2] = {false, false};
+    UNROLL
+    for (int half = 0; half < v.halves; half++) {
+        const int key = (int)(half == 0 ? view->best & 0xffff : view->best >> 16);
+        const int score = v.keyed ? key : scores_half(v, view->best, half);
+        const int to_beat = v.keyed ? n[half].best.score | KEY_MASK : n[half].best.score;
+        improved[half] = score > to_beat && (v.halves == 1 || view->row <= pairs[half].rows);
+        if (improved[half]) {
+            n[half].best.score = score;
+            n[half].best.row = view->row;
+        }
+    }
+    if (!v.keyed && (improved[0] || improved[1])) {
+        const scores columns = columns_holding(v, view->lane, view->best);
+        UNROLL
+        for (int half = 0; half < v.halves; half++)
+            if (improved[half])
+                n[half].best.column = scores_half(v, columns, half);
+    }
+}
+
+DEVICE void note_last_column(variant v, const pair *p, const row_view *view, int half, notes *n) {
+    const int score = scores_half(v, view->last, half);
+    const bool counts = (uint32_t)(view->row - n->last_from) <= (uint32_t)(p->rows - n->last_from);
+    if (counts && score > n->last.score) {
+        n->last.score = score;
+        n->last.row = view->row;
+    }
+}
+
+/* For a free query end. The lane's columns below `padding` are not part of the matrix. */
+DEVICE void note_last_row(variant v, const row_view *view, int half, int padding, notes *n) {
+    UNROLL
+    for (int k = 0; k < v.columns; k++) {
+        const int score = scores_half(v, view->lane->h[k], half);
+        if (k >= padding && score > n->best.score)
+            n->best = cell_of(score, view->row, k);
+    }
+}
+
+typedef struct lane_place {
+    int lane, lanes;               /* within the group */
+    int first_column, last_column; /* of this lane */
+} lane_place;
+
+/* The first lane of the group whose last column meets z-drop, or `lanes` if none does. */
+DEVICE int dropping_lane(const context *c, const pair *p, const lane_place *place, int best,
+                         int last) {
+    for (int distance = 1; distance < place->lanes; distance *= 2)
+        best = imax(best, (int)warp_up((uint32_t)best, distance, place->lanes));
+    const int left = p->columns - place->last_column;
+    const bool drops = place->last_column > 0 && left > 0 && left % GPU_ZDROP_INTERVAL == 0 &&
+                       last < best - c->params->zdrop;
+    const uint32_t votes = warp_ballot(drops) >> (warp_lane() - place->lane);
+    return votes == 0 ? place->lanes : imin(lowest_bit(votes), place->lanes);
+}
+
+/* Adds a stripe's notes to `end`, which is the same in all lanes of the group. */
+DEVICE void merge_notes(const context *c, variant v, const pair *p, const lane_place *place,
+                        const notes *n, gpu_end *end) {
+    const cell before = cell_of(end->score, end->target_end, end->query_end);
+    cell best = n->best;
+    if (v.keyed)
+        best = cell_of(n->best.score >> GPU_KEY_BITS, n->best.row,
+                       KEY_MASK - (n->best.score & KEY_MASK));
+    best.column += place->first_column;
+    if (v.ends != GPU_ENDS_EDGES && best.row == 0)
+        best = before; /* nothing was noted */
+    if (v.ends == GPU_ENDS_EDGES && place->last_column == p->columns)
+        best = better_cell(best, cell_of(n->last.score, n->last.row, p->columns));
+    best = better_cell(before, best);
+
+    if (v.ends == GPU_ENDS_EXTEND) {
+        const int stop = c->params->zdrop > 0
+                             ? dropping_lane(c, p, place, best.score, n->last.score)
+                             : place->lanes;
+        if (end->dropped || place->lane > stop)
+            best = before;
+        if (stop < place->lanes)
+            end->dropped = 1;
+        const int last_lane = warp_lane() | (place->lanes - 1);
+        const bool is_full = warp_read_int(place->last_column, last_lane) == p->columns;
+        const int score = warp_read_int(n->last.score, last_lane);
+        const int row = warp_read_int(n->last.row, last_lane);
+        if (is_full && !end->dropped) {
+            end->full_score = score;
+            end->full_target_end = row;
+        }
+    }
+    for (int distance = 1; distance < place->lanes; distance *= 2) {
+        const int other = warp_lane() ^ distance;
+        const int score = warp_read_int(best.score, other), row = warp_read_int(best.row, other);
+        best = better_cell(best, cell_of(score, row, warp_read_int(best.column, other)));
+    }
+    end->score = best.score;
+    end->query_end = best.column;
+    end->target_end = best.row;
+}
+
+/* The cell where a candidate's alignment ends, after the end bonus. */
+DEVICE cell chosen_end(const context *c, const gpu_job *job, const gpu_end *end) {
+    if (end->full_score > -GPU_SCORE_LIMIT && end->full_score + c->params->end_bonus > end->score)
+        return cell_of(end->full_score, end->full_target_end, job->query_length);
+    return cell_of(end->score, end->target_end, end->query_end);
+}
+
+#endif

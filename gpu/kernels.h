@@ -1,0 +1,10 @@
+/* The bodies of all kernels. The includer first includes a form of the warp operations. */
+#ifndef GPU_KERNELS_H
+#define GPU_KERNELS_H
+
+#include "filter.h"
+#include "rank.h"
+#include "score.h"
+#include "trace.h"
+
+#endif

@@ -1,0 +1,195 @@
+/* The data that the host and the kernels exchange. Both sides compile this file. */
+#ifndef GPU_LAYOUT_H
+#define GPU_LAYOUT_H
+
+#include <stdint.h>
+
+#define GPU_WARP 32
+#define GPU_BLOCK 4        /* query columns per word of a profile */
+#define GPU_MAX_COLUMNS 40 /* per lane; at most 32 in 32 bits, where a band's mask is one word */
+#define GPU_TRACE_COLUMNS 16
+#define GPU_KEY_BITS 6        /* a keyed score leaves this many low bits for its column */
+#define GPU_ZDROP_INTERVAL 32 /* as in the ABI */
+
+/* Real scores lie within +-GPU_SCORE_LIMIT, and anything derived from GPU_NEVER stays below. */
+#define GPU_SCORE_LIMIT (1 << 29)
+#define GPU_NEVER (-(1 << 30))
+#define GPU_NO_BAND (1 << 30)
+
+/* A sequence's start is the index of its symbol 0 in a stream of words, and these flags. Streams
+ * have a readable word before and two after their symbols, and every symbol is a valid letter. */
+#define GPU_REVERSED ((uint64_t)1 << 63)
+#define GPU_COMPLEMENTED ((uint64_t)1 << 62)
+#define GPU_POSITION (GPU_COMPLEMENTED - 1)
+
+enum {
+    GPU_JOB_PIECES = 1,       /* target is an index of gpu_piece, and target_length their number */
+    GPU_JOB_BOTH_STRANDS = 2, /* candidate = piece * 2 + strand; otherwise candidate = piece */
+    GPU_JOB_REVERSE_ONLY = 4  /* for the host, which has turned the query already */
+};
+
+typedef struct gpu_job {
+    uint64_t query, target;
+    int32_t query_length, target_length;
+    int32_t band_low, band_high;
+    int32_t initial_score, min_score;
+    uint32_t first_end; /* where the gpu_end of candidate 0 goes */
+    uint32_t flags;
+} gpu_job;
+
+/* Symbols [begin, end) of a target. A long target is cut into overlapping pieces. */
+typedef struct gpu_piece {
+    uint64_t start; /* of the whole target */
+    int32_t begin, end;
+    uint32_t target;            /* its index for the host, which breaks ties */
+    uint32_t sibling, siblings; /* this piece's number among its target's, and how many those are */
+    uint32_t reserved;
+} gpu_piece;
+
+/* Neighbouring jobs with the same shape and the same number of candidates. Their pairs are never
+ * listed: pair p is strand p % strands of job p / strands % job_count, against the piece
+ * p / strands / job_count. One unit of work is as many pairs as a warp holds. */
+typedef struct gpu_run {
+    uint32_t first_unit;
+    uint32_t first_job, job_count;
+    uint32_t pieces, strands;
+    uint32_t lane_bits; /* a group has 1 << lane_bits lanes */
+    uint32_t columns;   /* per lane */
+    uint32_t reserved;
+} gpu_run;
+
+/* What scoring leaves for each candidate. */
+typedef struct gpu_end {
+    int32_t score, query_end, target_end;
+    int32_t full_score, full_target_end; /* extension only, as is the next */
+    int32_t dropped;
+} gpu_end;
+
+#define GPU_NO_CANDIDATE 0xffffffffU
+
+typedef struct gpu_hit {
+    int32_t score, query_end, target_end, query_begin, target_begin;
+    uint32_t cigar, cigar_count; /* words of the CIGAR buffer */
+    uint32_t candidate;
+} gpu_hit;
+
+/* Hits that await traceback queue by size, so that those in a warp take similar times. */
+#define GPU_QUEUES 7
+#define GPU_QUEUE_CELLS(queue) ((int64_t)16384 << (3 * (queue))) /* the last has no limit */
+#define GPU_SCORE_LAUNCHES 4
+
+typedef struct gpu_queue {
+    uint32_t count;
+    uint32_t columns, rows; /* the longest query, and the most rows of a column, among its hits */
+    uint32_t next;          /* the trace kernel's work counter */
+} gpu_queue;
+
+#define GPU_SCRATCH_UNIT 4096
+
+/* Zeroed before the kernels run, and read back with the hits. */
+typedef struct gpu_counters {
+    uint32_t next[GPU_SCORE_LAUNCHES];
+    gpu_queue queues[GPU_QUEUES];
+    uint32_t cigar_words;    /* may exceed the buffer; then the host enlarges it and runs again */
+    uint32_t scratch_wanted; /* likewise, in GPU_SCRATCH_UNIT, if the scratch held no single hit */
+    uint32_t reserved[6];
+} gpu_counters;
+
+enum {
+    GPU_LOCAL = 1,
+    GPU_EXTEND = 2,
+    GPU_FREE_QUERY_BEGIN = 4,
+    GPU_FREE_QUERY_END = 8,
+    GPU_FREE_TARGET_BEGIN = 16,
+    GPU_FREE_TARGET_END = 32,
+    GPU_CIGAR = 64,
+    GPU_RANKED = 128 /* the rank kernel has chosen each hit's candidate */
+};
+
+typedef struct gpu_gap {
+    int32_t open, extend;
+} gpu_gap;
+
+/* Every kernel's first argument. */
+typedef struct gpu_params {
+    uint64_t scratch_bytes;
+    uint64_t slab_bytes; /* scoring: the scratch that one unit needs between its stripes */
+
+    /* The batch. With one gap piece, the second repeats the first. */
+    uint32_t flags;
+    gpu_gap deletion[2], insertion[2];
+    int32_t best_substitution; /* at least 0 */
+    int32_t packed_never;      /* minus infinity in 16 bits */
+    uint32_t key_scale;        /* 1 << GPU_KEY_BITS; see keyed() */
+    int32_t zdrop, end_bonus;
+    uint32_t letters;               /* in a target */
+    uint32_t table_words;           /* per query symbol: a byte for each target letter */
+    uint32_t query_log, target_log; /* a symbol has 1 << this many bits */
+    uint32_t job_count, hits_per_job;
+    uint32_t cigar_capacity;
+
+    /* Byte offsets in the chunk's buffer. */
+    uint32_t table, jobs, runs, ends, winners, queues, counters, hits, extensions;
+    /* The scratch begins with this many zeroed words for the progress of chained stripes. */
+    uint32_t progress_words;
+
+    /* This launch. */
+    uint32_t launch; /* which work counter, or which queue */
+    uint32_t run_count, unit_count;
+    uint32_t profile_stride; /* bytes from one letter's profile to the next */
+    uint32_t chain_stripes;  /* not 0: each stripe of a unit goes to its own warp */
+} gpu_params;
+
+enum { GPU_KEYED, GPU_PACKED, GPU_WIDE };                 /* a kernel's arithmetic */
+enum { GPU_ENDS_LOCAL, GPU_ENDS_EDGES, GPU_ENDS_EXTEND }; /* where it looks for the end */
+
+/* The numbers of columns per lane that a score kernel is compiled for, as sets of bits. Each costs
+ * compile time, so only the commonest work gets a close fit. Z-drop needs divisors of 32. */
+#define GPU_COLUMNS(count) ((uint64_t)1 << (count))
+#define GPU_FEW (GPU_COLUMNS(8) | GPU_COLUMNS(16))
+#define GPU_TWO_PIECE (GPU_FEW | GPU_COLUMNS(20) | GPU_COLUMNS(24))
+#define GPU_COARSE (GPU_FEW | GPU_COLUMNS(32))
+#define GPU_MEDIUM                                                                                 \
+    (GPU_COARSE | GPU_COLUMNS(12) | GPU_COLUMNS(20) | GPU_COLUMNS(24) | GPU_COLUMNS(28) |          \
+     GPU_COLUMNS(40))
+#define GPU_FINE                                                                                   \
+    (GPU_MEDIUM | GPU_COLUMNS(22) | GPU_COLUMNS(26) | GPU_COLUMNS(30) | GPU_COLUMNS(34) |          \
+     GPU_COLUMNS(36) | GPU_COLUMNS(38))
+
+/* X(name, body, arithmetic, ends, gap pieces, column counts) for each kernel. */
+#define GPU_KERNELS(X)                                                                             \
+    X(score_keyed_local, score_units, GPU_KEYED, GPU_ENDS_LOCAL, 1, GPU_FINE)                      \
+    X(score_packed_local, score_units, GPU_PACKED, GPU_ENDS_LOCAL, 1, GPU_MEDIUM)                  \
+    X(score_packed_edges, score_units, GPU_PACKED, GPU_ENDS_EDGES, 1, GPU_FINE)                    \
+    X(score_packed_extend, score_units, GPU_PACKED, GPU_ENDS_EXTEND, 1, GPU_COARSE)                \
+    X(score_wide_local, score_units, GPU_WIDE, GPU_ENDS_LOCAL, 1, GPU_COARSE)                      \
+    X(score_wide_edges, score_units, GPU_WIDE, GPU_ENDS_EDGES, 1, GPU_COARSE)                      \
+    X(score_wide_extend, score_units, GPU_WIDE, GPU_ENDS_EXTEND, 1, GPU_COARSE)                    \
+    X(score_packed_local2, score_units, GPU_PACKED, GPU_ENDS_LOCAL, 2, GPU_TWO_PIECE)              \
+    X(score_packed_edges2, score_units, GPU_PACKED, GPU_ENDS_EDGES, 2, GPU_TWO_PIECE)              \
+    X(score_packed_extend2, score_units, GPU_PACKED, GPU_ENDS_EXTEND, 2, GPU_FEW)                  \
+    X(score_wide_local2, score_units, GPU_WIDE, GPU_ENDS_LOCAL, 2, GPU_FEW)                        \
+    X(score_wide_edges2, score_units, GPU_WIDE, GPU_ENDS_EDGES, 2, GPU_FEW)                        \
+    X(score_wide_extend2, score_units, GPU_WIDE, GPU_ENDS_EXTEND, 2, GPU_FEW)                      \
+    X(trace_local, trace_queue, GPU_WIDE, GPU_ENDS_LOCAL, 1, 0)                                    \
+    X(trace_edges, trace_queue, GPU_WIDE, GPU_ENDS_EDGES, 1, 0)                                    \
+    X(trace_local2, trace_queue, GPU_WIDE, GPU_ENDS_LOCAL, 2, 0)                                   \
+    X(trace_edges2, trace_queue, GPU_WIDE, GPU_ENDS_EDGES, 2, 0)                                   \
+    X(rank, rank_jobs, GPU_WIDE, GPU_ENDS_LOCAL, 1, 0)                                             \
+    X(filter, filter_hits, GPU_WIDE, GPU_ENDS_LOCAL, 1, 0)
+
+#define GPU_KERNEL_ID(name, ...) GPU_KERNEL_##name,
+typedef enum gpu_kernel { GPU_KERNELS(GPU_KERNEL_ID) GPU_KERNEL_COUNT } gpu_kernel;
+
+/* The buffers that follow gpu_params in every kernel's arguments. Several may be the same. */
+enum {
+    GPU_BUFFER_CHUNK,
+    GPU_BUFFER_QUERIES,
+    GPU_BUFFER_TARGETS,
+    GPU_BUFFER_PIECES,
+    GPU_BUFFER_SCRATCH,
+    GPU_BUFFER_CIGARS,
+    GPU_BUFFER_COUNT
+};
+
+#endif

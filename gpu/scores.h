@@ -1,0 +1,57 @@
+/* Arithmetic on a word of scores: two of 16 bits, one for each pair, or one of 32. */
+#ifndef GPU_SCORES_H
+#define GPU_SCORES_H
+
+#include "context.h"
+
+typedef uint32_t scores;
+
+DEVICE scores scores_join(variant v, int first, int second) {
+    return v.halves == 2 ? permute((uint32_t)first, (uint32_t)second, 0x5410) : (scores)first;
+}
+
+DEVICE scores scores_splat(variant v, int value) {
+    return scores_join(v, value, value);
+}
+
+DEVICE int scores_half(variant v, scores word, int half) {
+    if (v.halves == 1)
+        return (int)word;
+    return half == 0 ? (int)permute(word, 0, 0x9910) : (int)word >> 16;
+}
+
+/* Widens byte `index` of each pair's profile word. */
+DEVICE scores scores_from_bytes(variant v, uint32_t first, uint32_t second, int index) {
+    const uint32_t each_nibble = 0x1111U * (uint32_t)index;
+    return permute(first, second, (v.halves == 2 ? 0xc480U : 0x8880U) + each_nibble);
+}
+
+DEVICE scores scores_add(variant v, scores a, scores b) {
+    return v.halves == 2 ? add_16x2(a, b) : a + b;
+}
+
+DEVICE scores scores_add_max(variant v, scores a, scores b, scores c) {
+    return v.halves == 2 ? add_max_16x2(a, b, c) : (scores)add_max_32((int)a, (int)b, (int)c);
+}
+
+DEVICE scores scores_add_max_zero(variant v, scores a, scores b, scores c) {
+    return v.halves == 2 ? add_max_zero_16x2(a, b, c)
+                         : (scores)add_max_zero_32((int)a, (int)b, (int)c);
+}
+
+DEVICE scores scores_max3(variant v, scores a, scores b, scores c) {
+    if (v.keyed)
+        return max3_u16x2(a, b, c);
+    return v.halves == 2 ? max3_16x2(a, b, c) : (scores)max3_32((int)a, (int)b, (int)c);
+}
+
+DEVICE scores scores_min_unsigned(variant v, scores a, scores b) {
+    return v.halves == 2 ? min_u16x2(a, b) : umin32(a, b);
+}
+
+/* Minus infinity. */
+DEVICE int never(const context *c, variant v) {
+    return v.halves == 2 ? c->params->packed_never : GPU_NEVER;
+}
+
+#endif

@@ -1,0 +1,65 @@
+/* Tests of the answers, feature by feature. */
+#include "exam.h"
+
+#define ROUNDS 6
+
+/* A plugin may choose its kernels by the size of a batch, so some batches are far larger. */
+static bool random_batches(exam *e, const test *self) {
+    for (int round = 0; round < ROUNDS * e->effort; round++) {
+        recipe r = self->recipe;
+        if (round % ROUNDS == 0) {
+            r.jobs *= 8 * e->effort * (round % (5 * ROUNDS) == 0 ? e->effort : 1);
+            r.longest_query /= 3;
+            r.longest_target /= 3;
+        } else if (round % ROUNDS == 1) {
+            r.jobs = 1 + round % 4;
+        }
+        g_autoptr(trial) t = exam_trial(e, r, 0);
+        PASSES(exam_try(e, t));
+    }
+    return true;
+}
+
+static bool long_batches(exam *e, const test *self) {
+    for (int round = 0; round < ROUNDS / 2 * e->effort; round++) {
+        recipe r = self->recipe;
+        const bool is_square = r.longest_target < 2 * r.longest_query;
+        const int scale = round % 5 == 4 ? MIN(e->effort, 10) : 1;
+        r.jobs = round % 2 == 0 ? 1 : r.jobs;
+        r.longest_query *= is_square ? scale : 1;
+        r.longest_target *= scale;
+        g_autoptr(trial) t = exam_trial(
+            e, r,
+            round % 3 == 0 ? ALNPLUG_HAS_BAND | ALNPLUG_HAS_EXTEND | ALNPLUG_HAS_FREE_ENDS : 0);
+        PASSES(exam_try(e, t));
+    }
+    return true;
+}
+
+#define SHORT(features)                                                                            \
+    { .always = (features), .jobs = 40, .longest_query = 270, .longest_target = 330 }
+
+const test answer_tests[] = {
+    {"local", random_batches, SHORT(ALNPLUG_HAS_LOCAL)},
+    {"global", random_batches, SHORT(ALNPLUG_HAS_GLOBAL)},
+    {"semiglobal", random_batches, SHORT(ALNPLUG_HAS_SEMIGLOBAL)},
+    {"extend", random_batches, SHORT(ALNPLUG_HAS_EXTEND)},
+    {"free-ends", random_batches, SHORT(ALNPLUG_HAS_FREE_ENDS)},
+    {"cigar", random_batches, SHORT(ALNPLUG_HAS_CIGAR)},
+    {"search", random_batches, SHORT(ALNPLUG_HAS_SEARCH)},
+    {"band", random_batches, SHORT(ALNPLUG_HAS_BAND)},
+    {"min-score", random_batches, SHORT(ALNPLUG_HAS_MIN_SCORE)},
+    {"two-piece", random_batches, SHORT(ALNPLUG_HAS_TWO_PIECE)},
+    {"qualities", random_batches, SHORT(ALNPLUG_HAS_QUALITIES)},
+    {"matrix", random_batches, SHORT(ALNPLUG_HAS_MATRIX)},
+    {"coded-pools", random_batches, SHORT(ALNPLUG_HAS_CODED_POOLS)},
+    {"sequence-flags", random_batches, SHORT(ALNPLUG_HAS_SEQUENCE_FLAGS)},
+    {"middle-lengths", random_batches, {.jobs = 5, .longest_query = 1400, .longest_target = 1400}},
+    {"long-pairs",
+     long_batches,
+     {.jobs = 3, .longest_query = 2800, .longest_target = 3000, .is_long = true}},
+    {"long-targets",
+     long_batches,
+     {.jobs = 4, .longest_query = 150, .longest_target = 40000, .is_long = true}},
+    {NULL, NULL, {0}},
+};

@@ -1,0 +1,17 @@
+/* Comparing hits, and scoring a CIGAR again without any plugin's code. */
+#ifndef CHECK_HITS_H
+#define CHECK_HITS_H
+
+#include "trial.h"
+
+/* Every field, and the CIGAR's words in place of its address. */
+bool hits_equal(const alnplug_hit *a, const alnplug_hit *b);
+
+/* For a message. The caller frees it. */
+char *hit_describe(const alnplug_hit *hit);
+
+/* Whether the CIGAR is well formed, joins the hit's coordinates, keeps in the band and earns the
+ * hit's score. */
+bool hit_rescores(const trial *t, size_t job, const alnplug_hit *hit);
+
+#endif

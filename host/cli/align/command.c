@@ -1,0 +1,145 @@
+/* alnplug align: the targets are loaded whole, and the queries stream through in blocks. This
+ * thread reads, the plugin aligns and the writers write, all at once. */
+#include "record.h"
+#include "writers.h"
+
+#include <glib/gstdio.h>
+
+/* A block ends at any of these. Cells keep it to a fraction of a second on either kind of device.
+ */
+#define BLOCK_QUERIES 65536
+#define BLOCK_BASES (32 << 20)
+#define BLOCK_HITS (1 << 18)
+#define GPU_BLOCK_CELLS 4e11
+#define CPU_BLOCK_CELLS 4e9
+
+typedef struct run {
+    goal goal;
+    reader *queries;
+    alnplug_session *session;
+    double block_cells;
+} run;
+
+static void run_clear(run *r) {
+    alnplug_close(r->session);
+    reader_close(r->queries);
+    candidates_free(r->goal.candidates);
+    reads_free(r->goal.targets);
+    g_free(r->goal.target_list);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(run, run_clear)
+
+static bool keeps_inputs(const settings *s, GError **error) {
+    const char *inputs[] = {s->target_path, s->query_path, s->candidate_path};
+    GStatBuf out, in;
+    for (size_t i = 0; s->output_path != NULL && i < G_N_ELEMENTS(inputs); i++)
+        if (inputs[i] != NULL && g_stat(s->output_path, &out) == 0 && S_ISREG(out.st_mode) &&
+            g_stat(inputs[i], &in) == 0 && in.st_dev == out.st_dev && in.st_ino == out.st_ino)
+            return WRONG_CALL(error, "-o would overwrite the input %s", inputs[i]);
+    return true;
+}
+
+static bool load_goal(goal *g, GError **error) {
+    const settings *s = g->settings;
+    g_autoptr(reader) source = reader_open(s->target_path, s->scoring.matrix != NULL, error);
+    g->targets = reads_new();
+    while (source != NULL && reader_next(source, g->targets, error))
+        ;
+    if (*error != NULL)
+        return false;
+    if (reads_count(g->targets) == 0 && !s->is_paired)
+        return FAILED(error, "%s holds no target", reader_name(source));
+    g->target_list = is_search(s) ? g_new(alnplug_sequence, reads_count(g->targets)) : NULL;
+    for (size_t i = 0; g->target_list != NULL && i < reads_count(g->targets); i++) {
+        const read_record *target = reads_at(g->targets, i);
+        g->target_list[i] = (alnplug_sequence){target->offset, target->length, 0};
+        g->longest_target = MAX(g->longest_target, target->length);
+    }
+    if (s->candidate_path != NULL)
+        g->candidates = candidates_load(s->candidate_path, g->targets, error);
+    return *error == NULL;
+}
+
+/* Targets that many queries use stay on the device. */
+static bool prepare_plugin(run *r, GError **error) {
+    const settings *s = r->goal.settings;
+    alnplug_description d = {.size = sizeof d};
+    alnplug_message message;
+    const alnplug_pool targets = reads_pool(r->goal.targets);
+    if (alnplug_describe(r->session, &d, &message) != ALNPLUG_OK ||
+        (!s->is_paired &&
+         alnplug_register_pool(r->session, &targets, s->scoring.alphabet, &message) != ALNPLUG_OK))
+        return FAILED(error, "the %s plugin failed: %s", alnplug_current(r->session)->name,
+                      message.text);
+    r->block_cells = d.device_kind == ALNPLUG_DEVICE_GPU ? GPU_BLOCK_CELLS : CPU_BLOCK_CELLS;
+    return true;
+}
+
+static bool is_full(const run *r, const work *w) {
+    return reads_count(w->queries) >= BLOCK_QUERIES || w->queries->bases->len >= BLOCK_BASES ||
+           work_hit_count(w, &r->goal) >= BLOCK_HITS || w->cells >= r->block_cells;
+}
+
+static bool fill_block(run *r, work *w, GError **error) {
+    while (!is_full(r, w) && reader_next(r->queries, w->queries, error) &&
+           work_add_jobs(w, &r->goal, error))
+        if (r->goal.settings->scoring.quality_count > 0 && w->queries->qualities == NULL)
+            return FAILED(error, "--quality needs FASTQ queries, and %s is FASTA",
+                          reader_name(r->queries));
+    return *error == NULL;
+}
+
+/* True at the end of the queries, and if a writer has failed, which has its own error. */
+static bool stream_queries(run *r, writers *ws, GError **error) {
+    const settings *s = r->goal.settings;
+    for (guint64 count = 0;;) {
+        work *w = work_new(&r->goal);
+        const bool is_read = fill_block(r, w, error);
+        if (is_read && reads_count(w->queries) > 0) {
+            count += reads_count(w->queries);
+            if (!writers_submit(ws, w))
+                return true;
+            continue;
+        }
+        work_free(w);
+        if (is_read && s->is_paired && count < reads_count(r->goal.targets))
+            return FAILED(error, "--paired: %s has %zu records, and %s has only %" G_GUINT64_FORMAT,
+                          s->target_path, reads_count(r->goal.targets), s->query_path, count);
+        return is_read &&
+               (r->goal.candidates == NULL || candidates_finish(r->goal.candidates, error));
+    }
+}
+
+static bool write_all(run *r, output *out, report *progress, GError **error) {
+    const settings *s = r->goal.settings;
+    g_autoptr(GString) header = g_string_new(s->format == FORMAT_TSV ? TSV_HEADER : "");
+    if ((is_sam(s) && !sam_header(s, r->goal.targets, header, error)) ||
+        !output_header(out, header, error))
+        return false;
+    writers *ws = writers_start(&r->goal, r->session, out, progress);
+    const bool is_read = stream_queries(r, ws, error);
+    return writers_finish(ws, is_read ? error : NULL) && is_read;
+}
+
+bool align_command(int argc, char **argv, GError **error) {
+    g_auto(settings) s = {0};
+    if (!settings_parse(argc, argv, &s, error) || !keeps_inputs(&s, error))
+        return false;
+    g_auto(run) r = {.goal.settings = &s};
+    r.queries = reader_open(s.query_path, s.scoring.matrix != NULL, error);
+    if (r.queries == NULL ||
+        !cli_open(s.plugin, s.threads > 0 ? s.threads : -1,
+                  s.has_no_fallback ? ALNPLUG_NO_FALLBACK : 0, &r.session, error) ||
+        !load_goal(&r.goal, error) || !prepare_plugin(&r, error))
+        return false;
+    const int threads = s.threads > 0 ? s.threads : (int)MIN(g_get_num_processors(), 16);
+    output *out = output_open(s.output_path, s.format == FORMAT_BAM ? threads : 0, error);
+    if (out == NULL)
+        return false;
+    report *progress = report_start(&s, r.session, error);
+    const bool is_complete =
+        output_close(out, progress != NULL && write_all(&r, out, progress, error), error);
+    if (progress != NULL)
+        report_finish(progress, is_complete);
+    return is_complete;
+}

@@ -1,0 +1,101 @@
+/* SAM text. */
+#include "record.h"
+
+#include <htslib/sam.h>
+
+#define LONGEST_QUERY_NAME 254
+#define OTHER_FORMATS "; --format paf or tsv can hold it"
+
+static bool is_printable(const char *name) {
+    while (g_ascii_isgraph(*name))
+        name++;
+    return *name == '\0';
+}
+
+/* An empty target can have no mapped record, and SAM does not allow it in the header. */
+bool sam_header(const settings *s, const reads *targets, GString *out, GError **error) {
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    g_string_append(out, "@HD\tVN:1.6\tSO:unsorted\tGO:query\n");
+    for (size_t i = 0; i < reads_count(targets); i++) {
+        const char *name = reads_name(targets, i);
+        if (reads_at(targets, i)->length == 0)
+            continue;
+        if (*name == '*' || *name == '=' || !is_printable(name))
+            return FAILED(error,
+                          "%s, record %zu (%.80s): in SAM a target needs an ASCII name that begins "
+                          "with neither * nor =" OTHER_FORMATS,
+                          s->target_path, i + 1, name);
+        if (!g_hash_table_add(seen, (char *)name))
+            return FAILED(error,
+                          "%s, record %zu (%.80s): an earlier target has this name, and a SAM "
+                          "header cannot repeat it" OTHER_FORMATS,
+                          s->target_path, i + 1, name);
+        g_string_append(g_string_append(g_string_append(out, "@SQ\tSN:"), name), "\tLN:");
+        append_number(out, reads_at(targets, i)->length);
+        g_string_append_c(out, '\n');
+    }
+    g_string_append(out, "@PG\tID:alnplug\tPN:alnplug\tVN:" PACKAGE_VERSION "\tCL:alnplug ");
+    for (const char *c = s->command_line; *c != '\0'; c++)
+        g_string_append_c(out, g_ascii_isprint(*c) ? *c : '?');
+    g_string_append_c(out, '\n');
+    return true;
+}
+
+bool sam_check_name(const char *name, GError **error) {
+    if (strlen(name) > LONGEST_QUERY_NAME)
+        return FAILED(error, "SAM allows a name of at most %d characters" OTHER_FORMATS,
+                      LONGEST_QUERY_NAME);
+    if (*name == '@' || !is_printable(name))
+        return FAILED(
+            error, "in SAM a query needs an ASCII name that does not begin with @" OTHER_FORMATS);
+    return true;
+}
+
+static void append_clip(GString *out, size_t length) {
+    if (length == 0)
+        return;
+    append_number(out, (gint64)length);
+    g_string_append_c(out, 'S');
+}
+
+static void append_sequence(const record *r, GString *out) {
+    const size_t length = r->strand->len, begin = out->len + 1;
+    append_field(out, length > 0 ? r->strand->str : "*");
+    for (size_t i = begin; r->settings->scoring.matrix != NULL && i < begin + length; i++)
+        if (out->str[i] == '*') /* a stop, which SAM cannot hold */
+            out->str[i] = 'X';
+    if (length == 0 || r->queries->qualities == NULL) {
+        append_field(out, "*");
+        return;
+    }
+    const char *qualities = r->queries->qualities->str + reads_at(r->queries, r->query)->offset;
+    g_string_append_c(out, '\t');
+    g_string_append_len(out, qualities, (gssize)length);
+    char *written = out->str + out->len - length;
+    if (record_is_reverse(r))
+        for (size_t i = 0; i < length; i++)
+            written[i] = qualities[length - 1 - i];
+}
+
+void sam_append(const record *r, GString *out) {
+    g_string_append(out, reads_name(r->queries, r->query));
+    if (r->hit == NULL) {
+        append_number_field(out, BAM_FUNMAP);
+        g_string_append(out, "\t*\t0\t0\t*\t*\t0\t0");
+        append_sequence(r, out);
+        g_string_append_c(out, '\n');
+        return;
+    }
+    append_number_field(out, (record_is_reverse(r) ? BAM_FREVERSE : 0) |
+                                 (r->is_secondary ? BAM_FSECONDARY : 0));
+    append_field(out, reads_name(r->targets, r->hit->target));
+    append_number_field(out, r->hit->target_begin + 1);
+    g_string_append(out, "\t255\t");
+    append_clip(out, r->hit->query_begin);
+    const tally t = record_append_cigar(r, out);
+    append_clip(out, r->strand->len - r->hit->query_end);
+    g_string_append(out, "\t*\t0\t0");
+    append_sequence(r, out);
+    record_append_tags(r, t, out);
+    g_string_append_c(out, '\n');
+}

@@ -1,0 +1,48 @@
+/* The options of alnplug align. */
+#ifndef ALIGN_SETTINGS_H
+#define ALIGN_SETTINGS_H
+
+#include "cli/io/matrix.h"
+
+#define PHRED_VALUES 94
+
+typedef enum format { FORMAT_SAM, FORMAT_BAM, FORMAT_PAF, FORMAT_TSV, FORMAT_VIEW } format;
+
+/* It points into itself, so it must not move. */
+typedef struct settings {
+    const char *target_path, *query_path;
+    char *plugin, *output_path, *candidate_path, *command_line;
+    gboolean is_paired, is_forward_only, has_eqx, shows_timing, syncs, has_no_fallback;
+    format format;
+    int threads; /* 0 if not given */
+    int top;     /* 0 for all the candidates */
+    int padding;
+    int band; /* -1 for none */
+    bool has_min_score;
+    int min_score, initial_score;
+
+    alnplug_params params; /* but for what belongs to a search */
+    alnplug_scoring scoring;
+    matrix matrix;
+    int8_t quality_match[PHRED_VALUES], quality_mismatch[PHRED_VALUES];
+} settings;
+
+static inline bool is_search(const settings *s) {
+    return !s->is_paired && s->candidate_path == NULL;
+}
+static inline bool is_sam(const settings *s) {
+    return s->format == FORMAT_SAM || s->format == FORMAT_BAM;
+}
+
+bool settings_parse(int argc, char **argv, settings *out, GError **error);
+void settings_clear(settings *s);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(settings, settings_clear)
+
+/* The scoring options as they were typed, or NULL. */
+typedef struct scoring_words {
+    char *match, *mismatch, *ambiguous, *open, *extend, *open2, *extend2, *matrix, *quality;
+} scoring_words;
+
+bool settings_read_scoring(const scoring_words *words, settings *out, GError **error);
+
+#endif

@@ -1,0 +1,170 @@
+#include "work.h"
+
+work *work_new(const goal *g) {
+    work *w = g_new0(work, 1);
+    w->queries = reads_new();
+    w->jobs = g_array_new(FALSE, FALSE,
+                          is_search(g->settings) ? sizeof(alnplug_search_job)
+                                                 : sizeof(alnplug_align_job));
+    w->origins = g_array_new(FALSE, FALSE, sizeof(origin));
+    return w;
+}
+
+void work_free(work *w) {
+    reads_free(w->queries);
+    g_array_unref(w->jobs);
+    g_array_unref(w->origins);
+    g_free(w->hits);
+    alnplug_blocks_free(&w->cigars);
+    g_free(w);
+}
+
+/* An extension keeps near the diagonal that it starts on. Other bands join the two corners. */
+static alnplug_align_job job_limits(const settings *s, gint64 query_length, gint64 target_length) {
+    alnplug_align_job job = {.flags = s->has_min_score ? ALNPLUG_MIN_SCORE : 0,
+                             .min_score = s->min_score,
+                             .initial_score = s->initial_score};
+    if (s->band >= 0) {
+        const gint64 corner = s->params.mode == ALNPLUG_EXTEND ? 0 : target_length - query_length;
+        job.flags |= ALNPLUG_BANDED;
+        job.band_low = (gint32)MAX(MIN(corner, 0) - s->band, G_MININT32);
+        job.band_high = (gint32)MIN(MAX(corner, 0) + s->band, G_MAXINT32);
+    }
+    return job;
+}
+
+static void add_search(work *w, const goal *g, const read_record *query) {
+    const settings *s = g->settings;
+    const alnplug_align_job limits = job_limits(s, query->length, g->longest_target);
+    const bool has_reverse = !s->is_forward_only && s->scoring.matrix == NULL;
+    const alnplug_search_job job = {.query = {query->offset, query->length, 0},
+                                    .target_count = (uint32_t)reads_count(g->targets),
+                                    .strands = has_reverse ? ALNPLUG_FORWARD | ALNPLUG_REVERSE
+                                                           : ALNPLUG_FORWARD,
+                                    .flags = limits.flags,
+                                    .band_low = limits.band_low,
+                                    .band_high = limits.band_high,
+                                    .min_score = limits.min_score,
+                                    .initial_score = limits.initial_score};
+    g_array_append_val(w->jobs, job);
+    w->cells += (has_reverse ? 2.0 : 1.0) * query->length * (double)g->targets->bases->len;
+}
+
+static void add_pair(work *w, const goal *g, origin from, guint32 length) {
+    const read_record *query = reads_at(w->queries, from.query);
+    alnplug_align_job job = job_limits(g->settings, query->length, length);
+    job.query = (alnplug_sequence){query->offset, query->length,
+                                   from.is_reverse ? ALNPLUG_REVERSED | ALNPLUG_COMPLEMENTED : 0};
+    job.target = (alnplug_sequence){reads_at(g->targets, from.target)->offset + from.target_begin,
+                                    length, 0};
+    g_array_append_val(w->jobs, job);
+    g_array_append_val(w->origins, from);
+    w->cells += (double)query->length * length;
+}
+
+static bool add_candidates(work *w, const goal *g, guint32 query, GError **error) {
+    const GArray *found;
+    if (!candidates_take(g->candidates, w->queries, query, &found, error))
+        return false;
+    for (guint i = 0; found != NULL && i < found->len; i++) {
+        const candidate *c = &g_array_index(found, candidate, i);
+        if (c->is_reverse && g->settings->scoring.matrix != NULL)
+            return FAILED(
+                error, "%s, line %" G_GUINT64_FORMAT ": with --matrix there is no reverse strand",
+                g->settings->candidate_path, c->line);
+        const guint32 padding = (guint32)g->settings->padding,
+                      begin = c->begin - MIN(c->begin, padding);
+        const guint32 end = MIN(c->end + padding, reads_at(g->targets, c->target)->length);
+        add_pair(w, g, (origin){query, c->target, begin, c->is_reverse}, end - begin);
+    }
+    return true;
+}
+
+bool work_add_jobs(work *w, const goal *g, GError **error) {
+    const guint32 query = (guint32)reads_count(w->queries) - 1;
+    const guint64 record = w->queries->first + query;
+    if (g->candidates != NULL)
+        return add_candidates(w, g, query, error);
+    if (!g->settings->is_paired)
+        add_search(w, g, reads_at(w->queries, query));
+    else if (record < reads_count(g->targets))
+        add_pair(w, g, (origin){query, (guint32)record, 0, false},
+                 reads_at(g->targets, record)->length);
+    else
+        return FAILED(error, "--paired: %s has only %zu records, and %s has more",
+                      g->settings->target_path, reads_count(g->targets), g->settings->query_path);
+    return true;
+}
+
+static guint32 hits_per_job(const goal *g) {
+    return is_search(g->settings)
+               ? (guint32)CLAMP(2 * reads_count(g->targets), 1, (size_t)g->settings->top)
+               : 1;
+}
+
+size_t work_hit_count(const work *w, const goal *g) {
+    return (size_t)w->jobs->len * hits_per_job(g);
+}
+
+alnplug_status work_submit(work *w, const goal *g, alnplug_session *session,
+                           alnplug_message *message) {
+    alnplug_params params = g->settings->params;
+    if (is_search(g->settings)) {
+        params.top = hits_per_job(g);
+        params.targets = g->target_list;
+        params.target_count = reads_count(g->targets);
+    }
+    if (w->hits == NULL)
+        w->hits = g_new(alnplug_hit, work_hit_count(w, g));
+    const alnplug_pool queries = reads_pool(w->queries), targets = reads_pool(g->targets);
+    const alnplug_batch batch = {.size = sizeof batch,
+                                 .operation =
+                                     is_search(g->settings) ? ALNPLUG_SEARCH : ALNPLUG_ALIGN,
+                                 .params = &params,
+                                 .queries = &queries,
+                                 .targets = &targets,
+                                 .jobs = w->jobs->data,
+                                 .hits = w->hits,
+                                 .job_count = w->jobs->len,
+                                 .job_stride = g_array_get_element_size(w->jobs),
+                                 .hit_stride = sizeof *w->hits,
+                                 .context = &w->cigars};
+    return alnplug_submit(session, &batch, &w->ticket, message);
+}
+
+size_t work_query_of(const work *w, const goal *g, size_t job) {
+    return is_search(g->settings) ? job : g_array_index(w->origins, origin, job).query;
+}
+
+static gint by_rank(gconstpointer a, gconstpointer b) {
+    const alnplug_hit *x = a, *y = b;
+    if (x->score != y->score)
+        return x->score > y->score ? -1 : 1;
+    if (x->target != y->target)
+        return x->target < y->target ? -1 : 1;
+    return (int)(x->flags & ALNPLUG_HIT_REVERSE) - (int)(y->flags & ALNPLUG_HIT_REVERSE);
+}
+
+void work_hits_of(const work *w, const goal *g, size_t query, size_t *next_job, GArray *found) {
+    g_array_set_size(found, 0);
+    if (is_search(g->settings)) {
+        const alnplug_hit *hits = w->hits + query * hits_per_job(g);
+        for (guint32 rank = 0; rank < hits_per_job(g) && hits[rank].status == ALNPLUG_OK; rank++)
+            g_array_append_val(found, hits[rank]);
+        return;
+    }
+    for (; *next_job < w->jobs->len && work_query_of(w, g, *next_job) == query; ++*next_job) {
+        const origin *from = &g_array_index(w->origins, origin, *next_job);
+        alnplug_hit hit = w->hits[*next_job];
+        hit.target = from->target;
+        hit.flags |= from->is_reverse ? ALNPLUG_HIT_REVERSE : 0;
+        hit.target_begin += from->target_begin;
+        hit.target_end += from->target_begin;
+        if (hit.status == ALNPLUG_OK)
+            g_array_append_val(found, hit);
+    }
+    if (found->len > 1)
+        g_array_sort(found, by_rank);
+    if (g->settings->top > 0 && found->len > (guint)g->settings->top)
+        g_array_set_size(found, (guint)g->settings->top);
+}

@@ -1,0 +1,157 @@
+#include "writers.h"
+
+#include "record.h"
+
+#define BLOCKS_IN_FLIGHT 8
+
+struct writers {
+    const goal *goal;
+    alnplug_session *session;
+    output *output;
+    report *report;
+    letters letters;
+    GThreadPool *pool;
+
+    GMutex lock;
+    GCond moved;
+    guint64 submitted, written; /* blocks */
+    GError *error;              /* of the earliest block that failed */
+};
+
+static void append_query(record *r, const GArray *hits, GString *text, counts *done) {
+    static void (*const append[])(const record *, GString *) = {sam_append, sam_append, paf_append,
+                                                                tsv_append, view_append};
+    r->is_secondary = false;
+    for (guint i = 0; i < hits->len; i++) {
+        const alnplug_hit *hit = &g_array_index(hits, alnplug_hit, i);
+        if (is_sam(r->settings) &&
+            (hit->query_begin == hit->query_end || hit->target_begin == hit->target_end))
+            continue;
+        r->hit = hit;
+        if (r->settings->params.flags & ALNPLUG_CIGAR)
+            record_set(r, hit);
+        append[r->settings->format](r, text);
+        r->is_secondary = true;
+        done->hits++;
+    }
+    done->without_hit += !r->is_secondary;
+    if (!r->is_secondary && is_sam(r->settings)) {
+        record_set(r, NULL);
+        sam_append(r, text);
+    }
+}
+
+static bool blame_query(const writers *ws, const work *w, size_t query, GError **error) {
+    const char *path = ws->goal->settings->query_path;
+    g_prefix_error(error, "%s, record %" G_GUINT64_FORMAT " (%.80s): ",
+                   strcmp(path, "-") == 0 ? "standard input" : path, w->queries->first + query + 1,
+                   reads_name(w->queries, query));
+    return false;
+}
+
+static bool make_text(const writers *ws, work *w, GString *text, counts *done, GError **error) {
+    alnplug_completion completion = {.size = sizeof completion};
+    alnplug_message message;
+    if (alnplug_poll(ws->session, w->ticket, ALNPLUG_FOREVER, &completion, &message) != ALNPLUG_OK)
+        return FAILED(error, "the %s plugin failed: %s", alnplug_current(ws->session)->name,
+                      message.text);
+    if (completion.refused_count > 0) {
+        cli_set_error(error, EXIT_FAILED, "%s", message.text);
+        return blame_query(ws, w, work_query_of(w, ws->goal, completion.first_refused), error);
+    }
+    g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(alnplug_hit));
+    g_autoptr(GString) strand = g_string_new(NULL);
+    record r = {.settings = ws->goal->settings,
+                .letters = &ws->letters,
+                .queries = w->queries,
+                .targets = ws->goal->targets,
+                .strand = strand};
+    for (size_t next_job = 0; r.query < reads_count(w->queries); r.query++) {
+        if (is_sam(r.settings) && !sam_check_name(reads_name(w->queries, r.query), error))
+            return blame_query(ws, w, r.query, error);
+        work_hits_of(w, ws->goal, r.query, &next_job, hits);
+        append_query(&r, hits, text, done);
+    }
+    return true;
+}
+
+static void finish_block(gpointer data, gpointer user_data) {
+    work *w = data;
+    writers *ws = user_data;
+    g_autoptr(GString) text =
+        g_string_sized_new(2 * w->queries->bases->len + 100 * reads_count(w->queries));
+    counts done = {.queries = reads_count(w->queries), .cells = w->cells};
+    GError *error = NULL;
+    const bool is_made = make_text(ws, w, text, &done, &error);
+    const guint64 number = w->number;
+    work_free(w);
+
+    g_mutex_lock(&ws->lock);
+    while (ws->written < number)
+        g_cond_wait(&ws->moved, &ws->lock);
+    const bool goes_on = ws->error == NULL;
+    g_mutex_unlock(&ws->lock);
+    if (goes_on && is_made && output_write(ws->output, text, &error))
+        report_add(ws->report, &done);
+
+    g_mutex_lock(&ws->lock);
+    if (ws->error == NULL)
+        ws->error = g_steal_pointer(&error);
+    ws->written++;
+    g_cond_broadcast(&ws->moved);
+    g_mutex_unlock(&ws->lock);
+    g_clear_error(&error);
+}
+
+writers *writers_start(const goal *g, alnplug_session *session, output *out, report *progress) {
+    writers *ws = g_new0(writers, 1);
+    *ws = (writers){.goal = g, .session = session, .output = out, .report = progress};
+    letters_init(&ws->letters, g->settings);
+    g_mutex_init(&ws->lock);
+    g_cond_init(&ws->moved);
+    const int threads = g->settings->threads;
+    ws->pool = g_thread_pool_new(finish_block, ws,
+                                 threads > 0 ? MIN(threads, BLOCKS_IN_FLIGHT) : BLOCKS_IN_FLIGHT,
+                                 FALSE, NULL);
+    return ws;
+}
+
+/* Waits until at most this many blocks are unwritten. */
+static bool wait_for_room(writers *ws, guint64 most) {
+    g_mutex_lock(&ws->lock);
+    while (ws->submitted - ws->written > most)
+        g_cond_wait(&ws->moved, &ws->lock);
+    const bool goes_on = ws->error == NULL;
+    g_mutex_unlock(&ws->lock);
+    return goes_on;
+}
+
+bool writers_submit(writers *ws, work *w) {
+    alnplug_status status = ALNPLUG_BUSY;
+    alnplug_message message = {""};
+    /* A plugin may allow fewer tickets than there are blocks in flight. */
+    for (guint64 most = BLOCKS_IN_FLIGHT;
+         most > 0 && status == ALNPLUG_BUSY && wait_for_room(ws, most - 1); most--)
+        status = work_submit(w, ws->goal, ws->session, &message);
+    if (status == ALNPLUG_OK) {
+        w->number = ws->submitted++;
+        g_thread_pool_push(ws->pool, w, NULL);
+        return true;
+    }
+    work_free(w);
+    if (wait_for_room(ws, 0))
+        cli_set_error(&ws->error, EXIT_FAILED, "the %s plugin refused a batch: %s",
+                      alnplug_current(ws->session)->name, message.text);
+    return false;
+}
+
+bool writers_finish(writers *ws, GError **error) {
+    g_thread_pool_free(ws->pool, FALSE, TRUE);
+    const bool is_complete = ws->error == NULL;
+    if (!is_complete)
+        g_propagate_error(error, ws->error);
+    g_cond_clear(&ws->moved);
+    g_mutex_clear(&ws->lock);
+    g_free(ws);
+    return is_complete;
+}

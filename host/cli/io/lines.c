@@ -1,0 +1,127 @@
+#include "lines.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <htslib/bgzf.h>
+#include <htslib/hts.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define READ_BYTES (256 << 10)
+#define LONGEST_LINE ((size_t)1 << 31)
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+struct lines {
+    char *name;
+    BGZF *file;
+    char *buffer;
+    size_t capacity, begin, end; /* [begin, end) is yet to be given out */
+    bool is_at_end, repeats;
+    line last;
+    guint64 number;
+};
+
+lines *lines_open(const char *path, GError **error) {
+    const bool is_standard = strcmp(path, "-") == 0;
+    const int descriptor = is_standard ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+    struct stat about;
+    BGZF *file = NULL;
+    if (descriptor >= 0 && fstat(descriptor, &about) == 0 && S_ISDIR(about.st_mode)) {
+        close(descriptor);
+        errno = EISDIR;
+    } else if (descriptor >= 0) {
+        file = bgzf_dopen(descriptor, "r");
+    }
+    if (file == NULL) {
+        cli_set_error(error, EXIT_FAILED, "cannot read %s: %s", path, g_strerror(errno));
+        return NULL;
+    }
+    lines *l = g_new0(lines, 1);
+    l->name = g_strdup(is_standard ? "standard input" : path);
+    l->file = file;
+    return l;
+}
+
+void lines_close(lines *l) {
+    if (l == NULL)
+        return;
+    (void)bgzf_close(l->file);
+    g_free(l->name);
+    g_free(l->buffer);
+    g_free(l);
+}
+
+static bool refill(lines *l, GError **error) {
+    if (l->begin > 0)
+        memmove(l->buffer, l->buffer + l->begin, l->end - l->begin);
+    l->end -= l->begin;
+    l->begin = 0;
+    if (l->end >= LONGEST_LINE)
+        return FAILED(error, "the next line is longer than 2 GiB");
+    if (l->capacity - l->end < READ_BYTES) {
+        char *larger = g_try_realloc(l->buffer, 2 * l->end + READ_BYTES);
+        if (larger == NULL)
+            return FAILED(error, "out of memory for a line of more than %zu bytes", l->end);
+        l->buffer = larger;
+        l->capacity = 2 * l->end + READ_BYTES;
+    }
+    const ssize_t count = bgzf_read(l->file, l->buffer + l->end, READ_BYTES);
+    if (count < 0)
+        return FAILED(error, "%s",
+                      l->file->is_compressed ? "the compressed data is cut short or damaged"
+                                             : g_strerror(errno));
+    l->end += (size_t)count;
+    l->is_at_end = count == 0;
+    if (l->is_at_end && bgzf_compression(l->file) == bgzf && !l->file->last_block_eof)
+        return FAILED(error, "the BGZF data is cut short: its end marker is missing");
+    return true;
+}
+
+bool lines_next(lines *l, line *out, GError **error) {
+    if (l->repeats) {
+        l->repeats = false;
+        *out = l->last;
+        return true;
+    }
+    const char *newline = NULL;
+    for (size_t searched = 0;;) {
+        if (l->begin + searched < l->end)
+            newline = memchr(l->buffer + l->begin + searched, '\n', l->end - l->begin - searched);
+        if (newline != NULL || l->is_at_end)
+            break;
+        searched = l->end - l->begin;
+        if (!refill(l, error))
+            return false;
+    }
+    if (newline == NULL && l->begin == l->end)
+        return false;
+    line found = {l->buffer + l->begin,
+                  newline != NULL ? (size_t)(newline - l->buffer) - l->begin : l->end - l->begin};
+    l->begin += found.length + (newline != NULL);
+    while (found.length > 0 && g_ascii_isspace(found.text[found.length - 1]))
+        found.length--;
+    /* Files that were joined have a mark on later lines too. */
+    if (found.length >= 3 && memcmp(found.text, BYTE_ORDER_MARK, 3) == 0)
+        found = (line){found.text + 3, found.length - 3};
+    l->number++;
+    *out = l->last = found;
+    return true;
+}
+
+void lines_again(lines *l) {
+    l->repeats = true;
+}
+
+const char *lines_name(const lines *l) {
+    return l->name;
+}
+
+guint64 lines_number(const lines *l) {
+    return l->number;
+}
+
+bool lines_locate(const lines *l, const char *detail, GError **error) {
+    g_prefix_error(error, "%s, line %" G_GUINT64_FORMAT "%s%s: ", l->name, MAX(l->number, 1),
+                   detail != NULL ? ", " : "", detail != NULL ? detail : "");
+    return false;
+}

@@ -1,0 +1,33 @@
+/* The lines of a plain, gzip or BGZF file, or of standard input. */
+#ifndef IO_LINES_H
+#define IO_LINES_H
+
+#include "cli/cli.h"
+
+typedef struct lines lines;
+
+/* Without its end and any white space before that. It lasts until the next call. */
+typedef struct line {
+    const char *text;
+    size_t length;
+} line;
+
+/* The path "-" is standard input. */
+lines *lines_open(const char *path, GError **error);
+void lines_close(lines *l);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(lines, lines_close)
+
+/* False at the end, and for a file that is cut or damaged, which sets the error. That error names
+ * no place, so that the caller can add one with lines_locate(). */
+bool lines_next(lines *l, line *out, GError **error);
+
+/* The next call gives the same line again. */
+void lines_again(lines *l);
+
+const char *lines_name(const lines *l);
+guint64 lines_number(const lines *l);
+
+/* Puts the file and the line, and `detail` if it is not NULL, before the error. Returns false. */
+bool lines_locate(const lines *l, const char *detail, GError **error);
+
+#endif

@@ -1,0 +1,137 @@
+#include "output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <htslib/hfile.h>
+#include <htslib/sam.h>
+#include <signal.h>
+#include <unistd.h>
+
+struct output {
+    char *name;
+    char *path, *draft; /* the file is written as `draft`; both NULL for a pipe or a device */
+    int descriptor;
+    samFile *bam;
+    int bam_descriptor;
+    sam_hdr_t *header;
+    bam1_t *record;
+};
+
+static const char *volatile draft_to_remove;
+
+static void remove_draft_and_stop(int signal_number) {
+    if (draft_to_remove != NULL)
+        unlink(draft_to_remove);
+    (void)signal(signal_number, SIG_DFL);
+    (void)raise(signal_number);
+}
+
+static bool write_failed(const output *o, GError **error) {
+    return FAILED(error, "cannot write to %s: %s", o->name, g_strerror(errno));
+}
+
+static int open_file(output *o, const char *path) {
+    GStatBuf about;
+    const bool exists = g_stat(path, &about) == 0;
+    /* /dev/stdout and the like may lead to a file that the shell holds open. */
+    if ((exists && !S_ISREG(about.st_mode)) || g_str_has_prefix(path, "/dev/std") ||
+        g_str_has_prefix(path, "/dev/fd/"))
+        return open(path, O_WRONLY | O_CLOEXEC | O_APPEND);
+    g_autofree char *real = exists ? realpath(path, NULL) : NULL;
+    o->path = g_strdup(real != NULL ? real : path);
+    o->draft = g_strconcat(o->path, ".part-XXXXXX", NULL);
+    const int descriptor =
+        g_mkstemp_full(o->draft, O_WRONLY | O_CLOEXEC, exists ? (int)(about.st_mode & 0777) : 0666);
+    draft_to_remove = o->draft;
+    const int stops[] = {SIGINT, SIGTERM, SIGHUP};
+    for (size_t i = 0; descriptor >= 0 && i < G_N_ELEMENTS(stops); i++)
+        if (signal(stops[i], remove_draft_and_stop) == SIG_IGN)
+            (void)signal(stops[i], SIG_IGN);
+    return descriptor;
+}
+
+output *output_open(const char *path, int bam_threads, GError **error) {
+    const bool is_standard = path == NULL || strcmp(path, "-") == 0;
+    output *o = g_new0(output, 1);
+    o->name = g_strdup(is_standard ? "standard output" : path);
+    o->descriptor = is_standard ? dup(STDOUT_FILENO) : open_file(o, path);
+    if (o->descriptor >= 0 && bam_threads > 0) {
+        o->bam_descriptor = dup(o->descriptor);
+        hFILE *stream = hdopen(o->bam_descriptor, "w");
+        o->bam = stream != NULL ? hts_hopen(stream, o->name, "wb") : NULL;
+        if (o->bam != NULL && bam_threads > 1)
+            (void)hts_set_threads(o->bam, bam_threads);
+    }
+    if (o->descriptor >= 0 && (bam_threads == 0 || o->bam != NULL))
+        return o;
+    write_failed(o, error);
+    output_close(o, false, NULL);
+    return NULL;
+}
+
+static bool write_text(output *o, const GString *text, GError **error) {
+    for (size_t done = 0; done < text->len;) {
+        const ssize_t count = write(o->descriptor, text->str + done, text->len - done);
+        if (count < 0 && errno != EINTR)
+            return write_failed(o, error);
+        done += count > 0 ? (size_t)count : 0;
+    }
+    return true;
+}
+
+bool output_header(output *o, GString *text, GError **error) {
+    if (o->bam == NULL)
+        return write_text(o, text, error);
+    o->header = sam_hdr_parse(text->len, text->str);
+    o->record = bam_init1();
+    if (o->header == NULL || o->record == NULL)
+        return FAILED(error, "htslib cannot make a BAM header of these targets");
+    return sam_hdr_write(o->bam, o->header) == 0 || write_failed(o, error);
+}
+
+bool output_write(output *o, GString *text, GError **error) {
+    if (o->bam == NULL)
+        return write_text(o, text, error);
+    for (char *at = text->str, *end; (end = strchr(at, '\n')) != NULL; at = end + 1) {
+        *end = '\0';
+        kstring_t record = {.l = (size_t)(end - at), .m = (size_t)(end - at) + 1, .s = at};
+        if (sam_parse1(&record, o->header, o->record) < 0)
+            return FAILED(error, "the record of %.*s does not fit BAM", (int)strcspn(at, "\t"), at);
+        if (sam_write1(o->bam, o->header, o->record) < 0)
+            return write_failed(o, error);
+    }
+    return true;
+}
+
+/* Closing a BAM file writes the marker that says it is whole, so send that nowhere. */
+static void abandon_bam(const output *o) {
+    const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    if (nowhere >= 0) {
+        dup2(nowhere, o->bam_descriptor);
+        close(nowhere);
+    }
+    (void)sam_close(o->bam);
+}
+
+bool output_close(output *o, bool is_complete, GError **error) {
+    bool is_written = is_complete;
+    if (o->bam != NULL && is_complete)
+        is_written = sam_close(o->bam) == 0 || write_failed(o, error);
+    else if (o->bam != NULL)
+        abandon_bam(o);
+    if (o->descriptor >= 0 && close(o->descriptor) != 0 && is_written)
+        is_written = write_failed(o, error);
+    if (is_written && o->draft != NULL && g_rename(o->draft, o->path) != 0)
+        is_written = write_failed(o, error);
+    if (!is_written && o->draft != NULL && o->descriptor >= 0)
+        (void)g_unlink(o->draft);
+    draft_to_remove = NULL;
+    sam_hdr_destroy(o->header);
+    bam_destroy1(o->record);
+    g_free(o->name);
+    g_free(o->path);
+    g_free(o->draft);
+    g_free(o);
+    return is_written;
+}

@@ -1,0 +1,20 @@
+/* Where results go. A file gets its name only once it is complete. */
+#ifndef IO_OUTPUT_H
+#define IO_OUTPUT_H
+
+#include "cli/cli.h"
+
+typedef struct output output;
+
+/* `path` is NULL or "-" for standard output. With `bam_threads` above 0, SAM text is written as
+ * BAM. */
+output *output_open(const char *path, int bam_threads, GError **error);
+
+/* The header comes first, then whole lines. Both may change the text. */
+bool output_header(output *o, GString *text, GError **error);
+bool output_write(output *o, GString *text, GError **error);
+
+/* Frees the output. Unless `is_complete`, no file is left, and the result is false. */
+bool output_close(output *o, bool is_complete, GError **error);
+
+#endif

@@ -1,0 +1,217 @@
+#include "reads.h"
+
+#define LONGEST_SEQUENCE ((guint64)1 << 31)
+#define PROTEIN_ONLY "EFLPQefpql*"
+
+enum { SYMBOL_BAD = 1, SYMBOL_PROTEIN = 2 };
+
+struct reader {
+    lines *lines;
+    char marker;       /* of a header: '>' or '@', or 0 before the first */
+    guint64 count;     /* of records begun */
+    GString *header;   /* of the last of them, without its marker */
+    guint8 fault[256]; /* of each character in a sequence */
+};
+
+reads *reads_new(void) {
+    reads *r = g_new0(reads, 1);
+    r->records = g_array_new(FALSE, FALSE, sizeof(read_record));
+    r->names = g_string_new(NULL);
+    r->bases = g_string_new(NULL);
+    return r;
+}
+
+void reads_free(reads *r) {
+    if (r == NULL)
+        return;
+    g_array_unref(r->records);
+    g_string_free(r->names, TRUE);
+    g_string_free(r->bases, TRUE);
+    if (r->qualities != NULL)
+        g_string_free(r->qualities, TRUE);
+    g_free(r);
+}
+
+alnplug_pool reads_pool(const reads *r) {
+    return (alnplug_pool){.size = sizeof(alnplug_pool),
+                          .encoding = ALNPLUG_ASCII,
+                          .data = r->bases->str,
+                          .length = r->bases->len,
+                          .qualities =
+                              r->qualities != NULL ? (const uint8_t *)r->qualities->str : NULL,
+                          .quality_offset = PHRED_OFFSET};
+}
+
+reader *reader_open(const char *path, bool any_letter, GError **error) {
+    lines *source = lines_open(path, error);
+    if (source == NULL)
+        return NULL;
+    reader *r = g_new0(reader, 1);
+    r->lines = source;
+    r->header = g_string_new(NULL);
+    for (int c = 0; c < 256; c++)
+        r->fault[c] = g_ascii_isalpha(c) || c == '.' ? 0 : SYMBOL_BAD;
+    for (const char *c = PROTEIN_ONLY; *c != '\0'; c++)
+        r->fault[(guint8)*c] = any_letter ? 0 : SYMBOL_PROTEIN;
+    return r;
+}
+
+void reader_close(reader *r) {
+    if (r == NULL)
+        return;
+    lines_close(r->lines);
+    g_string_free(r->header, TRUE);
+    g_free(r);
+}
+
+const char *reader_name(const reader *r) {
+    return lines_name(r->lines);
+}
+
+static const char *describe(char c, char *text, size_t size) {
+    g_snprintf(text, size,
+               g_ascii_isgraph(c) ? "'%c'"
+               : c == ' '         ? "a space"
+                                  : "the byte 0x%02x",
+               (guint8)c);
+    return text;
+}
+
+/* Nearly every line has only A, C, G, T and N, which this loop, free of branches, can confirm a
+ * vector at a time. */
+static bool has_only_bases(line l) {
+    guint8 other = 0;
+    for (size_t i = 0; i < l.length; i++) {
+        const guint8 c = (guint8)l.text[i] & 0xdf;
+        other |= (guint8)((c != 'A') & (c != 'C') & (c != 'G') & (c != 'T') & (c != 'N'));
+    }
+    return other == 0;
+}
+
+static bool add_bases(const reader *r, line l, reads *to, GError **error) {
+    for (size_t i = has_only_bases(l) ? l.length : 0; i < l.length; i++) {
+        char text[24];
+        if (r->fault[(guint8)l.text[i]] == SYMBOL_PROTEIN)
+            return FAILED(error,
+                          "'%c' in column %zu is no nucleotide code; for proteins, give a matrix, "
+                          "as in --matrix BLOSUM62",
+                          l.text[i], i + 1);
+        if (r->fault[(guint8)l.text[i]] == SYMBOL_BAD)
+            return FAILED(error, "the sequence has %s in column %zu",
+                          describe(l.text[i], text, sizeof text), i + 1);
+    }
+    g_string_append_len(to->bases, l.text, (gssize)l.length);
+    return true;
+}
+
+static bool add_qualities(line l, reads *to, GError **error) {
+    guint8 highest = 0;
+    for (size_t i = 0; i < l.length; i++)
+        highest = MAX(highest, (guint8)(l.text[i] - '!'));
+    for (size_t i = highest > '~' - '!' ? 0 : l.length; i < l.length; i++) {
+        char text[24];
+        if (!g_ascii_isgraph(l.text[i]))
+            return FAILED(error, "the qualities have %s in column %zu",
+                          describe(l.text[i], text, sizeof text), i + 1);
+    }
+    g_string_append_len(to->qualities, l.text, (gssize)l.length);
+    return true;
+}
+
+/* Fails at the end of the file too. */
+static bool need_line(reader *r, line *l, const char *missing, GError **error) {
+    return lines_next(r->lines, l, error) ||
+           (*error == NULL && FAILED(error, "the file ends before %s", missing));
+}
+
+static bool read_fasta_body(reader *r, reads *to, GError **error) {
+    line l;
+    while (lines_next(r->lines, &l, error)) {
+        if (l.length > 0 && l.text[0] == '>') {
+            lines_again(r->lines);
+            break;
+        }
+        if (!add_bases(r, l, to, error))
+            return false;
+    }
+    return *error == NULL;
+}
+
+/* Qualities may begin with '@' or '+', so only their number tells where they end. */
+static bool read_fastq_body(reader *r, reads *to, GError **error) {
+    const size_t begin = to->bases->len;
+    line l;
+    for (;;) {
+        if (!need_line(r, &l, "the record's '+' line", error))
+            return false;
+        if (l.length > 0 && l.text[0] == '+')
+            break;
+        if (l.length > 0 && l.text[0] == '@')
+            return FAILED(error, "another header comes before the record's '+' line");
+        if (!add_bases(r, l, to, error))
+            return false;
+    }
+    const size_t repeated = l.length - 1;
+    if (repeated > 0 &&
+        (repeated > r->header->len || memcmp(l.text + 1, r->header->str, repeated) != 0 ||
+         (repeated < r->header->len && !g_ascii_isspace(r->header->str[repeated]))))
+        return FAILED(error, "the '+' line names another record");
+    while (to->qualities->len < to->bases->len) {
+        const size_t have = to->qualities->len - begin, needed = to->bases->len - begin;
+        if (!need_line(r, &l, "the record has a quality for each base", error))
+            return false;
+        if (have + l.length > needed)
+            return FAILED(error, "the record has %zu bases but %zu qualities", needed,
+                          have > 0 && l.text[0] == '@' ? have : have + l.length);
+        if (!add_qualities(l, to, error))
+            return false;
+    }
+    return true;
+}
+
+static bool read_record_from(reader *r, line header, reads *to, GError **error) {
+    if (r->marker == 0 && header.text[0] != '>' && header.text[0] != '@')
+        return FAILED(error, "this is neither FASTA nor FASTQ, in plain text or gzip: it does not "
+                             "begin with '>' or '@'");
+    if (r->marker != 0 && header.text[0] != r->marker)
+        return FAILED(error, "expected a header that begins with '%c' after the record", r->marker);
+    r->marker = header.text[0];
+    if (reads_count(to) == 0)
+        to->first = r->count;
+    r->count++;
+    g_string_append_len(g_string_truncate(r->header, 0), header.text + 1,
+                        (gssize)header.length - 1);
+    if (memchr(header.text, '\r', header.length) != NULL)
+        return FAILED(error, "the header holds a carriage return; lines must end in LF or CRLF");
+
+    const char *name = r->header->str + strspn(r->header->str, " \t");
+    size_t length = 0;
+    while ((guint8)name[length] > ' ' && name[length] != 0x7f)
+        length++;
+    if (name + length < r->header->str + r->header->len && !g_ascii_isspace(name[length]))
+        return FAILED(error, "the name holds a control character");
+    read_record record = {.offset = to->bases->len, .name = to->names->len};
+    g_string_append_len(to->names, length > 0 ? name : "*", (gssize)MAX(length, 1));
+    g_string_append_c(to->names, '\0');
+    if (r->marker == '@' && to->qualities == NULL)
+        to->qualities = g_string_sized_new(to->bases->allocated_len - 1);
+    if (!(r->marker == '@' ? read_fastq_body(r, to, error) : read_fasta_body(r, to, error)))
+        return false;
+    if (to->bases->len - record.offset >= LONGEST_SEQUENCE)
+        return FAILED(error, "the sequence has 2^31 symbols or more");
+    record.length = (guint32)(to->bases->len - record.offset);
+    g_array_append_val(to->records, record);
+    return true;
+}
+
+bool reader_next(reader *r, reads *to, GError **error) {
+    line header = {NULL, 0};
+    while (header.length == 0 && lines_next(r->lines, &header, error))
+        ;
+    if (*error == NULL && (header.length == 0 || read_record_from(r, header, to, error)))
+        return header.length > 0;
+    g_autofree char *record =
+        g_strdup_printf("record %" G_GUINT64_FORMAT " (%.*s)", r->count,
+                        (int)MIN(strcspn(r->header->str, " \t\r"), 80), r->header->str);
+    return lines_locate(r->lines, r->count > 0 ? record : NULL, error);
+}

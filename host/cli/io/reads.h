@@ -1,0 +1,52 @@
+/* Sequences from FASTA and FASTQ files. The parser is strict: nothing is skipped or guessed. */
+#ifndef IO_READS_H
+#define IO_READS_H
+
+#include "lines.h"
+
+#define PHRED_OFFSET 33
+
+typedef struct read_record {
+    guint64 offset, name; /* in `bases` and `qualities`, and in `names` */
+    guint32 length;
+} read_record;
+
+/* Records of one file, in its order. */
+typedef struct reads {
+    GArray *records; /* of read_record */
+    GString *names, *bases;
+    GString *qualities; /* NULL for FASTA */
+    guint64 first;      /* records of the file before these */
+} reads;
+
+reads *reads_new(void);
+void reads_free(reads *r);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(reads, reads_free)
+
+static inline size_t reads_count(const reads *r) {
+    return r->records->len;
+}
+static inline const read_record *reads_at(const reads *r, size_t i) {
+    return &g_array_index(r->records, read_record, i);
+}
+static inline const char *reads_name(const reads *r, size_t i) {
+    return r->names->str + reads_at(r, i)->name;
+}
+static inline const char *reads_bases(const reads *r, size_t i) {
+    return r->bases->str + reads_at(r, i)->offset;
+}
+alnplug_pool reads_pool(const reads *r);
+
+typedef struct reader reader;
+
+/* `any_letter` allows what only a protein has. */
+reader *reader_open(const char *path, bool any_letter, GError **error);
+void reader_close(reader *r);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(reader, reader_close)
+
+const char *reader_name(const reader *r);
+
+/* Adds the next record. False at the end of the file, and on an error. */
+bool reader_next(reader *r, reads *to, GError **error);
+
+#endif

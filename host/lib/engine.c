@@ -1,0 +1,152 @@
+/* Starting and ending the instances of a session. */
+#include "session.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+void session_log(const alnplug_session *s, int level, const char *text) {
+    if (s->config.log != NULL)
+        s->config.log(s->config.log_context, level, text);
+}
+
+/* Plugins know an order, where the host expects its own context and the session's ticket. */
+
+static void *allocate_for_order(void *context, uint64_t bytes) {
+    const order *o = context;
+    return o->session->config.allocate(o->context, bytes);
+}
+
+static void pass_times(void *unused, const alnplug_times *times) {
+    (void)unused;
+    const order *o = times->batch_context;
+    alnplug_times copy = *times;
+    copy.size = sizeof copy;
+    copy.ticket = o->ticket;
+    copy.batch_context = o->context;
+    if (o->hooks.on_times != NULL)
+        o->hooks.on_times(o->hooks.context, &copy);
+}
+
+static void pass_stage(void *unused, const alnplug_stage_end *end) {
+    (void)unused;
+    const order *o = end->batch_context;
+    const alnplug_stage_end copy = {sizeof copy, end->stage, o->ticket,
+                                    o->context,  end->part,  end->status};
+    if (o->hooks.on_stage != NULL)
+        o->hooks.on_stage(o->hooks.context, &copy);
+}
+
+alnplug_status engine_set_hooks(const engine *e, const alnplug_hooks *hooks,
+                                alnplug_message *message) {
+    const alnplug_timing *timing = NULL;
+    if (HAS_FIELD(e->table, alnplug_plugin, extension) && e->table->extension != NULL)
+        timing = e->table->extension(ALNPLUG_TIMING_NAME, 1);
+    const alnplug_hooks ours = {sizeof ours, 0, NULL, hooks->on_times != NULL ? pass_times : NULL,
+                                hooks->on_stage != NULL ? pass_stage : NULL};
+    if (timing != NULL)
+        return timing->set_hooks(e->instance, &ours, message);
+    if (ours.on_times == NULL && ours.on_stage == NULL)
+        return ALNPLUG_OK;
+    return FAILURE(message, ALNPLUG_UNSUPPORTED, "the %s plugin has no timing extension",
+                   e->table->name);
+}
+
+alnplug_status engine_register(const engine *e, const kept_pool *p, alnplug_message *message) {
+    if (!HAS_FIELD(e->table, alnplug_plugin, drop_pool) || e->table->register_pool == NULL)
+        return ALNPLUG_OK;
+    return e->table->register_pool(e->instance, p->pool, p->alphabet, message);
+}
+
+static alnplug_status start_named(const alnplug_session *s, const char *plugin, engine *e,
+                                  alnplug_message *message) {
+    const char *own, *shared = s->config.options != NULL ? s->config.options : "";
+    alnplug_status status = alnplug_load(plugin, &e->table, &own, message);
+    if (status != ALNPLUG_OK)
+        return status;
+    char *options;
+    if (asprintf(&options, "%s%s%s", shared, *shared != '\0' && *own != '\0' ? "," : "", own) < 0)
+        return NO_MEMORY(message);
+    const alnplug_config config = {sizeof config, 0, options, allocate_for_order};
+    alnplug_message cause = {""};
+    status = e->table->init(&config, &e->instance, &cause);
+    free(options);
+    return status == ALNPLUG_OK ? status
+                                : FAILURE(message, status, "the %s plugin cannot start: %s",
+                                          e->table->name, cause.text);
+}
+
+static void log_choice(const alnplug_session *s, const engine *e) {
+    alnplug_description d = {.size = sizeof d};
+    alnplug_message line;
+    (void)e->table->describe(e->instance, &d, NULL);
+    explain(&line, "using the %s plugin on %s", e->table->name, d.devices);
+    session_log(s, ALNPLUG_NOTE, line.text);
+}
+
+/* `options` starts with its colon, or is empty. */
+static alnplug_status start_best(const alnplug_session *s, bool is_fallback, const char *options,
+                                 engine *e, alnplug_message *message) {
+    static const char *const candidates[] = {"cuda:", "opencl:type=gpu,", "cpu:", "ref:"};
+    const size_t count = sizeof candidates / sizeof *candidates;
+    alnplug_status status = ALNPLUG_NO_DEVICE;
+    for (size_t i = is_fallback ? 2 : 0; i < count && status != ALNPLUG_OK; i++) {
+        char *plugin;
+        if (asprintf(&plugin, "%s%s", candidates[i], options + (*options == ':')) < 0)
+            return NO_MEMORY(message);
+        alnplug_message cause = {""};
+        status = start_named(s, plugin, e, &cause);
+        free(plugin);
+        explain(message, "%s", cause.text);
+        if (status != ALNPLUG_OK && !is_fallback && i + 1 < count)
+            session_log(s, ALNPLUG_NOTE, cause.text);
+    }
+    if (status == ALNPLUG_OK && !is_fallback)
+        log_choice(s, e);
+    return status;
+}
+
+alnplug_status engine_start(alnplug_session *s, const char *plugin, engine **out,
+                            alnplug_message *message) {
+    engine *e = calloc(1, sizeof *e);
+    if (e == NULL)
+        return NO_MEMORY(message);
+    const bool is_auto = plugin != NULL && strncmp(plugin, "auto", 4) == 0 &&
+                         (plugin[4] == '\0' || plugin[4] == ':');
+    alnplug_status status = plugin == NULL || is_auto
+                                ? start_best(s, !is_auto, is_auto ? plugin + 4 : "", e, message)
+                                : start_named(s, plugin, e, message);
+    if (status != ALNPLUG_OK) {
+        free(e);
+        return status;
+    }
+    e->users = 1;
+    (void)engine_set_hooks(e, &s->hooks, NULL);
+    for (const kept_pool *p = s->pools; p != NULL && status == ALNPLUG_OK; p = p->next)
+        status = engine_register(e, p, message);
+    if (status == ALNPLUG_OK)
+        *out = e;
+    else
+        engine_release(s, e);
+    return status;
+}
+
+engine *engine_take(alnplug_session *s, engine *const *which) {
+    pthread_mutex_lock(&s->lock);
+    engine *e = *which;
+    if (e != NULL)
+        e->users++;
+    pthread_mutex_unlock(&s->lock);
+    return e;
+}
+
+void engine_release(alnplug_session *s, engine *e) {
+    if (e == NULL)
+        return;
+    pthread_mutex_lock(&s->lock);
+    const bool is_last = --e->users == 0;
+    pthread_mutex_unlock(&s->lock);
+    if (is_last) {
+        e->table->fini(e->instance);
+        free(e);
+    }
+}

@@ -1,0 +1,256 @@
+/* A session's tickets: submit, poll and the barrier, across swaps and replays. */
+#include "session.h"
+
+#include <stdlib.h>
+#include <time.h>
+
+/* A thread can wait in only one plugin at a time, so it comes back to look at the others: soon if
+ * they have work, and otherwise in case a swap has given them some. In microseconds. */
+#define SHORT_WAIT 500
+#define LONG_WAIT 20000
+
+static int64_t microseconds_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000000 + now.tv_nsec / 1000;
+}
+
+static void wait_for_news(alnplug_session *s, int64_t microseconds) {
+    const int64_t end = microseconds_now() + microseconds;
+    const struct timespec time = {(time_t)(end / 1000000), (long)(end % 1000000) * 1000};
+    pthread_cond_timedwait(&s->news, &s->lock, &time);
+}
+
+/* With the lock held, as for all that follows but the public calls. */
+static void set_state(order *o, order_state state) {
+    o->state = state;
+    pthread_cond_broadcast(&o->session->news);
+}
+
+static void remove_order(alnplug_session *s, order *o) {
+    order **link = &s->orders;
+    while (*link != o)
+        link = &(*link)->next;
+    *link = o->next;
+    pthread_cond_broadcast(&s->news);
+}
+
+static void free_order(order *o) {
+    alnplug_blocks_free(&o->memory.blocks);
+    free(o);
+}
+
+static order *new_order(alnplug_session *s, const alnplug_batch *batch) {
+    order *o = calloc(1, sizeof *o);
+    if (o == NULL)
+        return NULL;
+    o->session = s;
+    o->batch = copy_batch(&o->memory, batch, !(s->config.flags & ALNPLUG_NO_FALLBACK));
+    if (o->memory.has_failed) {
+        free_order(o);
+        return NULL;
+    }
+    o->context = o->batch->context;
+    o->batch->context = o;
+    return o;
+}
+
+alnplug_status alnplug_submit(alnplug_session *session, const alnplug_batch *batch,
+                              alnplug_ticket *ticket, alnplug_message *message) {
+    if (batch == NULL || ticket == NULL || !HAS_FIELD(batch, alnplug_batch, hit_stride) ||
+        batch->size % 8 != 0)
+        return FAILURE(message, ALNPLUG_INVALID,
+                       "the batch or the ticket is NULL, or the batch's size is not set");
+    *ticket = 0;
+    order *o = new_order(session, batch);
+    if (o == NULL)
+        return NO_MEMORY(message);
+    pthread_mutex_lock(&session->lock);
+    o->ticket = ++session->last_ticket;
+    o->hooks = session->hooks;
+    order **last = &session->orders;
+    while (*last != NULL)
+        last = &(*last)->next;
+    *last = o;
+    pthread_mutex_unlock(&session->lock);
+
+    engine *e = engine_take(session, &session->current);
+    const alnplug_status sent = order_send(o, e);
+    order_state state = sent == ALNPLUG_OK ? ORDER_RUNNING : order_settle(o, e, sent);
+    engine_release(session, e);
+    if (state == ORDER_WAITING)
+        state = order_fall_back(o);
+
+    pthread_mutex_lock(&session->lock);
+    if (state == ORDER_RUNNING) {
+        *ticket = o->ticket;
+        set_state(o, state);
+    } else {
+        remove_order(session, o);
+    }
+    pthread_mutex_unlock(&session->lock);
+    if (state == ORDER_RUNNING)
+        return ALNPLUG_OK;
+    const alnplug_status status = FAILURE(message, o->status, "%s", o->message.text);
+    free_order(o);
+    return status;
+}
+
+/* The order is held. */
+static void settle(order *o, engine *e, alnplug_status status) {
+    alnplug_session *s = o->session;
+    o->engine = NULL;
+    pthread_mutex_unlock(&s->lock);
+    order_state state = order_settle(o, e, status);
+    if (state == ORDER_WAITING)
+        state = order_fall_back(o);
+    engine_release(s, e);
+    pthread_mutex_lock(&s->lock);
+    set_state(o, state);
+}
+
+/* Polls an engine once, and settles the order that it completes, whichever that is. */
+static void poll_engine(alnplug_session *s, engine *e, alnplug_ticket ticket,
+                        int64_t microseconds) {
+    e->users++;
+    pthread_mutex_unlock(&s->lock);
+    alnplug_completion done = {.size = sizeof done};
+    alnplug_message cause = {""};
+    const alnplug_status status = e->table->poll(e->instance, ticket, microseconds, &done, &cause);
+    pthread_mutex_lock(&s->lock);
+    if (done.ticket != 0) {
+        order *o = done.context;
+        while (o->state == ORDER_HELD) /* its submit has yet to return */
+            pthread_cond_wait(&s->news, &s->lock);
+        set_state(o, ORDER_HELD);
+        o->completion = done;
+        o->message = cause;
+        settle(o, e, status);
+    } else if (status == ALNPLUG_IDLE || status == ALNPLUG_INVALID) {
+        wait_for_news(s, microseconds < SHORT_WAIT ? microseconds
+                                                   : SHORT_WAIT); /* another thread has it */
+    } else if (status != ALNPLUG_PENDING) {
+        /* The instance cannot be polled at all, as after a fork. */
+        order *o = s->orders;
+        while (o != NULL && (o->state != ORDER_RUNNING || o->engine != e))
+            o = o->next;
+        if (o != NULL) {
+            o->has_fallen_back = true;
+            o->message = cause;
+            set_state(o, ORDER_HELD);
+            settle(o, e, status);
+        }
+    }
+    pthread_mutex_unlock(&s->lock);
+    engine_release(s, e);
+    pthread_mutex_lock(&s->lock);
+}
+
+/* Moves on the orders with tickets from `first` to `last`, waiting at most so long. */
+static void advance(alnplug_session *s, alnplug_ticket first, alnplug_ticket last,
+                    int64_t microseconds) {
+    order *running[2] = {NULL, NULL}; /* the oldest, and the oldest on another engine */
+    order *waiting = NULL;
+    for (order *o = s->orders; o != NULL && o->ticket <= last; o = o->next) {
+        if (o->ticket >= first && o->state == ORDER_WAITING && waiting == NULL)
+            waiting = o;
+        if (o->ticket >= first && o->state == ORDER_RUNNING && running[1] == NULL &&
+            (running[0] == NULL || running[0]->engine != o->engine))
+            running[running[0] != NULL] = o;
+    }
+    const int64_t most = running[1] != NULL || waiting != NULL ? SHORT_WAIT : LONG_WAIT;
+    const int64_t wait = microseconds < most ? microseconds : most;
+    if (waiting != NULL) {
+        set_state(waiting, ORDER_HELD);
+        pthread_mutex_unlock(&s->lock);
+        const order_state state = order_fall_back(waiting);
+        pthread_mutex_lock(&s->lock);
+        set_state(waiting, state);
+        if (state == ORDER_WAITING)
+            poll_engine(s, s->fallback, ALNPLUG_ANY_TICKET, wait); /* to free one of its tickets */
+    } else if (running[0] != NULL) {
+        const order *o = running[running[1] != NULL && s->turn++ % 2 == 1];
+        poll_engine(s, o->engine, first == last ? o->engine_ticket : ALNPLUG_ANY_TICKET, wait);
+    } else {
+        wait_for_news(s, wait);
+    }
+}
+
+static order *find_done(alnplug_session *s, alnplug_ticket ticket, bool *is_open) {
+    *is_open = false;
+    for (order *o = s->orders; o != NULL; o = o->next) {
+        if (ticket != ALNPLUG_ANY_TICKET && o->ticket != ticket)
+            continue;
+        *is_open = true;
+        if (o->state == ORDER_DONE)
+            return o;
+    }
+    return NULL;
+}
+
+static void write_completion(alnplug_completion *to, alnplug_completion from) {
+    from.size = to->size;
+    memset(to, 0, from.size);
+    memcpy(to, &from, from.size < sizeof from ? from.size : sizeof from);
+}
+
+alnplug_status alnplug_poll(alnplug_session *session, alnplug_ticket ticket, int64_t microseconds,
+                            alnplug_completion *completion, alnplug_message *message) {
+    if (completion == NULL || !HAS_FIELD(completion, alnplug_completion, ticket) ||
+        microseconds < ALNPLUG_FOREVER)
+        return FAILURE(message, ALNPLUG_INVALID,
+                       "the completion is NULL, its size is not set, or the timeout is negative");
+    write_completion(completion, (alnplug_completion){0});
+    const int64_t began = microseconds_now();
+    int64_t left = microseconds == ALNPLUG_FOREVER ? INT64_MAX : microseconds;
+    bool is_open;
+    pthread_mutex_lock(&session->lock);
+    order *o = find_done(session, ticket, &is_open);
+    while (o == NULL && is_open && left >= 0) {
+        advance(session, ticket, ticket == ALNPLUG_ANY_TICKET ? UINT64_MAX : ticket, left);
+        o = find_done(session, ticket, &is_open);
+        if (microseconds != ALNPLUG_FOREVER)
+            left = microseconds - 1 - (microseconds_now() - began);
+    }
+    if (o != NULL)
+        remove_order(session, o);
+    pthread_mutex_unlock(&session->lock);
+
+    if (o == NULL && is_open)
+        return FAILURE(message, ALNPLUG_PENDING, "the batch is still running");
+    if (o == NULL)
+        return FAILURE(message, ticket == ALNPLUG_ANY_TICKET ? ALNPLUG_IDLE : ALNPLUG_INVALID,
+                       "no such ticket is open");
+    o->completion.ticket = o->ticket;
+    o->completion.context = o->context;
+    write_completion(completion, o->completion);
+    const alnplug_status status = FAILURE(message, o->status, "%s", o->message.text);
+    free_order(o);
+    return status;
+}
+
+alnplug_status alnplug_run(alnplug_session *session, const alnplug_batch *batch,
+                           alnplug_completion *completion, alnplug_message *message) {
+    alnplug_completion unused = {.size = sizeof unused};
+    if (completion != NULL && !HAS_FIELD(completion, alnplug_completion, ticket))
+        return FAILURE(message, ALNPLUG_INVALID, "the completion's size is not set");
+    alnplug_ticket ticket;
+    const alnplug_status status = alnplug_submit(session, batch, &ticket, message);
+    return status != ALNPLUG_OK ? status
+                                : alnplug_poll(session, ticket, ALNPLUG_FOREVER,
+                                               completion != NULL ? completion : &unused, message);
+}
+
+alnplug_status alnplug_barrier(alnplug_session *session, alnplug_message *message) {
+    (void)message;
+    pthread_mutex_lock(&session->lock);
+    const alnplug_ticket last = session->last_ticket;
+    for (const order *o = session->orders; o != NULL && o->ticket <= last;) {
+        const bool is_done = o->state == ORDER_DONE;
+        if (!is_done)
+            advance(session, 0, last, LONG_WAIT);
+        o = is_done ? o->next : session->orders;
+    }
+    pthread_mutex_unlock(&session->lock);
+    return ALNPLUG_OK;
+}

@@ -1,0 +1,200 @@
+/* Opening, changing and closing a session. */
+#include "session.h"
+
+#include <stdlib.h>
+
+static alnplug_status read_config(const alnplug_session_config *in, alnplug_session *s,
+                                  alnplug_message *message) {
+    if (in == NULL || in->size < sizeof *in)
+        return FAILURE(message, ALNPLUG_INVALID,
+                       "alnplug_session_config is NULL, or its size is not set");
+    bool is_known = (in->flags & ~(uint32_t)ALNPLUG_NO_FALLBACK) == 0;
+    for (size_t i = sizeof *in; i < in->size; i++)
+        is_known &= ((const uint8_t *)in)[i] == 0;
+    if (!is_known)
+        return FAILURE(
+            message, ALNPLUG_UNSUPPORTED,
+            "alnplug_session_config sets a flag or a field that this library does not know");
+    s->config = *in;
+    s->config.plugin = NULL;
+    s->config.fallback = copy_string(&s->memory, in->fallback);
+    s->config.options = copy_string(&s->memory, in->options);
+    if (in->allocate == NULL)
+        s->config.allocate = alnplug_blocks_allocate;
+    return s->memory.has_failed ? NO_MEMORY(message) : ALNPLUG_OK;
+}
+
+alnplug_status alnplug_open(const alnplug_session_config *config, alnplug_session **session,
+                            alnplug_message *message) {
+    if (session == NULL)
+        return FAILURE(message, ALNPLUG_INVALID, "alnplug_open has nowhere to put the session");
+    alnplug_session *s = *session = calloc(1, sizeof *s);
+    if (s == NULL)
+        return NO_MEMORY(message);
+    pthread_condattr_t monotonic;
+    pthread_condattr_init(&monotonic);
+    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
+    pthread_cond_init(&s->news, &monotonic);
+    pthread_condattr_destroy(&monotonic);
+    pthread_mutex_init(&s->changing, NULL);
+    pthread_mutex_init(&s->lock, NULL);
+    alnplug_status status = read_config(config, s, message);
+    if (status == ALNPLUG_OK)
+        status = alnplug_swap(s, config->plugin, message);
+    if (status != ALNPLUG_OK) {
+        alnplug_close(s);
+        *session = NULL;
+    }
+    return status;
+}
+
+static void free_pool(kept_pool *p) {
+    alnplug_blocks_free(&p->memory.blocks);
+    free(p);
+}
+
+void alnplug_close(alnplug_session *session) {
+    if (session == NULL)
+        return;
+    while (session->orders != NULL) {
+        alnplug_completion done = {.size = sizeof done};
+        (void)alnplug_poll(session, ALNPLUG_ANY_TICKET, ALNPLUG_FOREVER, &done, NULL);
+    }
+    engine_release(session, session->current);
+    engine_release(session, session->fallback);
+    while (session->pools != NULL) {
+        kept_pool *p = session->pools;
+        session->pools = p->next;
+        free_pool(p);
+    }
+    alnplug_blocks_free(&session->memory.blocks);
+    pthread_cond_destroy(&session->news);
+    pthread_mutex_destroy(&session->changing);
+    pthread_mutex_destroy(&session->lock);
+    free(session);
+}
+
+alnplug_status alnplug_swap(alnplug_session *session, const char *plugin,
+                            alnplug_message *message) {
+    const char *variable = secure_getenv("ALNPLUG_PLUGIN");
+    if (plugin == NULL)
+        plugin = variable != NULL && *variable != '\0' ? variable : "auto";
+    engine *made = NULL, *old = NULL;
+    pthread_mutex_lock(&session->changing);
+    const alnplug_status status = engine_start(session, plugin, &made, message);
+    if (status == ALNPLUG_OK) {
+        pthread_mutex_lock(&session->lock);
+        old = session->current;
+        session->current = made;
+        session->has_warned = false;
+        pthread_mutex_unlock(&session->lock);
+    }
+    pthread_mutex_unlock(&session->changing);
+    engine_release(session, old);
+    return status;
+}
+
+const alnplug_plugin *alnplug_current(alnplug_session *session) {
+    pthread_mutex_lock(&session->lock);
+    const alnplug_plugin *table = session->current->table;
+    pthread_mutex_unlock(&session->lock);
+    return table;
+}
+
+alnplug_status alnplug_describe(alnplug_session *session, alnplug_description *description,
+                                alnplug_message *message) {
+    engine *e = engine_take(session, &session->current);
+    const alnplug_status status = e->table->describe(e->instance, description, message);
+    engine_release(session, e);
+    return status;
+}
+
+static void drop_from(const engine *e, const alnplug_pool *pool) {
+    if (e != NULL && HAS_FIELD(e->table, alnplug_plugin, drop_pool) && e->table->drop_pool != NULL)
+        (void)e->table->drop_pool(e->instance, pool, NULL);
+}
+
+static alnplug_status check_pool(const alnplug_pool *pool, alnplug_message *message) {
+    if (pool == NULL || !HAS_FIELD(pool, alnplug_pool, length))
+        return FAILURE(message, ALNPLUG_INVALID, "alnplug_pool is NULL, or its size is not set");
+    return ALNPLUG_OK;
+}
+
+/* A copy on the device only saves time, so with a fall-back its failure is no failure here. */
+alnplug_status alnplug_register_pool(alnplug_session *session, const alnplug_pool *pool,
+                                     const char *alphabet, alnplug_message *message) {
+    if (check_pool(pool, message) != ALNPLUG_OK)
+        return ALNPLUG_INVALID;
+    kept_pool *p = calloc(1, sizeof *p);
+    if (p == NULL)
+        return NO_MEMORY(message);
+    p->pool = copy_pool(&p->memory, pool);
+    p->alphabet = copy_string(&p->memory, alphabet);
+    alnplug_message cause = {""};
+    pthread_mutex_lock(&session->changing);
+    alnplug_status status =
+        p->memory.has_failed ? NO_MEMORY(&cause) : engine_register(session->current, p, &cause);
+    if (!p->memory.has_failed && !(session->config.flags & ALNPLUG_NO_FALLBACK) &&
+        (status == ALNPLUG_OUT_OF_MEMORY || status == ALNPLUG_DEVICE_LOST)) {
+        explain(&cause, "the pool stays on the host: %s", cause.text);
+        session_log(session, ALNPLUG_NOTE, cause.text);
+        status = ALNPLUG_OK;
+    }
+    if (status == ALNPLUG_OK) {
+        if (session->fallback != NULL && session->fallback != session->current)
+            (void)engine_register(session->fallback, p, NULL);
+        p->next = session->pools;
+        session->pools = p;
+    } else {
+        free_pool(p);
+        explain(message, "%s", cause.text);
+    }
+    pthread_mutex_unlock(&session->changing);
+    return status;
+}
+
+alnplug_status alnplug_drop_pool(alnplug_session *session, const alnplug_pool *pool,
+                                 alnplug_message *message) {
+    if (check_pool(pool, message) != ALNPLUG_OK)
+        return ALNPLUG_INVALID;
+    pthread_mutex_lock(&session->changing);
+    kept_pool **link = &session->pools;
+    while (*link != NULL &&
+           ((*link)->pool->data != pool->data || (*link)->pool->length != pool->length ||
+            (*link)->pool->encoding != pool->encoding))
+        link = &(*link)->next;
+    kept_pool *found = *link;
+    if (found != NULL) {
+        *link = found->next;
+        drop_from(session->current, pool);
+        drop_from(session->fallback != session->current ? session->fallback : NULL, pool);
+    }
+    pthread_mutex_unlock(&session->changing);
+    if (found == NULL)
+        return FAILURE(message, ALNPLUG_INVALID, "the pool is not registered");
+    free_pool(found);
+    return ALNPLUG_OK;
+}
+
+alnplug_status alnplug_set_hooks(alnplug_session *session, const alnplug_hooks *hooks,
+                                 alnplug_message *message) {
+    if (hooks != NULL && (hooks->size < sizeof *hooks || hooks->reserved != 0))
+        return FAILURE(message, ALNPLUG_INVALID,
+                       "the size of alnplug_hooks is not set, or its reserved field is");
+    for (size_t i = sizeof *hooks; hooks != NULL && i < hooks->size; i++)
+        if (((const uint8_t *)hooks)[i] != 0)
+            return FAILURE(message, ALNPLUG_UNSUPPORTED,
+                           "alnplug_hooks sets a field that this library does not know");
+    const alnplug_hooks wanted = hooks != NULL ? *hooks : (alnplug_hooks){0};
+    pthread_mutex_lock(&session->changing);
+    const alnplug_status status = engine_set_hooks(session->current, &wanted, message);
+    if (status == ALNPLUG_OK) {
+        if (session->fallback != NULL)
+            (void)engine_set_hooks(session->fallback, &wanted, NULL);
+        pthread_mutex_lock(&session->lock);
+        session->hooks = wanted;
+        pthread_mutex_unlock(&session->lock);
+    }
+    pthread_mutex_unlock(&session->changing);
+    return status;
+}

@@ -1,0 +1,121 @@
+plugindir = $(libdir)/alnplug
+plugin_LTLIBRARIES = plugins/ref.la
+as_plugin = -module -avoid-version -shared -Wl,--version-script=$(srcdir)/plugin/exports.map
+EXTRA_DIST += plugin/exports.map
+in_plugin = $(AM_CFLAGS) -fvisibility=hidden
+
+noinst_LTLIBRARIES += libcommon.la libdevice.la
+libcommon_la_CFLAGS = $(in_plugin)
+libcommon_la_SOURCES = \
+	plugin/common/crew.c \
+	plugin/common/crew.h \
+	plugin/common/instance.c \
+	plugin/common/instance.h \
+	plugin/common/job.c \
+	plugin/common/job.h \
+	plugin/common/message.c \
+	plugin/common/message.h \
+	plugin/common/options.c \
+	plugin/common/options.h \
+	plugin/common/pool.c \
+	plugin/common/pool.h \
+	plugin/common/request.c \
+	plugin/common/request.h \
+	plugin/common/scheme.c \
+	plugin/common/scheme.h \
+	plugin/common/sized.c \
+	plugin/common/sized.h \
+	plugin/common/task.c \
+	plugin/common/task.h \
+	plugin/common/util.h
+
+libdevice_la_CFLAGS = $(in_plugin)
+libdevice_la_SOURCES = \
+	plugin/device/backend.c \
+	plugin/device/backend.h \
+	plugin/device/batch.c \
+	plugin/device/batch.h \
+	plugin/device/card.c \
+	plugin/device/card.h \
+	plugin/device/chunk.c \
+	plugin/device/chunk.h \
+	plugin/device/cut.c \
+	plugin/device/cut.h \
+	plugin/device/deliver.c \
+	plugin/device/device.h \
+	plugin/device/fill.c \
+	plugin/device/launch.c \
+	plugin/device/measure.c \
+	plugin/device/pack.c \
+	plugin/device/pack.h \
+	plugin/device/pack_simd.c \
+	plugin/device/pipeline.c \
+	plugin/device/pipeline.h \
+	plugin/device/plan.c \
+	plugin/device/resident.c \
+	plugin/device/resident.h \
+	plugin/device/shape.c \
+	plugin/device/shape.h \
+	plugin/device/slice.h \
+	plugin/device/timeline.c \
+	plugin/device/timeline.h \
+	plugin/device/volume.c \
+	plugin/device/volume.h
+
+plugins_ref_la_CFLAGS = $(in_plugin)
+plugins_ref_la_LDFLAGS = $(as_plugin)
+plugins_ref_la_LIBADD = libcommon.la
+plugins_ref_la_SOURCES = \
+	plugin/ref/end.c \
+	plugin/ref/matrix.c \
+	plugin/ref/matrix.h \
+	plugin/ref/pairwise.h \
+	plugin/ref/plugin.c \
+	plugin/ref/run.c \
+	plugin/ref/run.h \
+	plugin/ref/trace.c
+
+kernel_bodies = \
+	gpu/chain.h \
+	gpu/context.h \
+	gpu/ends.h \
+	gpu/filter.h \
+	gpu/kernels.h \
+	gpu/layout.h \
+	gpu/pair.h \
+	gpu/path.h \
+	gpu/profile.h \
+	gpu/rank.h \
+	gpu/row.h \
+	gpu/score.h \
+	gpu/scores.h \
+	gpu/sweep.h \
+	gpu/trace.h \
+	gpu/trace_plan.h
+EXTRA_DIST += $(kernel_bodies) gpu/kernels.cu gpu/warp_cuda.h
+
+if HAVE_CUDA
+plugin_LTLIBRARIES += plugins/cuda.la
+plugins_cuda_la_CPPFLAGS = $(AM_CPPFLAGS) $(CUDA_CPPFLAGS)
+plugins_cuda_la_CFLAGS = $(in_plugin)
+plugins_cuda_la_LDFLAGS = $(as_plugin)
+plugins_cuda_la_LIBADD = libdevice.la libcommon.la -ldl
+plugins_cuda_la_SOURCES = \
+	plugin/cuda/device.c \
+	plugin/cuda/driver.c \
+	plugin/cuda/driver.h \
+	plugin/cuda/fatbin.S \
+	plugin/cuda/plugin.c
+
+# libtool cannot drive nvcc, so the kernels become a file that fatbin.S includes.
+fatbin_object = plugin/cuda/plugins_cuda_la-fatbin.lo
+$(fatbin_object): kernels.fatbin
+kernels.fatbin: gpu/kernels.cu gpu/warp_cuda.h $(kernel_bodies) nvcc.command
+	$(AM_V_GEN)$(NVCC_COMMAND) -o $@ $(srcdir)/gpu/kernels.cu
+
+# It changes only when the command does, so that configuring again costs no compile.
+NVCC_COMMAND = $(NVCC) -fatbin --threads 0 -Xfatbin -compress-all $(NVCC_TARGETS) $(NVCC_WARNINGS) $(NVCCFLAGS)
+nvcc.command: Makefile
+	$(AM_V_at)echo '$(NVCC_COMMAND)' | cmp -s - $@ || echo '$(NVCC_COMMAND)' >$@
+CLEANFILES += kernels.fatbin nvcc.command
+endif

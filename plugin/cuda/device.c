@@ -1,0 +1,206 @@
+/* The device interface over the CUDA driver API. The host may use CUDA too, so this retains the
+ * primary context, makes it current only during a call, and works in streams of its own. */
+#include "device/device.h"
+
+#include "common/message.h"
+#include "common/util.h"
+#include "driver.h"
+
+#include <stdlib.h>
+
+#define WARPS_PER_MULTIPROCESSOR 12 /* as in kernels.cu */
+#define PROFILE_BYTES (25 * 1024)
+
+extern const unsigned char cuda_kernels[]; /* the fatbin */
+
+struct device {
+    driver cu;
+    CUdevice ordinal;
+    CUcontext context;
+    CUmodule module;
+    int multiprocessors;
+    _Atomic(CUfunction) kernels[GPU_KERNEL_COUNT]; /* each is loaded when it is first used */
+};
+
+struct device_stream {
+    device *device;
+    CUstream handle;
+};
+
+const choice device_choices[] = {ARITHMETIC_CHOICE, {NULL, {NULL}}};
+
+static CUresult pop_context(const device *d, CUresult result) {
+    CUcontext popped;
+    const CUresult popping = d->cu.CtxPopCurrent(&popped);
+    return result != CUDA_SUCCESS ? result : popping;
+}
+
+#define CALL(d, name, ...) driver_status(&(d)->cu, (d)->cu.name(__VA_ARGS__), #name, message)
+
+/* The result of a call that needs the context, and then its status. */
+#define IN_CONTEXT(d, name, ...)                                                                   \
+    ((d)->cu.CtxPushCurrent((d)->context) == CUDA_SUCCESS                                          \
+         ? pop_context(d, (d)->cu.name(__VA_ARGS__))                                               \
+         : CUDA_ERROR_INVALID_CONTEXT)
+#define CALL_IN_CONTEXT(d, name, ...)                                                              \
+    driver_status(&(d)->cu, IN_CONTEXT(d, name, __VA_ARGS__), #name, message)
+
+static alnplug_status open_card(device *d, int index, device_info *info, alnplug_message *message) {
+    TRY(driver_open(&d->cu, message));
+    TRY(CALL(d, Init, 0));
+    TRY(CALL(d, DeviceGetCount, &info->device_count));
+    if (index >= info->device_count)
+        return FAIL(message, ALNPLUG_NO_DEVICE, "there is no CUDA device %d; the driver has %d",
+                    index, info->device_count);
+    TRY(CALL(d, DeviceGet, &d->ordinal, index));
+    TRY(CALL(d, DeviceGetName, info->name, sizeof info->name, d->ordinal));
+    TRY(CALL(d, DeviceGetAttribute, &d->multiprocessors, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT,
+             d->ordinal));
+    TRY(CALL(d, DevicePrimaryCtxRetain, &d->context, d->ordinal));
+    const CUresult loaded = IN_CONTEXT(d, ModuleLoadData, &d->module, cuda_kernels);
+    if (loaded == CUDA_ERROR_NO_BINARY_FOR_GPU)
+        return FAIL(message, ALNPLUG_NO_DEVICE,
+                    "this build has no kernels for the %s; configure with --with-cuda-arch=all",
+                    info->name);
+    info->is_gpu = info->can_chain = true;
+    info->warps = d->multiprocessors * WARPS_PER_MULTIPROCESSOR;
+    info->profile_bytes = PROFILE_BYTES;
+    TRY(driver_status(&d->cu, loaded, "ModuleLoadData", message));
+
+    /* What counts is the architecture that the loaded code was compiled for, not the card's. */
+    CUfunction any;
+    int architecture = 0;
+    TRY(CALL_IN_CONTEXT(d, ModuleGetFunction, &any, d->module, "filter"));
+    TRY(CALL_IN_CONTEXT(d, FuncGetAttribute, &architecture, CU_FUNC_ATTRIBUTE_PTX_VERSION, any));
+    info->has_packed = architecture >= 90;
+    return ALNPLUG_OK;
+}
+
+alnplug_status device_open(const options *o, int index, device **out, device_info *info,
+                           alnplug_message *message) {
+    (void)o;
+    *out = calloc(1, sizeof **out);
+    if (*out == NULL)
+        return FAIL_MEMORY(message, "a device");
+    const alnplug_status status = open_card(*out, index, info, message);
+    return status == ALNPLUG_DEVICE_LOST ? ALNPLUG_NO_DEVICE : status;
+}
+
+void device_close(device *d) {
+    if (d->module != NULL)
+        (void)IN_CONTEXT(d, ModuleUnload, d->module);
+    if (d->context != NULL)
+        (void)d->cu.DevicePrimaryCtxRelease(d->ordinal);
+    free(d);
+}
+
+alnplug_status device_allocate(device *d, size_t bytes, bool pinned, device_memory *out,
+                               alnplug_message *message) {
+    void *host = NULL;
+    CUdeviceptr address = 0;
+    const alnplug_status status = pinned ? CALL_IN_CONTEXT(d, MemHostAlloc, &host, bytes, 0)
+                                         : CALL_IN_CONTEXT(d, MemAlloc, &address, bytes);
+    if (host != NULL || address != 0)
+        *out = (device_memory){address, host, bytes};
+    if (status == ALNPLUG_OUT_OF_MEMORY)
+        return FAIL(message, status, "out of %s memory for %zu bytes; try a lower memory=",
+                    pinned ? "pinned host" : "device", bytes);
+    return status;
+}
+
+void device_free(device *d, device_memory *memory) {
+    (void)(memory->host != NULL ? IN_CONTEXT(d, MemFreeHost, memory->host)
+                                : IN_CONTEXT(d, MemFree, memory->handle));
+}
+
+alnplug_status stream_create(device *d, device_stream **out, alnplug_message *message) {
+    device_stream *s = calloc(1, sizeof *s);
+    if (s == NULL)
+        return FAIL_MEMORY(message, "a stream");
+    s->device = d;
+    const alnplug_status status =
+        CALL_IN_CONTEXT(d, StreamCreate, &s->handle, CU_STREAM_NON_BLOCKING);
+    if (status == ALNPLUG_OK)
+        *out = s;
+    else
+        stream_destroy(s);
+    return status;
+}
+
+void stream_destroy(device_stream *s) {
+    if (s->handle != NULL)
+        (void)IN_CONTEXT(s->device, StreamDestroy, s->handle);
+    free(s);
+}
+
+alnplug_status stream_upload(device_stream *s, device_copy copy, alnplug_message *message) {
+    return CALL_IN_CONTEXT(s->device, MemcpyHtoDAsync, copy.memory->handle + copy.offset, copy.host,
+                           copy.bytes, s->handle);
+}
+
+alnplug_status stream_download(device_stream *s, device_copy copy, alnplug_message *message) {
+    return CALL_IN_CONTEXT(s->device, MemcpyDtoHAsync, copy.host, copy.memory->handle + copy.offset,
+                           copy.bytes, s->handle);
+}
+
+alnplug_status stream_zero(device_stream *s, device_copy range, alnplug_message *message) {
+    return CALL_IN_CONTEXT(s->device, MemsetD8Async, range.memory->handle + range.offset, 0,
+                           range.bytes, s->handle);
+}
+
+#define KERNEL_NAME(name, ...) #name,
+
+alnplug_status stream_launch(device_stream *s, const device_launch *launch,
+                             alnplug_message *message) {
+    static const char *const names[] = { GPU_KERNELS(KERNEL_NAME) };
+    device *d = s->device;
+    CUfunction kernel = d->kernels[launch->kernel];
+    if (kernel == NULL) {
+        TRY(CALL_IN_CONTEXT(d, ModuleGetFunction, &kernel, d->module, names[launch->kernel]));
+        d->kernels[launch->kernel] = kernel;
+    }
+    int each = 0;
+    TRY(CALL_IN_CONTEXT(d, OccupancyMaxActiveBlocksPerMultiprocessor, &each, kernel, GPU_WARP,
+                        launch->shared_bytes));
+    const unsigned warps = (unsigned)min64(launch->most_warps, (int64_t)each * d->multiprocessors);
+    gpu_params params = *launch->params;
+    CUdeviceptr buffers[GPU_BUFFER_COUNT];
+    void *arguments[1 + GPU_BUFFER_COUNT] = {&params};
+    for (int i = 0; i < GPU_BUFFER_COUNT; i++) {
+        buffers[i] = launch->buffers[i]->handle;
+        arguments[1 + i] = &buffers[i];
+    }
+    return CALL_IN_CONTEXT(d, LaunchKernel, kernel, warps, 1, 1, GPU_WARP, 1, 1,
+                           launch->shared_bytes, s->handle, arguments, NULL);
+}
+
+alnplug_status stream_mark(device_stream *s, device_mark **out, alnplug_message *message) {
+    CUevent event = NULL;
+    const alnplug_status status = CALL_IN_CONTEXT(s->device, EventCreate, &event, CU_EVENT_DEFAULT);
+    *out = (device_mark *)event;
+    return status != ALNPLUG_OK ? status
+                                : CALL_IN_CONTEXT(s->device, EventRecord, event, s->handle);
+}
+
+alnplug_status stream_query(device_stream *s, alnplug_message *message) {
+    const CUresult result = IN_CONTEXT(s->device, StreamQuery, s->handle);
+    return result == CUDA_ERROR_NOT_READY
+               ? ALNPLUG_PENDING
+               : driver_status(&s->device->cu, result, "StreamQuery", message);
+}
+
+alnplug_status stream_wait(device_stream *s, alnplug_message *message) {
+    return CALL_IN_CONTEXT(s->device, StreamSynchronize, s->handle);
+}
+
+alnplug_status mark_seconds(device *d, device_mark *from, device_mark *to, double *seconds,
+                            alnplug_message *message) {
+    float milliseconds = 0;
+    TRY(CALL_IN_CONTEXT(d, EventElapsedTime, &milliseconds, (CUevent)from, (CUevent)to));
+    *seconds = 1e-3 * milliseconds;
+    return ALNPLUG_OK;
+}
+
+void mark_destroy(device *d, device_mark *mark) {
+    (void)IN_CONTEXT(d, EventDestroy, (CUevent)mark);
+}

@@ -1,0 +1,88 @@
+/* Starting and stopping a pipeline. */
+#include "backend.h"
+
+#include "common/message.h"
+#include "common/util.h"
+#include "pipeline.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static alnplug_status open_cards(pipeline *p, const options *o, alnplug_message *message) {
+    card *first = &p->cards[0];
+    for (int i = 0, count = o->device_count > 0 ? o->device_count : 1; i < count; i++) {
+        p->pools.card_count++;
+        TRY(card_open(&p->cards[i], o, o->device_count > 0 ? o->devices[i] : i, message));
+        if (o->device_count == 0)
+            count = (int)min64(first->info.device_count, MAX_DEVICES);
+        /* Plans are made for the first card, and must suit them all. */
+        first->info.has_packed &= p->cards[i].info.has_packed;
+        first->info.can_chain &= p->cards[i].info.can_chain;
+        first->info.profile_bytes =
+            (uint32_t)min64(first->info.profile_bytes, p->cards[i].info.profile_bytes);
+        for (int k = 0; k < CHUNKS_PER_CARD; k++)
+            p->slots[p->slot_count++].chunk = (chunk){.card = &p->cards[i], .card_index = i};
+    }
+    return ALNPLUG_OK;
+}
+
+static alnplug_status start(alnplug_instance *instance, const options *o, void **state,
+                            alnplug_message *message) {
+    pipeline *p = calloc(1, sizeof *p);
+    if (p == NULL)
+        return FAIL_MEMORY(message, "an instance");
+    *state = p;
+    p->instance = instance;
+    p->threads = o->threads;
+    p->pools.cards = p->cards;
+    pthread_mutex_init(&p->lock, NULL);
+    pthread_mutex_init(&p->pools.lock, NULL);
+    return open_cards(p, o, message);
+}
+
+static void stop(void *state) {
+    pipeline *p = state;
+    for (int i = 0; i < p->slot_count; i++)
+        chunk_free(&p->slots[i].chunk);
+    registry_clear(&p->pools);
+    for (int i = 0; i < p->pools.card_count; i++)
+        card_close(&p->cards[i]);
+    while (p->spare_slices != NULL) {
+        slice *s = p->spare_slices;
+        p->spare_slices = s->next;
+        free(s);
+    }
+    pthread_mutex_destroy(&p->pools.lock);
+    pthread_mutex_destroy(&p->lock);
+    free(p);
+}
+
+static void describe(void *state, alnplug_description *out) {
+    const pipeline *p = state;
+    out->device_kind = p->cards[0].info.is_gpu ? ALNPLUG_DEVICE_GPU : ALNPLUG_DEVICE_CPU;
+    for (int i = 0; i < p->pools.card_count; i++) {
+        const size_t used = strlen(out->devices);
+        (void)snprintf(out->devices + used, sizeof out->devices - used, "%s%s", i > 0 ? " + " : "",
+                       p->cards[i].info.name);
+    }
+}
+
+alnplug_status backend_init(const alnplug_config *config, alnplug_instance **instance,
+                            alnplug_message *message) {
+    static const backend b = {device_choices, start,           stop,
+                              describe,       pipeline_accept, pipeline_step};
+    return instance_init(&b, config, instance, message);
+}
+
+alnplug_status backend_register_pool(alnplug_instance *instance, const alnplug_pool *in,
+                                     const char *letters, alnplug_message *message) {
+    TRY(instance_check(instance, message));
+    return registry_add(&((pipeline *)instance_state(instance))->pools, in, letters, message);
+}
+
+alnplug_status backend_drop_pool(alnplug_instance *instance, const alnplug_pool *in,
+                                 alnplug_message *message) {
+    TRY(instance_check(instance, message));
+    return registry_drop(&((pipeline *)instance_state(instance))->pools, in, message);
+}

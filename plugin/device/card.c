@@ -1,0 +1,62 @@
+#include "card.h"
+
+#include "common/message.h"
+#include "common/util.h"
+
+#include <stdatomic.h>
+
+#define LARGEST_CHUNK ((int64_t)512 << 20) /* offsets in a chunk have 32 bits */
+#define SMALLEST_BUFFER ((int64_t)64 << 10)
+
+alnplug_status card_open(card *c, const options *o, int index, alnplug_message *message) {
+    const int64_t sixteenth = o->memory / CHUNKS_PER_CARD / 16 / 256 * 256;
+    c->budget = (budget){.chunk = min64(5 * sixteenth, LARGEST_CHUNK),
+                         .scratch = 8 * sixteenth,
+                         .volume = min64(2 * sixteenth, LARGEST_CHUNK),
+                         .cigars = min64(sixteenth, LARGEST_CHUNK)};
+    TRY(device_open(o, index, &c->device, &c->info, message));
+    c->info.has_packed &= o->chosen[0] == 0;
+    return ALNPLUG_OK;
+}
+
+void card_close(card *c) {
+    if (c->device != NULL)
+        device_close(c->device);
+}
+
+void card_trim(card *c, device_memory *memory, int64_t keep) {
+    if ((int64_t)memory->bytes <= keep)
+        return;
+    if (memory->host == NULL)
+        c->bytes -= (int64_t)memory->bytes;
+    device_free(c->device, memory);
+    *memory = (device_memory){0};
+}
+
+alnplug_status card_reserve(card *c, device_memory *memory, int64_t bytes,
+                            alnplug_message *message) {
+    if ((int64_t)memory->bytes >= bytes)
+        return ALNPLUG_OK;
+    card_trim(c, memory, 0);
+    const alnplug_status status = device_allocate(c->device, (size_t)bytes, false, memory, message);
+    const int64_t held = c->bytes += (int64_t)memory->bytes;
+    int64_t most = c->most_bytes;
+    while (most < held && !atomic_compare_exchange_weak(&c->most_bytes, &most, held))
+        ;
+    return status;
+}
+
+alnplug_status card_reserve_pinned(card *c, device_memory *memory, int64_t bytes,
+                                   alnplug_message *message) {
+    if ((int64_t)memory->bytes >= bytes)
+        return ALNPLUG_OK;
+    card_trim(c, memory, 0);
+    return device_allocate(c->device, (size_t)bytes, true, memory, message);
+}
+
+int64_t buffer_size(int64_t least, int64_t wanted, int64_t most) {
+    int64_t size = SMALLEST_BUFFER;
+    while (size < min64(max64(least, wanted), most))
+        size *= 2;
+    return round_up(max64(least, min64(size, most)), 256);
+}

@@ -1,0 +1,42 @@
+#include "cut.h"
+
+#include "common/util.h"
+
+#define PIECES_PER_WARP 16
+/* In overlaps: the first wastes a third of the work, and the second next to none. */
+#define LEAST_STRIDE 2
+#define MOST_STRIDE 128
+
+cut cut_choose(const request *r, const card *c, int64_t query_length, double all_rows) {
+    const uint32_t semiglobal = ALNPLUG_FREE_TARGET_BEGIN | ALNPLUG_FREE_TARGET_END;
+    if (r->mode != ALNPLUG_LOCAL && r->free_ends != semiglobal)
+        return NO_CUT;
+    const int64_t overlap = request_longest_span(r, query_length);
+    const double even = all_rows / (PIECES_PER_WARP * c->info.warps);
+    const int64_t stride =
+        even < (double)(MOST_STRIDE * overlap) ? (int64_t)even : MOST_STRIDE * overlap;
+    return (cut){max64(max64(stride, LEAST_STRIDE * overlap), SHORTEST_STRIDE), overlap};
+}
+
+uint32_t cut_count(cut how, int64_t length) {
+    return length <= how.stride + how.overlap
+               ? 1
+               : (uint32_t)divide_up(length - how.overlap, how.stride);
+}
+
+int64_t cut_longest(cut how, int64_t length) {
+    return min64(length, how.stride + how.overlap);
+}
+
+/* Pieces are of one length, give or take, so that they share warps without waste. */
+void cut_write(cut how, gpu_piece whole, gpu_piece *out) {
+    const uint32_t count = cut_count(how, whole.end);
+    const int64_t stride = divide_up(max64(whole.end - how.overlap, 0), count);
+    for (uint32_t i = 0; i < count; i++) {
+        out[i] = whole;
+        out[i].begin = (int32_t)min64(i * stride, whole.end);
+        out[i].end = (int32_t)min64((i + 1) * stride + how.overlap, whole.end);
+        out[i].sibling = i;
+        out[i].siblings = count;
+    }
+}

@@ -1,0 +1,27 @@
+/* Cutting a long target into overlapping pieces, so that a few queries still fill the card. Every
+ * best path lies whole in the piece where it ends, so the best of the pieces is exact. */
+#ifndef DEVICE_CUT_H
+#define DEVICE_CUT_H
+
+#include "card.h"
+#include "common/request.h"
+
+typedef struct cut {
+    int64_t stride; /* between the ends of two pieces */
+    int64_t overlap;
+} cut;
+
+#define NO_CUT ((cut){(int64_t)MAX_TARGET_LENGTH + 1, 0})
+#define SHORTEST_STRIDE 256
+
+/* For unbanded queries up to this length. `all_rows` is the sum of the target's length over all
+ * the pairs of the batch. */
+cut cut_choose(const request *r, const card *c, int64_t query_length, double all_rows);
+
+uint32_t cut_count(cut how, int64_t length);
+int64_t cut_longest(cut how, int64_t length);
+
+/* Writes cut_count() pieces. `whole` is the target as one piece. */
+void cut_write(cut how, gpu_piece whole, gpu_piece *out);
+
+#endif

@@ -1,0 +1,82 @@
+/* Turning the device's hits into the host's. */
+#include "slice.h"
+
+static alnplug_hit hit_at(const batch *b, const results *from, size_t number, uint32_t rank) {
+    const size_t index = number * b->params.hits_per_job + rank;
+    const gpu_hit *in = &from->hits[index];
+    if (in->candidate == GPU_NO_CANDIDATE)
+        return (alnplug_hit){.status = ALNPLUG_NO_HIT};
+    alnplug_hit hit = {.score = in->score,
+                       .query_end = (uint32_t)in->query_end,
+                       .target_end = (uint32_t)in->target_end,
+                       .query_begin = (uint32_t)in->query_begin,
+                       .target_begin = (uint32_t)in->target_begin,
+                       .cigar = in->cigar_count > 0 ? from->cigars + in->cigar : NULL,
+                       .cigar_count = in->cigar_count};
+    if (b->request->is_search) {
+        const gpu_job *j = &from->jobs[number];
+        const uint32_t strands = j->flags & GPU_JOB_BOTH_STRANDS ? 2 : 1;
+        hit.target = volume_pieces(&b->volume)[j->target + in->candidate / strands].target;
+        if (j->flags & GPU_JOB_REVERSE_ONLY || in->candidate % strands == 1)
+            hit.flags |= ALNPLUG_HIT_REVERSE;
+    }
+    if (b->request->mode == ALNPLUG_EXTEND) {
+        const gpu_end *end = &from->extensions[index];
+        hit.best_score = end->score;
+        hit.best_query_end = (uint32_t)end->query_end;
+        hit.best_target_end = (uint32_t)end->target_end;
+        if (end->dropped & 1)
+            hit.flags |= ALNPLUG_HIT_DROPPED;
+        if (end->full_score > -GPU_SCORE_LIMIT) {
+            hit.flags |= ALNPLUG_HIT_FULL;
+            hit.full_score = end->full_score;
+            hit.full_target_end = (uint32_t)end->full_target_end;
+        }
+    }
+    return hit;
+}
+
+/* Merges a later volume's hits with those in the host's array, from the back. */
+static void merge_hits(const batch *b, const results *from, size_t number, uint64_t index) {
+    const request *r = b->request;
+    const uint8_t *earlier = r->hits + index * r->top * r->hit_stride;
+    size_t kept = 0;
+    uint32_t added = 0;
+    while (kept < r->top &&
+           ((const alnplug_hit *)(earlier + kept * r->hit_stride))->status == ALNPLUG_OK)
+        kept++;
+    while (added < b->params.hits_per_job && hit_at(b, from, number, added).status == ALNPLUG_OK)
+        added++;
+    while (added > 0) {
+        const size_t rank = kept + added - 1;
+        alnplug_hit last = hit_at(b, from, number, added - 1);
+        const alnplug_hit *old =
+            kept > 0 ? (const alnplug_hit *)(earlier + (kept - 1) * r->hit_stride) : NULL;
+        if (old != NULL && hit_precedes(&last, old)) {
+            last = *old;
+            kept--;
+        } else {
+            added--;
+        }
+        if (rank < r->top)
+            hit_write(r, index, (uint32_t)rank, &last);
+    }
+}
+
+void slice_deliver(const slice *s, const batch *b, const results *from) {
+    const request *r = b->request;
+    for (int64_t place = 0; place < s->load.jobs; place++) {
+        const size_t number = s->first_job + (size_t)place;
+        const uint64_t index = s->begin + s->origins[place];
+        if (!batch_is_first_round(b)) {
+            merge_hits(b, from, number, index);
+            continue;
+        }
+        for (uint32_t rank = 0; rank < b->params.hits_per_job; rank++) {
+            const alnplug_hit hit = hit_at(b, from, number, rank);
+            hit_write(r, index, rank, &hit);
+        }
+        if (b->params.hits_per_job < r->top)
+            hits_fill(r, index, b->params.hits_per_job, ALNPLUG_NO_HIT);
+    }
+}

@@ -1,0 +1,120 @@
+/* Checking a slice's jobs, and counting the room that they need. */
+#include "common/util.h"
+#include "slice.h"
+
+int64_t load_weight(const batch *b, const load *l) {
+    const request *r = b->request;
+    const size_t per_hit = sizeof(gpu_hit) + sizeof(uint32_t) +
+                           (r->mode == ALNPLUG_EXTEND ? sizeof(gpu_end) : 0) +
+                           (r->wants_cigar ? GPU_QUEUES * sizeof(uint32_t) : 0);
+    return l->jobs * (int64_t)(sizeof(gpu_job) + per_hit * b->params.hits_per_job) +
+           l->runs * (int64_t)sizeof(gpu_run) + l->candidates * (int64_t)sizeof(gpu_end) +
+           l->stream_bytes;
+}
+
+void load_add(load *sum, const load *l) {
+    sum->jobs += l->jobs;
+    sum->runs += l->runs;
+    sum->candidates += l->candidates;
+    sum->stream_bytes += l->stream_bytes;
+    sum->query_symbols += l->query_symbols;
+    sum->longest_query = max64(sum->longest_query, l->longest_query);
+    sum->most_traced_cells = max64(sum->most_traced_cells, l->most_traced_cells);
+    sum->cells += l->cells;
+}
+
+cut item_cut(const batch *b, const gpu_job *j) {
+    if (j->target_length < 4 * (int64_t)j->query_length + SHORTEST_STRIDE ||
+        j->band_low > -GPU_NO_BAND || j->band_high < GPU_NO_BAND)
+        return NO_CUT;
+    return cut_choose(b->request, b->card, j->query_length,
+                      (double)j->target_length * (double)b->request->job_count);
+}
+
+static void describe_item(const job *j, item *it) {
+    it->device = (gpu_job){.query = j->query.offset,
+                           .target = j->target.offset,
+                           .query_length = (int32_t)j->query.length,
+                           .target_length = (int32_t)j->target.length,
+                           .band_low = j->band_low,
+                           .band_high = j->band_high,
+                           .initial_score = j->initial_score,
+                           .min_score = (int32_t)max64(j->min_score, 1 - GPU_SCORE_LIMIT)};
+    it->query_flags = (uint8_t)j->query.flags;
+    it->target_flags = (uint8_t)j->target.flags;
+}
+
+/* Returns the mean rows of its pieces. */
+static int64_t add_search_targets(const batch *b, const job *j, item *it) {
+    it->pieces = volume_range(&b->volume, j, &it->device.target);
+    it->rows = (int32_t)min64(b->volume.longest_piece, j->target.length);
+    it->device.target_length = (int32_t)it->pieces;
+    it->device.flags = GPU_JOB_PIECES;
+    if (j->strands == ALNPLUG_REVERSE) {
+        it->device.flags |= GPU_JOB_REVERSE_ONLY;
+        it->query_flags ^= ALNPLUG_REVERSED | ALNPLUG_COMPLEMENTED;
+    } else if (j->strands != ALNPLUG_FORWARD) {
+        it->device.flags |= GPU_JOB_BOTH_STRANDS;
+    }
+    return min64(b->volume.mean_piece, it->rows);
+}
+
+static int64_t add_align_target(slice *s, const batch *b, item *it) {
+    const cut how = item_cut(b, &it->device);
+    it->pieces = cut_count(how, it->device.target_length);
+    it->rows = (int32_t)cut_longest(how, it->device.target_length);
+    if (it->pieces > 1) {
+        s->piece_bytes += it->pieces * sizeof(gpu_piece);
+        s->load.stream_bytes += it->pieces * (int64_t)sizeof(gpu_piece);
+    }
+    if (b->resident_targets == NULL && !item_repeats_target(s, it))
+        s->load.stream_bytes +=
+            (int64_t)pack_bytes(&b->targets, it->device.target, (uint64_t)it->device.target_length);
+    return it->rows;
+}
+
+static void add_job(slice *s, const batch *b, const job *j, uint64_t index) {
+    load *l = &s->load;
+    item *it = &s->items[l->jobs];
+    describe_item(j, it);
+    it->index = (uint16_t)(index - s->begin);
+    const int64_t rows =
+        b->request->is_search ? add_search_targets(b, j, it) : add_align_target(s, b, it);
+    if (it->pieces == 0) {
+        if (batch_is_first_round(b))
+            hits_fill(b->request, index, 0, ALNPLUG_NO_HIT);
+        return;
+    }
+    const size_t query_bytes =
+        b->resident_queries != NULL ? 0 : pack_bytes(&b->queries, j->query.offset, j->query.length);
+    const int64_t candidates =
+        (int64_t)it->pieces * (it->device.flags & GPU_JOB_BOTH_STRANDS ? 2 : 1);
+    it->device.first_end = (uint32_t)l->candidates;
+    s->query_bytes += query_bytes;
+    const load one = {.jobs = 1,
+                      .candidates = candidates,
+                      .stream_bytes = (int64_t)query_bytes,
+                      .query_symbols = j->query.length,
+                      .longest_query = j->query.length,
+                      .most_traced_cells = j->query.length * job_width(j),
+                      .cells = (double)candidates *
+                               (double)((j->query.length + 1) * (min64(rows, job_width(j)) + 1))};
+    load_add(l, &one);
+}
+
+void slice_measure(slice *s, const batch *b) {
+    const int64_t limit = b->card->budget.chunk / SLICES_PER_CHUNK;
+    s->load = (load){.stream_bytes = 2 * (int64_t)(PACK_GUARD + PACK_SLACK)};
+    s->piece_bytes = s->query_bytes = 0;
+    uint64_t index = s->begin;
+    do {
+        job j;
+        const alnplug_status status = job_read(b->request, index, &j, NULL);
+        if (status == ALNPLUG_OK)
+            add_job(s, b, &j, index);
+        else if (batch_is_first_round(b))
+            task_refuse(b->task, index, status);
+    } while (++index < s->end && load_weight(b, &s->load) < limit);
+    s->end = index;
+    s->load.stream_bytes = round_up(s->load.stream_bytes, sizeof(gpu_piece));
+}

@@ -1,0 +1,125 @@
+#include "shape.h"
+
+#include "common/util.h"
+
+/* The cost model, in integer instructions of one lane. */
+#define PER_COLUMN 5.5
+#define PER_ROW 30.0
+#define PER_SAVED_ROW 6.0
+#define SETUP_ROWS 12.0  /* building the profile, and merging the ends */
+#define CHAIN_LAG 128.0  /* rows between two chained stripes */
+#define CHAIN_ROW 120.0  /* the least that a chained row takes: it waits for memory */
+#define WARP_WASTE 0.002 /* per pair of a warp: they differ in length, and the last warp has gaps  \
+                          */
+#define STRIPED_LANE_BITS 3 /* narrower groups would send too much through memory between stripes  \
+                             */
+
+typedef struct kernel_traits {
+    int arithmetic, ends, pieces;
+    uint64_t column_set;
+} kernel_traits;
+
+#define TRAITS(name, body, arithmetic, ends, pieces, column_set)                                   \
+    {arithmetic, ends, pieces, column_set},
+static const kernel_traits kernels[] = {GPU_KERNELS(TRAITS)};
+
+gpu_kernel score_kernel(const request *r, int launch) {
+    const int ends = r->mode == ALNPLUG_LOCAL    ? GPU_ENDS_LOCAL
+                     : r->mode == ALNPLUG_GLOBAL ? GPU_ENDS_EDGES
+                                                 : GPU_ENDS_EXTEND;
+    const int arithmetic = launch == LAUNCH_CHAINED ? GPU_WIDE : launch;
+    int k = 0;
+    while (kernels[k].arithmetic != arithmetic || kernels[k].ends != ends ||
+           kernels[k].pieces != r->scheme.pieces)
+        k++;
+    return (gpu_kernel)k;
+}
+
+gpu_kernel trace_kernel(const request *r) {
+    if (r->mode == ALNPLUG_LOCAL)
+        return r->scheme.pieces == 1 ? GPU_KERNEL_trace_local : GPU_KERNEL_trace_local2;
+    return r->scheme.pieces == 1 ? GPU_KERNEL_trace_edges : GPU_KERNEL_trace_edges2;
+}
+
+int32_t packed_never(const scheme *s) {
+    return INT16_MIN + s->magnitude + s->most_open + s->most_extend;
+}
+
+/* No H exceeds a match at every step, nor falls below one insertion and one deletion, which a band
+ * might rule out. A key must hold even in the rows that a short pair runs on for its partner. */
+int safe_launch(const request *r, const card *c, const gpu_job *j, int64_t rows) {
+    const scheme *s = &r->scheme;
+    if (!c->info.has_packed || j->band_low > -GPU_NO_BAND || j->band_high < GPU_NO_BAND)
+        return LAUNCH_WIDE;
+    int64_t lowest = j->initial_score;
+    if (r->mode != ALNPLUG_LOCAL)
+        lowest -= gap_cost(s->insertion, j->query_length);
+    if (!(r->free_ends & ALNPLUG_FREE_TARGET_BEGIN))
+        lowest -= gap_cost(s->deletion, rows);
+    const int64_t highest = j->initial_score + s->best * min64(j->query_length, rows);
+    if (highest > INT16_MAX || min64(lowest, 0) <= packed_never(s))
+        return LAUNCH_WIDE;
+    const bool has_room = (int64_t)s->best * j->query_length <= UINT16_MAX >> GPU_KEY_BITS;
+    return r->mode == ALNPLUG_LOCAL && s->pieces == 1 && has_room ? LAUNCH_KEYED : LAUNCH_PACKED;
+}
+
+uint32_t profile_stride(int columns) {
+    return (uint32_t)divide_up(columns, GPU_BLOCK) * GPU_WARP * 4;
+}
+
+uint32_t profile_bytes(const request *r, int halves, int columns) {
+    return (uint32_t)(halves * r->scheme.alphabet.letters) * profile_stride(columns);
+}
+
+int64_t slab_bytes(const request *r, shape s, int64_t band_rows) {
+    return round_up((band_rows + 1) * (GPU_WARP >> s.lane_bits) * r->scheme.pieces * 8, 256);
+}
+
+/* The card's time for one pair: how long its lanes take, times its share of the card, or times the
+ * lanes themselves if they are more. */
+static double cost_of(const request *r, const card *c, const shape_key *key, shape s) {
+    const int lanes = 1 << s.lane_bits, width = lanes * s.columns, halves = launch_halves(s.launch);
+    const int64_t stripes = key->columns / width + 1;
+    const bool is_banded = key->band_rows < key->rows;
+    const double rows =
+        (double)(min64(key->rows, (int64_t)key->band_rows + width) + lanes) + SETUP_ROWS;
+    const double row = PER_COLUMN * s.columns + PER_ROW + (stripes > 1 ? PER_SAVED_ROW : 0);
+    const double time = (double)stripes * rows * row;
+    double taken = (double)lanes / halves * (1 + WARP_WASTE * GPU_WARP * halves / lanes);
+    if (s.launch == LAUNCH_CHAINED) {
+        const double lag = CHAIN_LAG + (is_banded ? width : 0);
+        const double latency = (rows + (double)stripes * lag) * (row > CHAIN_ROW ? row : CHAIN_ROW);
+        return time * taken + latency * key->share;
+    }
+    if (stripes > 1) {
+        if (!is_banded && s.lane_bits < STRIPED_LANE_BITS)
+            taken *= 2;
+        const double fitting = (double)c->budget.scratch / (double)slab_bytes(r, s, key->band_rows);
+        if (fitting < c->info.warps)
+            taken *= c->info.warps / fitting;
+    }
+    return time * (taken > key->share ? taken : key->share);
+}
+
+shape shape_choose(const request *r, const card *c, const shape_key *key) {
+    shape best = {0};
+    double best_cost = 0;
+    const bool may_chain = c->info.can_chain && key->share > GPU_WARP;
+    for (int lane_bits = 0; lane_bits <= 5 + may_chain; lane_bits++) {
+        shape s = {(uint8_t)(lane_bits > 5 ? LAUNCH_CHAINED : key->launch),
+                   (uint8_t)min64(lane_bits, 5), 0};
+        const uint64_t column_set = kernels[score_kernel(r, s.launch)].column_set;
+        for (s.columns = 2; s.columns <= GPU_MAX_COLUMNS; s.columns += 2) {
+            if (!(column_set & GPU_COLUMNS(s.columns)) ||
+                (r->zdrop > 0 && GPU_ZDROP_INTERVAL % s.columns != 0) ||
+                profile_bytes(r, launch_halves(s.launch), s.columns) > c->info.profile_bytes)
+                continue;
+            const double cost = cost_of(r, c, key, s);
+            if (best.columns == 0 || cost < best_cost) {
+                best = s;
+                best_cost = cost;
+            }
+        }
+    }
+    return best;
+}

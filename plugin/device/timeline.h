@@ -1,0 +1,29 @@
+/* Device events around the stages of a batch's chunks. They are read when the batch is over, so
+ * timing adds no wait. */
+#ifndef DEVICE_TIMELINE_H
+#define DEVICE_TIMELINE_H
+
+#include "card.h"
+#include "common/task.h"
+
+#define NO_STAGE (-1)
+
+/* A list, newest first, in which a chunk's marks are neighbours. */
+typedef struct moment {
+    card *card;
+    device_mark *mark;
+    int stage; /* that ends here, having begun at `earlier`; or NO_STAGE */
+    double seconds;
+    struct moment *earlier;
+} moment;
+
+alnplug_status timeline_add(moment **line, card *c, device_stream *stream, int stage,
+                            alnplug_message *message);
+
+/* Moves all of `from` to `to`. */
+void timeline_move(moment **to, moment **from);
+
+alnplug_status timeline_read(moment *line, alnplug_times *times, alnplug_message *message);
+void timeline_free(moment **line);
+
+#endif

@@ -1,0 +1,350 @@
+/* A stand-in for the CUDA driver, which runs kernels on the warp emulator. Queued work runs only
+ * when a stream is queried or waited for, and fresh memory holds rubbish, so a missing wait or a
+ * read of unwritten memory shows. Misuse aborts. */
+#include "stand_in.h"
+
+#include "cuda/driver.h"
+#include "kernels.h"
+
+#include <pthread.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#define EXPORT __attribute__((visibility("default")))
+#define MULTIPROCESSORS 1
+#define RUBBISH 0xee
+#define MOST_RUBBISH ((size_t)16 << 20)
+
+typedef struct operation {
+    struct operation *next;
+    void *to;
+    const void *from; /* NULL to write zeros */
+    size_t bytes;
+    double *event;
+    unsigned warps;
+    kernel_call call;
+} operation;
+
+struct CUstream_st {
+    operation *first, **last;
+    bool was_queried;
+};
+
+EXPORT stand_in_controls stand_in = {.device_count = 2};
+
+static pthread_mutex_t card_lock = PTHREAD_MUTEX_INITIALIZER;
+static _Thread_local int context_depth, current_device;
+static int devices[2] = {0, 1};
+
+static void insist(bool condition, const char *what) {
+    if (condition)
+        return;
+    (void)fprintf(stderr, "stand-in driver: %s\n", what);
+    abort();
+}
+
+static CUresult next_result(void) {
+    if (++stand_in.calls == stand_in.failing_call) {
+        stand_in.is_lost = stand_in.failure == 0;
+        if (stand_in.failure != 0)
+            return (CUresult)stand_in.failure;
+    }
+    return stand_in.is_lost ? CUDA_ERROR_ILLEGAL_ADDRESS : CUDA_SUCCESS;
+}
+
+#define MAY_FAIL()                                                                                 \
+    do {                                                                                           \
+        const CUresult result_ = next_result();                                                    \
+        if (result_ != CUDA_SUCCESS)                                                               \
+            return result_;                                                                        \
+    } while (0)
+
+#define IN_CONTEXT()                                                                               \
+    do {                                                                                           \
+        insist(context_depth == 1, "a call has no current context");                               \
+        MAY_FAIL();                                                                                \
+    } while (0)
+
+static void *hold(size_t bytes) {
+    void *memory = malloc(bytes);
+    insist(memory != NULL && bytes > 0, "an allocation is empty, or the host has no memory");
+    stand_in.held++;
+    return memset(memory, RUBBISH, bytes < MOST_RUBBISH ? bytes : MOST_RUBBISH);
+}
+
+static CUresult release(void *memory) {
+    stand_in.held--;
+    free(memory);
+    return CUDA_SUCCESS;
+}
+
+static CUresult enqueue(CUstream stream, operation op) {
+    IN_CONTEXT();
+    stand_in.busy_streams += stream->first == NULL;
+    *stream->last = memcpy(hold(sizeof op), &op, sizeof op);
+    stream->last = &(*stream->last)->next;
+    stream->was_queried = false;
+    return CUDA_SUCCESS;
+}
+
+static void perform(const operation *op) {
+    struct timespec now;
+    if (op->warps > 0)
+        warps_run(kernel_main, &op->call, op->warps, op->bytes);
+    else if (op->event != NULL && clock_gettime(CLOCK_MONOTONIC, &now) == 0)
+        *op->event = (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+    else if (op->from != NULL)
+        memcpy(op->to, op->from, op->bytes);
+    else if (op->to != NULL)
+        memset(op->to, 0, op->bytes);
+}
+
+static void drain(CUstream stream) {
+    pthread_mutex_lock(&card_lock);
+    stand_in.busy_streams -= stream->first != NULL;
+    while (stream->first != NULL) {
+        operation *op = stream->first;
+        stream->first = op->next;
+        if (!stand_in.is_lost)
+            perform(op);
+        release(op);
+    }
+    stream->last = &stream->first;
+    pthread_mutex_unlock(&card_lock);
+}
+
+static CUresult GetErrorString(CUresult result, const char **text) {
+    *text = result == CUDA_ERROR_OUT_OF_MEMORY ? "out of memory"
+            : result == CUDA_ERROR_NO_DEVICE   ? "no CUDA-capable device is detected"
+                                               : "a planted fault";
+    return CUDA_SUCCESS;
+}
+
+static CUresult Init(unsigned flags) {
+    char *plan = getenv("STAND_IN_FAIL");
+    if (plan != NULL && stand_in.calls == 0) {
+        stand_in.failing_call = strtol(plan, &plan, 10);
+        stand_in.failure = *plan == ',' ? (int)strtol(plan + 1, NULL, 10) : 0;
+    }
+    MAY_FAIL();
+    return flags == 0 && stand_in.device_count > 0 ? CUDA_SUCCESS : CUDA_ERROR_NO_DEVICE;
+}
+
+static CUresult DeviceGetCount(int *count) {
+    MAY_FAIL();
+    *count = stand_in.device_count;
+    return CUDA_SUCCESS;
+}
+
+static CUresult DeviceGet(CUdevice *device, int index) {
+    MAY_FAIL();
+    *device = index;
+    return CUDA_SUCCESS;
+}
+
+static CUresult DeviceGetName(char *name, int size, CUdevice device) {
+    MAY_FAIL();
+    (void)snprintf(name, (size_t)size, "Warp emulator %d", device);
+    return CUDA_SUCCESS;
+}
+
+static CUresult DeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice device) {
+    MAY_FAIL();
+    insist(attribute == CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT && device < 2,
+           "an unknown attribute");
+    *value = MULTIPROCESSORS;
+    return CUDA_SUCCESS;
+}
+
+static CUresult DevicePrimaryCtxRetain(CUcontext *context, CUdevice device) {
+    MAY_FAIL();
+    stand_in.held++;
+    *context = (CUcontext)&devices[device];
+    return CUDA_SUCCESS;
+}
+
+static CUresult DevicePrimaryCtxRelease(CUdevice device) {
+    (void)device;
+    return release(NULL);
+}
+
+static CUresult CtxPushCurrent(CUcontext context) {
+    context_depth++;
+    current_device = *(int *)context;
+    return CUDA_SUCCESS;
+}
+
+static CUresult CtxPopCurrent(CUcontext *context) {
+    insist(context_depth-- > 0, "a context is popped that was not pushed");
+    *context = (CUcontext)&devices[current_device];
+    return CUDA_SUCCESS;
+}
+
+static CUresult ModuleLoadData(CUmodule *module, const void *image) {
+    IN_CONTEXT();
+    insist((uintptr_t)image % 8 == 0 && *(const uint32_t *)image == 0xba55ed50,
+           "the image is not an aligned fatbin");
+    *module = hold(1);
+    return CUDA_SUCCESS;
+}
+
+static CUresult ModuleUnload(CUmodule module) {
+    return release(module);
+}
+
+#define KERNEL_NAME(name, ...) #name,
+static const char *const kernel_names[] = {GPU_KERNELS(KERNEL_NAME)};
+
+static CUresult ModuleGetFunction(CUfunction *function, CUmodule module, const char *name) {
+    IN_CONTEXT();
+    for (int k = 0; module != NULL && k < GPU_KERNEL_COUNT; k++)
+        if (strcmp(name, kernel_names[k]) == 0) {
+            *function = (CUfunction)&kernel_names[k];
+            return CUDA_SUCCESS;
+        }
+    return CUDA_ERROR_NOT_FOUND;
+}
+
+static CUresult FuncGetAttribute(int *value, CUfunction_attribute attribute, CUfunction function) {
+    IN_CONTEXT();
+    insist(attribute == CU_FUNC_ATTRIBUTE_PTX_VERSION && function != NULL, "an unknown attribute");
+    *value = 90;
+    return CUDA_SUCCESS;
+}
+
+static CUresult OccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, CUfunction function,
+                                                          int threads, size_t shared_bytes) {
+    IN_CONTEXT();
+    *blocks = function != NULL && threads == LANES && shared_bytes <= 48 << 10 ? 12 : 0;
+    return CUDA_SUCCESS;
+}
+
+static CUresult LaunchKernel(CUfunction function, unsigned x, unsigned y, unsigned z,
+                             unsigned threads_x, unsigned threads_y, unsigned threads_z,
+                             unsigned shared_bytes, CUstream stream, void **arguments,
+                             void **extra) {
+    insist(x > 0 && y * z == 1 && threads_x * threads_y * threads_z == LANES && extra == NULL,
+           "a launch has the wrong shape");
+    operation op = {.warps = x,
+                    .bytes = shared_bytes,
+                    .call.kernel = (gpu_kernel)((const char *const *)function - kernel_names)};
+    op.call.params = *(gpu_params *)arguments[0];
+    for (int i = 0; i < GPU_BUFFER_COUNT; i++)
+        memcpy(&op.call.buffers[i], arguments[1 + i], sizeof(void *));
+    stand_in.launches[current_device]++;
+    return enqueue(stream, op);
+}
+
+static void *address_of(CUdeviceptr pointer) {
+    void *address;
+    memcpy(&address, &pointer, sizeof address);
+    return address;
+}
+
+static CUresult MemAlloc(CUdeviceptr *pointer, size_t bytes) {
+    IN_CONTEXT();
+    *pointer = (uintptr_t)hold(bytes);
+    return CUDA_SUCCESS;
+}
+
+static CUresult MemFree(CUdeviceptr pointer) {
+    return release(address_of(pointer));
+}
+
+static CUresult MemHostAlloc(void **pointer, size_t bytes, unsigned flags) {
+    IN_CONTEXT();
+    stand_in.pinnings += flags == 0;
+    *pointer = hold(bytes);
+    return CUDA_SUCCESS;
+}
+
+static CUresult MemFreeHost(void *pointer) {
+    return release(pointer);
+}
+
+static CUresult MemcpyHtoDAsync(CUdeviceptr to, const void *from, size_t bytes, CUstream stream) {
+    stand_in.uploaded_bytes += (long)bytes;
+    return enqueue(stream, (operation){.to = address_of(to), .from = from, .bytes = bytes});
+}
+
+static CUresult MemcpyDtoHAsync(void *to, CUdeviceptr from, size_t bytes, CUstream stream) {
+    return enqueue(stream, (operation){.to = to, .from = address_of(from), .bytes = bytes});
+}
+
+static CUresult MemsetD8Async(CUdeviceptr to, unsigned char value, size_t bytes, CUstream stream) {
+    insist(value == 0, "only zeros are written");
+    return enqueue(stream, (operation){.to = address_of(to), .bytes = bytes});
+}
+
+static CUresult StreamCreate(CUstream *stream, unsigned flags) {
+    IN_CONTEXT();
+    insist(flags == CU_STREAM_NON_BLOCKING, "a stream would wait for the host's own");
+    *stream = hold(sizeof **stream);
+    **stream = (struct CUstream_st){.last = &(*stream)->first};
+    return CUDA_SUCCESS;
+}
+
+static CUresult StreamDestroy(CUstream stream) {
+    insist(stream->first == NULL, "a stream is destroyed with work in it");
+    return release(stream);
+}
+
+static CUresult StreamQuery(CUstream stream) {
+    IN_CONTEXT();
+    const bool is_ready = stream->was_queried && !stand_in.is_stalled;
+    stream->was_queried = true;
+    if (is_ready)
+        drain(stream);
+    return stream->first != NULL ? CUDA_ERROR_NOT_READY
+           : stand_in.is_lost    ? CUDA_ERROR_ILLEGAL_ADDRESS
+                                 : CUDA_SUCCESS;
+}
+
+static CUresult StreamSynchronize(CUstream stream) {
+    stand_in.waits++;
+    drain(stream);
+    IN_CONTEXT();
+    return CUDA_SUCCESS;
+}
+
+static CUresult EventCreate(CUevent *event, unsigned flags) {
+    IN_CONTEXT();
+    stand_in.events += flags == CU_EVENT_DEFAULT;
+    *event = memset(hold(sizeof(double)), 0, sizeof(double));
+    return CUDA_SUCCESS;
+}
+
+static CUresult EventDestroy(CUevent event) {
+    return release(event);
+}
+
+static CUresult EventRecord(CUevent event, CUstream stream) {
+    return enqueue(stream, (operation){.event = (double *)event});
+}
+
+static CUresult EventElapsedTime(float *milliseconds, CUevent from, CUevent to) {
+    IN_CONTEXT();
+    *milliseconds = (float)(1e3 * (*(double *)to - *(double *)from));
+    return *(double *)from > 0 && *(double *)to > 0 ? CUDA_SUCCESS : CUDA_ERROR_NOT_READY;
+}
+
+#define STAND_IN_FIELD(name, parameters) name,
+#define STAND_IN_NAME(name, parameters) "cu" #name,
+
+EXPORT CUresult cuGetProcAddress_v2(const char *symbol, void **pfn, int cudaVersion,
+                                    cuuint64_t flags,
+                                    CUdriverProcAddressQueryResult *symbolStatus) {
+    static const driver calls = {DRIVER_CALLS(STAND_IN_FIELD)};
+    static const char *const names[] = {DRIVER_CALLS(STAND_IN_NAME)};
+    insist(cudaVersion == DRIVER_API_VERSION && flags == CU_GET_PROC_ADDRESS_LEGACY_STREAM &&
+               symbolStatus == NULL,
+           "an unknown kind of look-up");
+    *pfn = NULL;
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        if (strcmp(symbol, names[i]) == 0)
+            memcpy(pfn, (const char *)&calls + i * sizeof *pfn, sizeof *pfn);
+    return CUDA_SUCCESS;
+}

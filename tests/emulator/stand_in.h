@@ -1,0 +1,22 @@
+/* What tests can see and set in the stand-in for libcuda.so.1. They find it with dlsym. */
+#ifndef EMULATOR_STAND_IN_H
+#define EMULATOR_STAND_IN_H
+
+#define STAND_IN_SYMBOL "stand_in"
+
+typedef struct stand_in_controls {
+    /* Set by tests. The variable STAND_IN_FAIL=N[,ERROR] sets the first two at cuInit. */
+    _Atomic long failing_call; /* counted from 1, or 0 for none */
+    _Atomic int failure;       /* a CUresult; 0 means an illegal address, which lasts */
+    _Atomic int device_count;
+    _Atomic int is_stalled; /* queued work does not run for a query */
+
+    /* Counts. */
+    _Atomic long calls; /* that may fail */
+    _Atomic long events, waits, launches[2], uploaded_bytes, pinnings;
+    _Atomic long busy_streams; /* that have queued work now */
+    _Atomic long held; /* allocations, streams, events, modules and contexts not given back */
+    _Atomic int is_lost;
+} stand_in_controls;
+
+#endif

@@ -1,0 +1,143 @@
+/* The operations of gpu/warp_cuda.h for the host, with lanes as fibers. */
+#ifndef EMULATOR_WARP_HOST_H
+#define EMULATOR_WARP_HOST_H
+
+#include "warps.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define DEVICE static inline
+#define UNROLL
+#define NO_UNROLL
+
+DEVICE int warp_lane(void) {
+    return running_lane.lane;
+}
+DEVICE uint32_t warp_index(void) {
+    return running_lane.warp;
+}
+DEVICE uint32_t warp_count(void) {
+    return running_lane.warp_count;
+}
+
+DEVICE void warp_sync(void) {
+    warp_exchange(MEET_SYNC, 0);
+}
+DEVICE uint32_t warp_read(uint32_t value, int lane) {
+    return warp_exchange(MEET_READ, value)[lane];
+}
+
+DEVICE uint32_t warp_ballot(bool vote) {
+    const uint32_t *votes = warp_exchange(MEET_BALLOT, vote);
+    uint32_t bits = 0;
+    for (int lane = 0; lane < LANES; lane++)
+        bits |= votes[lane] << lane;
+    return bits;
+}
+
+DEVICE uint32_t warp_up(uint32_t value, int distance, int width) {
+    const uint32_t *values = warp_exchange(MEET_UP, value);
+    return (warp_lane() & (width - 1)) >= distance ? values[warp_lane() - distance] : value;
+}
+
+DEVICE int warp_max(int value) {
+    const uint32_t *values = warp_exchange(MEET_MAX, (uint32_t)value);
+    for (int lane = 0; lane < LANES; lane++)
+        value = (int)values[lane] > value ? (int)values[lane] : value;
+    return value;
+}
+
+DEVICE uint32_t shared_add(uint32_t *counter, uint32_t value) {
+    return (*counter += value) - value;
+}
+DEVICE void shared_max(uint32_t *counter, uint32_t value) {
+    *counter = value > *counter ? value : *counter;
+}
+DEVICE void shared_fence(void) {}
+DEVICE void shared_pause(void) {
+    warp_give_way();
+}
+DEVICE int32_t shared_load(const int32_t *word) {
+    return *word;
+}
+DEVICE void shared_store(int32_t *word, int32_t value) {
+    *word = value;
+}
+
+typedef struct word_pair {
+    _Alignas(8) uint32_t x;
+    uint32_t y;
+} word_pair;
+
+DEVICE word_pair pair_of(uint32_t x, uint32_t y) {
+    return (word_pair){x, y};
+}
+DEVICE word_pair shared_load_pair(const word_pair *pair) {
+    return *pair;
+}
+
+DEVICE int count_bits(uint32_t word) {
+    return __builtin_popcount(word);
+}
+DEVICE int lowest_bit(uint32_t word) {
+    return __builtin_ffs((int)word) - 1;
+}
+DEVICE uint32_t funnel_right(uint32_t low, uint32_t high, uint32_t bits) {
+    return (uint32_t)(((uint64_t)high << 32 | low) >> bits % 32);
+}
+DEVICE uint32_t push_sign(uint32_t word, int32_t value) {
+    return word << 1 | (value < 0);
+}
+
+DEVICE uint32_t permute_byte(uint64_t bytes, uint32_t nibble) {
+    const uint32_t byte = bytes >> (nibble & 7) * 8 & 0xff;
+    return nibble & 8 ? (byte >> 7) * 0xff : byte;
+}
+
+DEVICE uint32_t permute(uint32_t low, uint32_t high, uint32_t selector) {
+    const uint64_t bytes = (uint64_t)high << 32 | low;
+    return permute_byte(bytes, selector) | permute_byte(bytes, selector >> 4) << 8 |
+           permute_byte(bytes, selector >> 8) << 16 | permute_byte(bytes, selector >> 12) << 24;
+}
+
+/* Sums wrap in each half, as on the device. */
+DEVICE uint32_t add_16x2(uint32_t a, uint32_t b) {
+    return ((a + b) & 0xffff) | ((a & 0xffff0000U) + (b & 0xffff0000U));
+}
+
+DEVICE uint32_t max_u16x2(uint32_t a, uint32_t b) {
+    return ((uint16_t)a > (uint16_t)b ? a & 0xffff : b & 0xffff) | ((a > b ? a : b) & 0xffff0000U);
+}
+
+DEVICE uint32_t max_16x2(uint32_t a, uint32_t b) {
+    return max_u16x2(a ^ 0x80008000U, b ^ 0x80008000U) ^ 0x80008000U;
+}
+DEVICE uint32_t min_u16x2(uint32_t a, uint32_t b) {
+    return ~max_u16x2(~a, ~b);
+}
+DEVICE uint32_t add_max_16x2(uint32_t a, uint32_t b, uint32_t c) {
+    return max_16x2(add_16x2(a, b), c);
+}
+DEVICE uint32_t add_max_zero_16x2(uint32_t a, uint32_t b, uint32_t c) {
+    return max_16x2(add_max_16x2(a, b, c), 0);
+}
+DEVICE uint32_t max3_16x2(uint32_t a, uint32_t b, uint32_t c) {
+    return max_16x2(max_16x2(a, b), c);
+}
+DEVICE uint32_t max3_u16x2(uint32_t a, uint32_t b, uint32_t c) {
+    return max_u16x2(max_u16x2(a, b), c);
+}
+
+/* These sums must not wrap, which UBSan checks. */
+DEVICE int32_t add_max_32(int32_t a, int32_t b, int32_t c) {
+    return a + b > c ? a + b : c;
+}
+DEVICE int32_t add_max_zero_32(int32_t a, int32_t b, int32_t c) {
+    return add_max_32(a, b, c > 0 ? c : 0);
+}
+DEVICE int32_t max3_32(int32_t a, int32_t b, int32_t c) {
+    return add_max_32(a > b ? a : b, 0, c);
+}
+
+#endif
