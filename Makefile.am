@@ -10,7 +10,7 @@ pkgconfig_DATA = alnplug.pc
 
 noinst_LTLIBRARIES =
 CLEANFILES =
-EXTRA_DIST = LICENSE README.md bootstrap docs
+EXTRA_DIST = LICENSE README.md bootstrap docs examples
 
 include plugin/Makefile.inc
 include host/Makefile.inc

@@ -31,7 +31,7 @@ AM_CONDITIONAL([HAVE_TESTS], [test "$have_tests" = yes])
 AC_CONFIG_FILES([Makefile alnplug.pc])
 AC_OUTPUT
 
-AC_MSG_NOTICE([
-  cuda plugin:  $have_cuda
-  test suites:  $have_tests
-])
+dnl Even with --quiet.
+echo "cuda plugin:  $have_cuda"
+echo "test suites:  $have_tests"
+

@@ -1,5 +1,12 @@
 as_test_module = -module -avoid-version -shared -rpath /nowhere
-check_LTLIBRARIES =
+EXTRA_DIST += tests/cases.tsv tests/run tests/scripts
+
+check_LTLIBRARIES = tests/plugins/faulty.la tests/plugins/tiny.la
+tests_plugins_faulty_la_LDFLAGS = $(as_test_module)
+tests_plugins_faulty_la_LIBADD = lib/libalnplug.la
+tests_plugins_faulty_la_SOURCES = tests/plugins/faulty.c
+tests_plugins_tiny_la_LDFLAGS = $(as_test_module)
+tests_plugins_tiny_la_SOURCES = examples/plugin.c
 
 if HAVE_CUDA
 # The stand-in for the driver, which is never installed.
@@ -18,3 +25,37 @@ tests_driver_libcuda_la_SOURCES = \
 	tests/emulator/warps.c \
 	tests/emulator/warps.h
 endif
+
+# The slowest come first.
+TEST_EXTENSIONS = .sh
+TESTS = \
+	tests/scripts/conformance_cuda.sh \
+	tests/scripts/reads.sh \
+	tests/scripts/conformance_card.sh \
+	tests/scripts/wrong_plugins.sh \
+	tests/scripts/inputs.sh \
+	tests/scripts/outputs.sh \
+	tests/scripts/formats.sh \
+	tests/scripts/installed.sh
+
+if HAVE_TESTS
+check_PROGRAMS = tests/units
+TESTS += tests/units
+tests_units_CPPFLAGS = $(HOST_CPPFLAGS) -I$(srcdir)/tests $(CHECK_CFLAGS)
+tests_units_LDADD = libexam.la lib/libalnplug.la $(CLI_LIBS) $(CHECK_LIBS) -lparasail -ldl
+tests_units_SOURCES = \
+	tests/suites/cases.c \
+	tests/suites/driver.c \
+	tests/suites/loader.c \
+	tests/suites/main.c \
+	tests/suites/oracles.c \
+	tests/suites/session.c \
+	tests/suites/suites.h
+endif
+
+AM_TESTS_ENVIRONMENT = export \
+	ALNPLUG_SOURCE='$(abs_srcdir)' ALNPLUG_BUILD_DIR='$(abs_builddir)' CFLAGS='$(CFLAGS)' \
+	ALNPLUG_TEST_PLUGINS='$(patsubst plugins/%.la,%,$(plugin_LTLIBRARIES))' \
+	ALNPLUG_PATH='$(abs_builddir)/tests/plugins/.libs' PATH="$(abs_builddir)/bin:$$PATH" \
+	LD_LIBRARY_PATH="$(abs_builddir)/tests/driver/.libs:$${LD_LIBRARY_PATH:-/nonexistent}"; \
+	unset ALNPLUG_PLUGIN;

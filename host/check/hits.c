@@ -39,7 +39,7 @@ static size_t index_in(const char *alphabet, char letter, char unknown) {
     return other;
 }
 
-static int substitution(const trial *t, const alnplug_align_job *pair, uint32_t i, uint32_t j) {
+int trial_substitution(const trial *t, const alnplug_align_job *pair, uint32_t i, uint32_t j) {
     const alnplug_scoring *s = &t->scoring;
     uint64_t place;
     const char target = trial_letter(&t->targets, pair->target, j, &place),
@@ -58,7 +58,8 @@ static int substitution(const trial *t, const alnplug_align_job *pair, uint32_t 
                      : s->quality_mismatch)[CLAMP(phred, 0, (int)s->quality_count - 1)];
 }
 
-static int64_t gap(const alnplug_scoring *s, uint32_t operation, int64_t length) {
+int64_t trial_gap(const trial *t, uint32_t operation, int64_t length) {
+ const alnplug_scoring *s = &t->scoring;
     const alnplug_gap first = operation == ALNPLUG_CIGAR_D ? s->deletion : s->insertion;
     const alnplug_gap second = !(s->flags & ALNPLUG_TWO_PIECE) ? first
                                : operation == ALNPLUG_CIGAR_D  ? s->deletion2
@@ -81,8 +82,8 @@ bool hit_rescores(const trial *t, size_t job, const alnplug_hit *hit) {
                                             MAX(j - i, next_j - next_i) > pair.band_high))
             return false;
         for (uint32_t step = 0; operation == ALNPLUG_CIGAR_M && step < length; step++)
-            score += substitution(t, &pair, (uint32_t)i + step, (uint32_t)j + step);
-        score -= operation != ALNPLUG_CIGAR_M ? gap(&t->scoring, operation, length) : 0;
+            score += trial_substitution(t, &pair, (uint32_t)i + step, (uint32_t)j + step);
+        score -= operation != ALNPLUG_CIGAR_M ? trial_gap(t, operation, length) : 0;
         i = next_i;
         j = next_j;
     }

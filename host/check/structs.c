@@ -8,7 +8,7 @@
 #define OPTIONAL_FEATURES (~(uint64_t)MODE_FEATURES)
 
 /* An align batch that uses no optional field. */
-static trial *plain_trial(exam *e) {
+static trial *simple_trial(exam *e) {
     return exam_trial(e, (recipe){.jobs = 12, .longest_query = 60, .longest_target = 80},
                       OPTIONAL_FEATURES | ALNPLUG_HAS_EXTEND);
 }
@@ -97,7 +97,7 @@ static bool run_resized(exam *e, attempt *a, const resized *r, bool is_newer) {
 
 static bool older_host(exam *e, const test *self) {
     (void)self;
-    g_autoptr(trial) t = plain_trial(e);
+    g_autoptr(trial) t = simple_trial(e);
     g_autoptr(attempt) a = attempt_new(t);
     g_auto(resized) r = {0};
     resize(&r, a, false);
@@ -109,7 +109,7 @@ static bool older_host(exam *e, const test *self) {
 
 static bool newer_host(exam *e, const test *self) {
     (void)self;
-    g_autoptr(trial) t = plain_trial(e);
+    g_autoptr(trial) t = simple_trial(e);
     g_autoptr(attempt) a = attempt_new(t);
     g_auto(resized) r = {0};
     resize(&r, a, true);
@@ -138,7 +138,7 @@ static bool newer_host(exam *e, const test *self) {
 
 static bool unknown_values(exam *e, const test *self) {
     (void)self;
-    g_autoptr(trial) t = plain_trial(e);
+    g_autoptr(trial) t = simple_trial(e);
     g_autoptr(attempt) a = attempt_new(t);
     const struct {
         const char *what;
@@ -194,7 +194,7 @@ static bool unclaimed_features(exam *e, const test *self) {
 
 static bool bad_jobs(exam *e, const test *self) {
     (void)self;
-    g_autoptr(trial) t = plain_trial(e);
+    g_autoptr(trial) t = simple_trial(e);
     alnplug_align_job *jobs = (alnplug_align_job *)t->jobs->data;
     jobs[1].query.offset = t->queries.pool.length + 1;
     jobs[3].target = (alnplug_sequence){UINT64_MAX, 2, 0};
@@ -258,7 +258,7 @@ static bool limits(exam *e, const test *self) {
     REQUIRE(e, space != MAP_FAILED, "the test cannot map 8 GiB of address space");
     REQUIRE(e, e->description.max_query_length > 0 && e->description.max_target_length > 0,
             "the plugin states no limits");
-    g_autoptr(trial) t = plain_trial(e);
+    g_autoptr(trial) t = simple_trial(e);
     const alnplug_pool wide = {.size = sizeof wide, .data = space, .length = bytes};
     memcpy(space + start, t->queries.pool.data, t->queries.pool.length);
     memcpy(space + start + t->queries.pool.length, t->targets.pool.data, t->targets.pool.length);

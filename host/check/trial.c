@@ -64,7 +64,7 @@ static int any_length(maker *m, int longest) {
 
 static char any_letter(maker *m, int common) {
     const char *choices = m->trial->targets.choices;
-    const int count = rng_one_in(&m->random, 60) ? (int)strlen(choices) : common;
+    const int count = m->recipe->exact_match == 0 && rng_one_in(&m->random, 60) ? (int)strlen(choices) : common;
     return choices[rng_between(&m->random, 0, count - 1)];
 }
 
@@ -92,6 +92,10 @@ static void make_query(maker *m) {
     size_t at = is_anchored
                     ? 0
                     : (size_t)rng_between(&m->random, 0, MAX((int)m->target->len - length / 2, 0));
+    if (m->recipe->exact_match > 0 && !rng_one_in(&m->random, 4)) {
+        g_string_truncate(g_string_assign(m->query, m->target->str), (size_t)length);
+        return;
+    }
     g_string_truncate(m->query, 0);
     if (rng_one_in(&m->random, 6))
         append_any(m, m->query, rng_between(&m->random, 0, length / 4));
@@ -214,6 +218,11 @@ trial *trial_new(uint64_t seed, const recipe *r) {
                           is_search ? sizeof(alnplug_search_job) : sizeof(alnplug_align_job));
     t->target_list = g_array_new(FALSE, FALSE, sizeof(alnplug_sequence));
     trial_choose_scoring(t, &m.random, r->is_long);
+    if (r->exact_match > 0) {
+        t->scoring.match = r->exact_match;
+        t->scoring.mismatch = -MIN(4 * r->exact_match, 127);
+        t->scoring.deletion = t->scoring.insertion = (alnplug_gap){6 * r->exact_match, r->exact_match};
+    }
     choose_params(t, &m.random);
     trial_pool_begin(&t->queries, &m.random, t->features);
     trial_pool_begin(&t->targets, &m.random, t->features);

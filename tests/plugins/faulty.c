@@ -1,0 +1,100 @@
+/* The ref plugin with the fault that the variable FAULT names. */
+#include <alnplug/host.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define REMEMBERED 4096
+
+static const alnplug_plugin *ref;
+static alnplug_plugin table;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static alnplug_batch batches[REMEMBERED]; /* by ticket */
+
+static bool has(const char *fault) {
+    const char *chosen = getenv("FAULT");
+    return chosen != NULL && strcmp(chosen, fault) == 0;
+}
+
+static alnplug_status faulty_submit(alnplug_instance *instance, const alnplug_batch *batch, alnplug_ticket *ticket, alnplug_message *message) {
+    if (has("crash"))
+        (void)raise(SIGKILL);
+    if (has("exit"))
+        _exit(0);
+    if (has("print"))
+        puts("debugging");
+    alnplug_batch changed = *batch;
+    alnplug_params params;
+    if (has("ignored-flag") && batch->size == sizeof *batch) {
+        params = *(const alnplug_params *)batch->params;
+        params.flags &= 0xff;
+        changed.params = &params;
+        batch = &changed;
+    }
+    if (has("exact-sizes") && batch->size != sizeof *batch)
+        return ALNPLUG_INVALID;
+    pthread_mutex_lock(&lock);
+    const alnplug_status status = ref->submit(instance, batch, ticket, message);
+    if (status == ALNPLUG_OK)
+        batches[*ticket % REMEMBERED] = changed;
+    pthread_mutex_unlock(&lock);
+    return has("never-busy") && status == ALNPLUG_BUSY ? ALNPLUG_OUT_OF_MEMORY : status;
+}
+
+static void spoil(const alnplug_align_job *job, uint64_t index, alnplug_hit *hit) {
+    if (has("score") && job->query.length % 32 == 0 && job->query.length > 0)
+        hit->score++;
+    if (has("overflow"))
+        hit->score = (int16_t)hit->score;
+    if (has("neighbour") && index % 32 == 31)
+        hit->target_end = hit[-1].target_end;
+    if (has("tie") && hit->cigar_count == 3 && hit->cigar[2] >> 4 > 1) { /* a gap one to the right */
+        ((uint32_t *)hit->cigar)[0] += 16;
+        ((uint32_t *)hit->cigar)[2] -= 16;
+    }
+    if (has("declines") && index % 3 == 1 && hit->status == ALNPLUG_OK)
+        *hit = (alnplug_hit){.status = index % 2 == 0 ? ALNPLUG_UNSUPPORTED : ALNPLUG_TOO_LARGE};
+}
+
+static alnplug_status faulty_poll(alnplug_instance *instance, alnplug_ticket ticket, int64_t microseconds, alnplug_completion *completion, alnplug_message *message) {
+    while (has("hang"))
+        pause();
+    const alnplug_status status = ref->poll(instance, has("oldest-first") ? ALNPLUG_ANY_TICKET : ticket, microseconds, completion, message);
+    if (status != ALNPLUG_OK || completion->size < sizeof *completion)
+        return status;
+    pthread_mutex_lock(&lock);
+    const alnplug_batch b = batches[completion->ticket % REMEMBERED];
+    pthread_mutex_unlock(&lock);
+    if (b.operation != ALNPLUG_ALIGN || b.hit_stride != sizeof(alnplug_hit) || b.job_stride != sizeof(alnplug_align_job))
+        return status;
+    for (uint64_t i = 0; i < b.job_count; i++) {
+        alnplug_hit *hit = (alnplug_hit *)b.hits + i;
+        const alnplug_status before = hit->status;
+        spoil((const alnplug_align_job *)b.jobs + i, i, hit);
+        completion->refused_count += hit->status != before;
+    }
+    return status;
+}
+
+static void forgetful_fini(alnplug_instance *instance) {
+    alnplug_completion done = {.size = sizeof done};
+    while (ref->poll(instance, ALNPLUG_ANY_TICKET, ALNPLUG_FOREVER, &done, NULL) == ALNPLUG_OK)
+        memset(batches[done.ticket % REMEMBERED].hits, 0xff, sizeof(alnplug_hit));
+    ref->fini(instance);
+}
+
+const alnplug_plugin *alnplug_entry(uint32_t host_abi_version) {
+    const char *options;
+    if (has("no-table") || alnplug_load("ref", &ref, &options, NULL) != ALNPLUG_OK)
+        return NULL;
+    table = *ref;
+    table.name = "faulty";
+    table.abi_version = host_abi_version + (has("too-new") ? 0x10000 : has("newer-minor") ? 7 : 0);
+    table.submit = faulty_submit;
+    table.poll = has("no-poll") ? NULL : faulty_poll;
+    table.fini = has("no-drain") ? forgetful_fini : ref->fini;
+    return &table;
+}

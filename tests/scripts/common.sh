@@ -1,0 +1,41 @@
+# shellcheck shell=bash
+# What the test scripts share. `make check` sets ALNPLUG_SOURCE, ALNPLUG_TEST_PLUGINS and the paths.
+set -euo pipefail
+export LC_ALL=C
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+trap 'echo "FAIL: ${BASH_SOURCE[0]}:$LINENO: $BASH_COMMAND" >&2' ERR
+set -E
+cd "$scratch"
+
+fail() {
+    echo "FAIL: line ${BASH_LINENO[-2]}: $*" >&2
+    exit 1
+}
+
+skip() {
+    echo "skipped: $*"
+    exit 77
+}
+
+has_plugin() { [[ " $ALNPLUG_TEST_PLUGINS " == *" $1 "* ]]; }
+
+# gives EXPECTED COMMAND...: the output, with spaces for tabs.
+gives() {
+    local expected=$1 got
+    shift
+    got=$("$@" 2>stderr | tr '\t' ' ') || fail "$* failed: $(cat stderr)"
+    [[ $got == "$expected" ]] || fail "$* gave"$'\n'"$got"$'\n'"and not"$'\n'"$expected"
+}
+
+# refuses CODE TEXT COMMAND...: the exit code, and a part of the message.
+refuses() {
+    local code=$1 text=$2 status=0
+    shift 2
+    "$@" >stdout 2>stderr || status=$?
+    [[ $status -eq $code ]] || fail "$* exited with $status, not $code: $(cat stderr)"
+    grep -qF -- "$text" stderr || fail "$* did not say '$text', but: $(cat stderr)"
+}
+
+# same FILE FILE, apart from @PG.
+same() { cmp <(grep -v '^@PG' "$1") <(grep -v '^@PG' "$2") || fail "$1 and $2 differ"; }

@@ -1,0 +1,115 @@
+#!/usr/bin/env bash
+# alnplug align: files as people save them, bad files and wrong calls.
+source "$(dirname "$0")/common.sh"
+
+cp "$ALNPLUG_SOURCE/examples/data/viruses.fa" t.fa
+head -n 80 "$ALNPLUG_SOURCE/examples/data/reads.fq" >q.fq
+export ALNPLUG_PLUGIN=ref
+alnplug align t.fa q.fq >clean.sam
+
+crlf() { sed 's/$/\r/' "$1"; }
+marked() { printf '\xef\xbb\xbf' && cat "$1"; }
+blank_lines() { echo && sed -E '/^(@SRR|>)/i\ ' "$1" && echo; }
+trailing_spaces() { sed 's/$/ \t/' "$1"; }
+wrapped() { sed -E '/^(@SRR|>)/!s/(.{25})/\1\n/g' "$1"; }
+no_last_newline() { head -c -1 "$1"; }
+lower_case() { sed -E '/^[ACGTN]+$/y/ACGTN/acgtn/' "$1"; }
+long_comments() { sed -E "/^(@SRR|>)/s/\$/ $(printf 'x%.0s' {1..5000})/" "$1"; }
+gzip_members() { head -c 1000 "$1" | gzip && tail -c +1001 "$1" | gzip; }
+for form in crlf marked blank_lines trailing_spaces wrapped no_last_newline lower_case long_comments gzip_members; do
+    alnplug align <($form t.fa) <($form q.fq) >"$form.sam"
+    same clean.sam "$form.sam"
+done
+
+bad() {
+    printf '%b' "$2" >bad.txt
+    refuses 1 "bad.txt, $1" alnplug align t.fa bad.txt -o out.sam
+    [[ -z $(find . -name 'out.sam*') ]] || fail "a failed run left a file"
+}
+bad "line 1: this is neither FASTA nor FASTQ" 'ACGT\n'
+bad "line 2, record 1 (a): the file ends before the record's '+' line" '@a\nACGT\n'
+bad "line 4, record 1 (a): the file ends before the record has a quality" '@a\nACGT\n+\nIII'
+bad "line 4, record 1 (a): the record has 4 bases but 5 qualities" '@a\nACGT\n+\nIIIII\n'
+bad "line 5, record 1 (a): the record has 4 bases but 3 qualities" '@a\nACGT\n+\nIII\n@b\nA\n+\nI\n'
+bad "line 3, record 1 (a): the '+' line names another record" '@a\nACGT\n+b\nIIII\n'
+bad "line 3, record 1 (a): another header comes before" '@a\nACGT\n@b\nA\n+\nI\n'
+bad "line 4, record 1 (a): the qualities have a space in column 2" '@a\nACGT\n+\nI II\n'
+bad "line 5, record 1 (a): expected a header that begins with '@'" '@a\nA\n+\nI\n>b\nA\n'
+bad "line 4, record 2 (b): the sequence has '7' in column 3" '>a\nA\n>b\nAC7\n'
+bad "line 2, record 1 (p): 'L' in column 3 is no nucleotide code; for proteins, give a matrix" '>p\nMKLV\n'
+bad "line 1, record 1 (a): the header holds a carriage return" '>a\rACGT\r'
+bad "record 1 (@a): in SAM a query needs an ASCII name" '>@a\nACGT\n'
+
+printf '>%0300d\nACGT\n' 1 >long_name.fa
+refuses 1 "at most 254 characters" alnplug align t.fa long_name.fa
+gives 300 awk 'NR > 1 { print length($1) }' <(alnplug align --format tsv --min-score 1 t.fa long_name.fa)
+cat t.fa t.fa >twice.fa
+refuses 1 "twice.fa, record 3" alnplug align twice.fa q.fq
+gzip <q.fq | head -c -9 >cut.gz
+refuses 1 "cut short" alnplug align t.fa cut.gz
+refuses 1 "cannot read absent.fq: No such file" alnplug align t.fa absent.fq
+refuses 1 "Is a directory" alnplug align . q.fq
+refuses 1 "/dev/null holds no target" alnplug align /dev/null q.fq
+refuses 1 "t.fa has only 2 records" alnplug align --paired t.fa q.fq
+refuses 1 "t.fa has only 2" alnplug align --paired q.fq t.fa
+refuses 1 "--quality needs FASTQ" alnplug align --quality 9:1:1 q.fq t.fa
+refuses 1 "No space left" alnplug align t.fa q.fq -o /dev/full
+refuses 1 "No space left" alnplug align t.fa q.fq --format bam -o /dev/full
+refuses 1 "cannot write to absent/out.sam" alnplug align t.fa q.fq -o absent/out.sam
+refuses 1 "Broken pipe" bash -o pipefail -c '{ sleep 0.3; cat q.fq; } | alnplug align t.fa - | true'
+refuses 1 "no plugin is named 'absent'" alnplug align --gpu-plugin absent t.fa q.fq
+refuses 1 "unknown option 'speed'" alnplug align --gpu-plugin ref:speed=9 t.fa q.fq
+{ echo '>huge' && head -c 17000000 /dev/zero | tr '\0' A; } >huge.fa
+refuses 1 "huge.fa, record 1 (huge): 17000000 x 10140 symbols is past the limit" alnplug align t.fa huge.fa
+alnplug align t.fa <(cat q.fq && echo '@cut') --format bam >cut.bam 2>stderr && fail "a cut record passes"
+samtools quickcheck cut.bam 2>stderr && fail "a failed run leaves a BAM file that looks whole"
+
+candidate() {
+    tr ' ' '\t' <<<"$2" >c.paf
+    refuses 1 "c.paf, line 1: $1" alnplug align --candidates c.paf <(printf '>t\nACGTACGT') <(printf '>q\nACGT')
+}
+candidate "PAF has at least 12 columns" "q 4 0 4 + t 8 0 4"
+candidate "no target is named u" "q 4 0 4 + u 8 0 4 4 4 60"
+candidate "no query is named r" "r 4 0 4 + t 8 0 4 4 4 60"
+candidate "the target t has length 8, not 9" "q 4 0 4 + t 9 0 4 4 4 60"
+candidate "the query q has length 4, not 5" "q 5 0 4 + t 8 0 4 4 4 60"
+candidate "6 to 9 is not a part of t" "q 4 0 4 + t 8 6 9 4 4 60"
+candidate "column 8, 'x', is not" "q 4 0 4 + t 8 x 4 4 4 60"
+
+matrix() {
+    printf '%b' "$2" >m.txt
+    refuses 1 "m.txt, $1" alnplug align --matrix m.txt t.fa q.fq
+}
+matrix "line 2: the row has 1 scores for 2 columns" 'A B\nA 1\n'
+matrix "line 2: '1.5' is not a whole score" 'A B\nA 1.5 1\n'
+matrix "line 2: the file ends without a row for B" 'A B\nA 1 1\n'
+matrix "line 1: the letter A has two columns" 'A a\n'
+
+wrong() {
+    local text=$1
+    shift
+    refuses 2 "$text" alnplug align "$@" t.fa q.fq
+}
+wrong "Unknown option --fast" --fast
+wrong "expected TARGETS QUERIES" extra.fa
+wrong "'128' is not a whole number from 0 to 127" -A 128
+wrong "-O: '6x' is not" -O 6,6x
+wrong "'best' is not local" --mode best
+wrong "--score-only writes TSV" --score-only --format sam
+wrong "--score-only writes TSV" --score-only -o out.paf
+wrong "go with --mode extend" --zdrop 9
+wrong "--matrix replaces" --matrix BLOSUM62 -A 2
+wrong "would overwrite the input q.fq" -o q.fq
+refuses 2 "only one file can be standard input" alnplug align - -
+refuses 2 "unknown command 'map'" alnplug map
+
+if has_plugin cuda; then
+    # The device is lost in the middle of the run.
+    STAND_IN_FAIL=30 alnplug align --gpu-plugin cuda t.fa q.fq >replayed.sam 2>stderr
+    same clean.sam replayed.sam
+    [[ $(grep -c 'warning: the cuda plugin failed' stderr) -eq 1 ]]
+    STAND_IN_FAIL=30 refuses 1 "a planted fault" alnplug align --gpu-plugin cuda --no-fallback t.fa q.fq
+    if ! /sbin/ldconfig -p | grep libcuda.so.1 >/dev/null; then
+        LD_LIBRARY_PATH='' refuses 1 "no NVIDIA driver" alnplug align --gpu-plugin cuda t.fa q.fq
+    fi
+fi

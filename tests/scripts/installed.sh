@@ -1,0 +1,22 @@
+#!/usr/bin/env bash
+# An installed copy finds its plugins, and the examples build against it alone.
+source "$(dirname "$0")/common.sh"
+[[ $CFLAGS != *sanitize* ]] || skip "a sanitized library needs a sanitized host"
+
+MAKEFLAGS='' make -s -C "$ALNPLUG_BUILD_DIR" install DESTDIR="$scratch/root" >install.log 2>&1
+library=$(dirname "$(find "$scratch/root" -name libalnplug.so)")
+unset ALNPLUG_PATH
+export PKG_CONFIG_PATH=$library/pkgconfig LD_LIBRARY_PATH=$library
+PATH=$(dirname "$(find "$scratch/root" -type f -name alnplug)"):$PATH
+read -ra flags < <(pkg-config --define-prefix --cflags --libs alnplug)
+alnplug plugins | grep "$library/alnplug/ref.so" >/dev/null
+
+for compiler in "cc -x c" "c++ -x c++"; do
+    command -v "${compiler%% *}" >/dev/null || continue
+    $compiler -Wall -Wextra -Werror "$ALNPLUG_SOURCE/examples/host.c" "${flags[@]}" -o host
+    $compiler -Wall -Wextra -Werror -O2 -shared -fPIC -pthread "$ALNPLUG_SOURCE/examples/plugin.c" "${flags[0]}" -o tiny.so
+    for plugin in auto ./tiny.so; do
+        gives "score 7, target 2-17, 6M1D8M" ./host "$plugin" GATTACAGATTACA CCGATTACAAGATTACACC
+    done
+    alnplug check ./tiny.so --effort 1 --only local,newer-host
+done

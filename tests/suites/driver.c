@@ -1,0 +1,182 @@
+/* What the cuda plugin asks of the driver, as the stand-in sees it. */
+#include "emulator/stand_in.h"
+#include "suites.h"
+
+#include <dlfcn.h>
+
+#define OUT_OF_MEMORY 2 /* as a CUresult */
+
+static stand_in_controls *driver;
+
+static void find_driver(void) {
+    void *library = dlopen("libcuda.so.1", RTLD_NOW);
+    driver = library != NULL ? dlsym(library, STAND_IN_SYMBOL) : NULL;
+    ck_assert_msg(driver != NULL, "libcuda.so.1 is not the stand-in");
+}
+
+static void run_and_compare(alnplug_session *session, const trial *t) {
+    g_autoptr(attempt) a = attempt_new(t);
+    submit_attempt(session, a);
+    ck_assert_int_eq(poll_attempt(session, a), ALNPLUG_OK);
+    assert_as_ref(a);
+}
+
+static void note_stage(void *stages, const alnplug_stage_end *end) { g_string_append_printf(stages, "%u", end->stage); }
+
+static void check_times(void *stages, const alnplug_times *times) {
+    ck_assert(times->kernel_seconds > 0 && times->device_bytes > 0 && times->parts == 1);
+    for (int stage = 0; stage < ALNPLUG_STAGE_COUNT; stage++)
+        ck_assert(times->stage_seconds[stage] > 0);
+    g_string_append(stages, "T");
+}
+
+START_TEST(hooks_fire_in_order_and_cost_nothing_when_off) {
+    const bool times = _i & 1, syncs = _i & 2;
+    g_autoptr(GString) stages = g_string_new(NULL);
+    g_autoptr(trial) t = plain_trial(2, ALNPLUG_HAS_SEARCH | ALNPLUG_HAS_CIGAR | ALNPLUG_HAS_LOCAL, 30);
+    alnplug_session *session = open_session("cuda", ALNPLUG_NO_FALLBACK);
+    const alnplug_hooks hooks = {sizeof hooks, 0, stages, times ? check_times : NULL, syncs ? note_stage : NULL};
+    ck_assert_int_eq(alnplug_set_hooks(session, &hooks, NULL), ALNPLUG_OK);
+    run_and_compare(session, t);
+    alnplug_close(session);
+    ck_assert_str_eq(stages->str, syncs ? times ? "01234567T" : "01234567" : times ? "T" : "");
+    ck_assert_int_eq(driver->events > 0, times);
+    ck_assert_int_eq(driver->waits, syncs ? 5 : 0);
+    ck_assert_int_eq(driver->held, 0);
+}
+END_TEST
+
+START_TEST(submit_does_not_wait_and_batches_overlap) {
+    g_autoptr(trial) t = plain_trial(1, ALNPLUG_HAS_CIGAR, 30);
+    attempt *attempts[3];
+    alnplug_session *session = open_session(_i == 0 ? "cuda:threads=0" : "cuda:threads=2", ALNPLUG_NO_FALLBACK);
+    driver->is_stalled = true;
+    for (int i = 0; i < 3; i++)
+        submit_attempt(session, attempts[i] = attempt_new(t));
+    while (driver->busy_streams < 3)
+        g_usleep(1000);
+    alnplug_completion done = {.size = sizeof done};
+    ck_assert_int_eq(alnplug_poll(session, ALNPLUG_ANY_TICKET, 3000, &done, NULL), ALNPLUG_PENDING);
+    driver->is_stalled = false;
+    for (int i = 0; i < 3; i++) {
+        ck_assert_int_eq(poll_attempt(session, attempts[i]), ALNPLUG_OK);
+        assert_as_ref(attempts[i]);
+        attempt_free(attempts[i]);
+    }
+    const long pinnings = driver->pinnings;
+    for (int i = 0; i < 5; i++)
+        run_and_compare(session, t);
+    ck_assert_int_eq(driver->pinnings, pinnings);
+    ck_assert_int_eq(driver->waits, 0);
+    alnplug_close(session);
+}
+END_TEST
+
+START_TEST(a_registered_pool_is_sent_once_and_again_after_a_swap) {
+    g_autoptr(trial) t = trial_new(1, &(recipe){.always = ALNPLUG_HAS_GLOBAL, .jobs = 20, .longest_query = 8, .longest_target = 4000, .is_long = true});
+    const long packed = (long)t->targets.pool.length / 2;
+    alnplug_session *session = open_session("cuda", ALNPLUG_NO_FALLBACK);
+    ck_assert_int_eq(alnplug_register_pool(session, &t->targets.pool, NULL, NULL), ALNPLUG_OK);
+    for (int round = 0; round < 2; round++) {
+        ck_assert_int_ge(driver->uploaded_bytes, packed);
+        driver->uploaded_bytes = 0;
+        run_and_compare(session, t);
+        ck_assert_int_lt(driver->uploaded_bytes, packed / 8);
+        ck_assert_int_eq(alnplug_swap(session, "cuda", NULL), ALNPLUG_OK);
+    }
+    alnplug_close(session);
+    ck_assert_int_eq(driver->held, 0);
+}
+END_TEST
+
+static void keep_times(void *kept, const alnplug_times *times) { *(alnplug_times *)kept = *times; }
+
+START_TEST(a_large_batch_is_split_over_the_devices_within_the_budget) {
+    const char *plugin[] = {"cuda:memory=1M,device=0+1", "cuda:memory=1M,device=all", "cuda:memory=1M,device=1+1"};
+    g_autoptr(trial) t = plain_trial(3, ALNPLUG_HAS_CIGAR, 6000);
+    alnplug_session *session = open_session(plugin[_i], ALNPLUG_NO_FALLBACK);
+    alnplug_times times = {0};
+    ck_assert_int_eq(alnplug_set_hooks(session, &(alnplug_hooks){sizeof(alnplug_hooks), 0, &times, keep_times, NULL}, NULL), ALNPLUG_OK);
+    ck_assert_int_eq(alnplug_register_pool(session, &t->targets.pool, NULL, NULL), ALNPLUG_OK);
+    run_and_compare(session, t);
+    alnplug_close(session);
+    ck_assert_uint_gt(times.parts, 8);
+    ck_assert_uint_le(times.device_bytes, (1 << 20) + t->targets.pool.length / 2 + 64);
+    ck_assert_int_eq(driver->launches[0] > 0, _i < 2);
+    ck_assert_int_gt(driver->launches[1], 0);
+}
+END_TEST
+
+START_TEST(auto_says_why_it_passes_over_a_plugin) {
+    driver->device_count = _i;
+    alnplug_session *session = open_session("auto", 0);
+    ck_assert_int_eq(strcmp(alnplug_current(session)->name, "cuda") == 0, _i > 0);
+    assert_has(session_log->str, _i > 0 ? "using the cuda plugin on Warp emulator 0" : "the cuda plugin cannot start: cuInit: no CUDA-capable");
+    alnplug_message message;
+    ck_assert_int_eq(alnplug_swap(session, "cuda:device=1", &message), ALNPLUG_NO_DEVICE);
+    assert_has(message.text, _i > 0 ? "there is no CUDA device 1" : "no CUDA-capable");
+    alnplug_close(session);
+}
+END_TEST
+
+static void ignore_times(void *context, const alnplug_times *times) {
+    (void)context;
+    (void)times;
+}
+
+/* One run, in which the driver's failing_call fails. Returns whether any batch failed. */
+static bool run_with_a_fault(trial *const *trials, uint32_t flags) {
+    alnplug_session *session = open_session("ref", flags);
+    if (alnplug_swap(session, "cuda:threads=0", NULL) != ALNPLUG_OK) {
+        alnplug_close(session);
+        return false;
+    }
+    ck_assert_int_eq(alnplug_set_hooks(session, &(alnplug_hooks){sizeof(alnplug_hooks), 0, NULL, ignore_times, NULL}, NULL), ALNPLUG_OK);
+    bool has_failed = alnplug_register_pool(session, &trials[0]->targets.pool, NULL, NULL) != ALNPLUG_OK;
+    attempt *attempts[3];
+    for (int i = 0; i < 3; i++) {
+        attempts[i] = attempt_new(trials[i]);
+        has_failed |= alnplug_submit(session, &attempts[i]->batch, &attempts[i]->ticket, NULL) != ALNPLUG_OK;
+    }
+    for (int i = 0; i < 3; i++) {
+        const alnplug_status status = attempts[i]->ticket != 0 ? poll_attempt(session, attempts[i]) : ALNPLUG_DEVICE_LOST;
+        ck_assert(status == ALNPLUG_OK || status == ALNPLUG_DEVICE_LOST || status == ALNPLUG_OUT_OF_MEMORY);
+        has_failed |= status != ALNPLUG_OK;
+        if (status == ALNPLUG_OK)
+            assert_as_ref(attempts[i]);
+        attempt_free(attempts[i]);
+    }
+    alnplug_close(session);
+    return has_failed;
+}
+
+START_TEST(each_driver_call_fails_in_turn) {
+    const uint32_t flags = _i & 2 ? ALNPLUG_NO_FALLBACK : 0;
+    trial *trials[] = {plain_trial(1, ALNPLUG_HAS_CIGAR, 4), plain_trial(2, ALNPLUG_HAS_SEARCH, 4), plain_trial(3, 0, 4)};
+    long call = 0, warned = 0, failed = 0;
+    do {
+        *driver = (stand_in_controls){.device_count = 1, .failing_call = ++call, .failure = _i & 1 ? OUT_OF_MEMORY : 0};
+        g_string_truncate(session_log, 0);
+        failed += run_with_a_fault(trials, flags);
+        const char *warning = strstr(session_log->str, "warning: the cuda plugin failed");
+        ck_assert(warning == NULL || strstr(warning + 1, "warning") == NULL);
+        warned += warning != NULL;
+        ck_assert_msg(driver->held == 0, "after call %ld fails, %ld things are not given back", call, driver->held);
+    } while (call <= driver->calls);
+    ck_assert_int_eq(flags != 0 ? warned : failed, 0);
+    ck_assert_int_gt(flags != 0 ? failed : warned, call / 3);
+    for (int i = 0; i < 3; i++)
+        trial_free(trials[i]);
+}
+END_TEST
+
+void add_driver_tests(Suite *suite) {
+    TCase *calls = new_case(suite, "driver");
+    tcase_add_checked_fixture(calls, find_driver, NULL);
+    tcase_add_loop_test(calls, hooks_fire_in_order_and_cost_nothing_when_off, 0, 4);
+    tcase_add_loop_test(calls, submit_does_not_wait_and_batches_overlap, 0, 2);
+    tcase_add_test(calls, a_registered_pool_is_sent_once_and_again_after_a_swap);
+    tcase_add_loop_test(calls, a_large_batch_is_split_over_the_devices_within_the_budget, 0, 3);
+    tcase_add_loop_test(calls, auto_says_why_it_passes_over_a_plugin, 0, 2);
+    tcase_add_loop_test(calls, each_driver_call_fails_in_turn, 0, 4);
+}

@@ -1,0 +1,132 @@
+/* Sessions: swaps, and jobs that a plugin declines. */
+#include "suites.h"
+
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define BATCHES 12
+#define CALLERS 4
+
+START_TEST(swapping_with_batches_in_flight) {
+    alnplug_session *session = open_session("ref", ALNPLUG_NO_FALLBACK);
+    trial *trials[BATCHES];
+    attempt *attempts[BATCHES];
+    for (int i = 0; i < BATCHES; i++) {
+        trials[i] = plain_trial((uint64_t)i, ALNPLUG_HAS_CIGAR, 50);
+        attempts[i] = attempt_new(trials[i]);
+        ck_assert_int_eq(alnplug_register_pool(session, &trials[i]->targets.pool, NULL, NULL), ALNPLUG_OK);
+        submit_attempt(session, attempts[i]);
+        const char *next = plugins[i % plugin_count()];
+        ck_assert_int_eq(alnplug_swap(session, next, NULL), ALNPLUG_OK);
+        ck_assert_int_eq(alnplug_swap(session, "absent", NULL), ALNPLUG_INVALID);
+        ck_assert(g_str_has_prefix(next, alnplug_current(session)->name));
+    }
+    alnplug_completion done = {.size = sizeof done};
+    for (int i = 0; i < BATCHES; i++) {
+        ck_assert_int_eq(alnplug_poll(session, ALNPLUG_ANY_TICKET, ALNPLUG_FOREVER, &done, NULL), ALNPLUG_OK);
+        attempt *a = done.context;
+        ck_assert_uint_eq(a->completion.size, 0);
+        a->completion = done;
+        assert_as_ref(a);
+    }
+    ck_assert_int_eq(alnplug_poll(session, ALNPLUG_ANY_TICKET, ALNPLUG_FOREVER, &done, NULL), ALNPLUG_IDLE);
+    ck_assert_int_eq(poll_attempt(session, attempts[0]), ALNPLUG_INVALID);
+    ck_assert_int_eq(alnplug_drop_pool(session, &trials[0]->targets.pool, NULL), ALNPLUG_OK);
+    ck_assert_int_eq(alnplug_drop_pool(session, &trials[0]->targets.pool, NULL), ALNPLUG_INVALID);
+    alnplug_close(session);
+    for (int i = 0; i < BATCHES; i++) {
+        attempt_free(attempts[i]);
+        trial_free(trials[i]);
+    }
+}
+END_TEST
+
+static gpointer call_and_swap(gpointer session) {
+    static gint seed;
+    for (int round = 0; round < 10; round++) {
+        const int number = g_atomic_int_add(&seed, 1);
+        g_autoptr(trial) t = plain_trial((uint64_t)number, ALNPLUG_HAS_CIGAR, 20);
+        g_autoptr(attempt) a = attempt_new(t);
+        submit_attempt(session, a);
+        if (number % 3 == 0)
+            ck_assert_int_eq(alnplug_swap(session, number % 2 == 0 ? "faulty" : plugins[number / 6 % plugin_count()], NULL), ALNPLUG_OK);
+        if (number % 5 == 0)
+            ck_assert_int_eq(alnplug_barrier(session, NULL), ALNPLUG_OK);
+        ck_assert_int_eq(poll_attempt(session, a), ALNPLUG_OK);
+        assert_as_ref(a);
+    }
+    return NULL;
+}
+
+START_TEST(many_threads_call_and_swap) {
+    alnplug_session *session = open_session("ref", 0);
+    GThread *threads[CALLERS];
+    for (int i = 0; i < CALLERS; i++)
+        threads[i] = g_thread_new("caller", call_and_swap, session);
+    for (int i = 0; i < CALLERS; i++)
+        g_thread_join(threads[i]);
+    alnplug_close(session);
+}
+END_TEST
+
+START_TEST(declined_jobs_run_on_the_fallback) {
+    setenv("FAULT", "declines", 1);
+    g_autoptr(trial) t = trial_new((uint64_t)_i, &(recipe){.always = ALNPLUG_HAS_CIGAR, .sometimes = ALL_FEATURES & ~(uint64_t)ALNPLUG_HAS_SEARCH, .jobs = 40, .longest_query = 50, .longest_target = 50});
+    g_array_index(t->jobs, alnplug_align_job, 20).query.offset = UINT64_MAX;
+    g_autoptr(attempt) a = attempt_new(t), alone = attempt_new(t);
+    alnplug_session *session = open_session("faulty", 0);
+    const trial kept = *t;
+    submit_attempt(session, a);
+    memset(t, 0x7f, sizeof *t); /* a replay must not need the host's structs */
+    ck_assert_int_eq(poll_attempt(session, a), ALNPLUG_OK);
+    *t = kept;
+    assert_as_ref(a);
+    assert_has(a->message.text, "lies outside its pool");
+    ck_assert_str_eq(session_log->str, "");
+    alnplug_close(session);
+
+    session = open_session("faulty", ALNPLUG_NO_FALLBACK);
+    submit_attempt(session, alone);
+    ck_assert_int_eq(poll_attempt(session, alone), ALNPLUG_OK);
+    ck_assert_uint_gt(alone->completion.refused_count, 1);
+    alnplug_close(session);
+}
+END_TEST
+
+START_TEST(a_declined_batch_runs_on_the_fallback) {
+    g_autoptr(trial) t = plain_trial(1, ALNPLUG_HAS_SEARCH | ALNPLUG_HAS_CIGAR, 30);
+    g_autoptr(attempt) a = attempt_new(t);
+    alnplug_session *session = open_session("tiny", ALNPLUG_NO_FALLBACK);
+    ck_assert_int_eq(alnplug_submit(session, &a->batch, &a->ticket, NULL), ALNPLUG_UNSUPPORTED);
+    ck_assert_int_eq(alnplug_set_hooks(session, NULL, NULL), ALNPLUG_OK);
+    alnplug_close(session);
+    session = open_session("tiny", 0);
+    submit_attempt(session, a);
+    alnplug_close(session); /* which finishes it */
+    assert_as_ref(a);
+}
+END_TEST
+
+START_TEST(a_child_of_fork_is_refused) {
+    g_autoptr(trial) t = plain_trial(1, 0, 5);
+    g_autoptr(attempt) a = attempt_new(t);
+    alnplug_session *session = open_session("ref", ALNPLUG_NO_FALLBACK);
+    const pid_t child = fork();
+    if (child == 0)
+        _exit(alnplug_run(session, &a->batch, NULL, &a->message) != ALNPLUG_DEVICE_LOST || strstr(a->message.text, "fork") == NULL);
+    int status = -1;
+    waitpid(child, &status, 0);
+    ck_assert_int_eq(status, 0);
+    alnplug_close(session);
+}
+END_TEST
+
+void add_session_tests(Suite *suite) {
+    TCase *sessions = new_case(suite, "session");
+    tcase_add_test(sessions, swapping_with_batches_in_flight);
+    tcase_add_test(sessions, many_threads_call_and_swap);
+    tcase_add_loop_test(sessions, declined_jobs_run_on_the_fallback, 0, 10);
+    tcase_add_test(sessions, a_declined_batch_runs_on_the_fallback);
+    tcase_add_test(sessions, a_child_of_fork_is_refused);
+}

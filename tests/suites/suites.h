@@ -1,0 +1,39 @@
+/* What the Check suites share. */
+#ifndef TESTS_SUITES_H
+#define TESTS_SUITES_H
+
+#include "check/exam.h"
+
+#include <check.h>
+
+void add_case_tests(Suite *suite);
+void add_oracle_tests(Suite *suite);
+void add_loader_tests(Suite *suite);
+void add_session_tests(Suite *suite);
+void add_driver_tests(Suite *suite);
+
+TCase *new_case(Suite *suite, const char *name);
+
+/* The plugins that ALNPLUG_TEST_PLUGINS names, between spaces. */
+extern char **plugins;
+int plugin_count(void);
+
+/* What the session has logged, a line each. */
+extern GString *session_log;
+
+/* Its batches are attempts. */
+alnplug_session *open_session(const char *plugin, uint32_t flags);
+
+void submit_attempt(alnplug_session *session, attempt *a);
+alnplug_status poll_attempt(alnplug_session *session, attempt *a);
+
+/* Fails the test unless the attempt's hits are ref's. */
+void assert_as_ref(const attempt *a);
+
+/* A trial with these features and no others. */
+trial *plain_trial(uint64_t seed, uint64_t features, int jobs);
+
+#define ALL_FEATURES ((uint64_t)ALNPLUG_HAS_SEQUENCE_FLAGS * 2 - 1)
+#define assert_has(text, part) ck_assert_msg(strstr(text, part) != NULL, "'%s' lacks '%s'", text, part)
+
+#endif
