@@ -24,6 +24,12 @@ AC_SUBST([NVCC_WARNINGS])
 
 ALNPLUG_CUDA
 
+AS_CASE([$host_cpu], [x86_64], [have_cpu="yes, for SSE4.1, AVX2 and AVX-512BW"],
+  [aarch64], [have_cpu="yes, for NEON"], [have_cpu="no (it has no vector code for $host_cpu)"])
+AM_CONDITIONAL([IS_X86], [test "$host_cpu" = x86_64])
+AM_CONDITIONAL([IS_ARM], [test "$host_cpu" = aarch64])
+AM_CONDITIONAL([HAVE_CPU], [test "$host_cpu" = x86_64 || test "$host_cpu" = aarch64])
+
 PKG_CHECK_MODULES([CHECK], [check >= 0.15], [have_tests=yes], [have_tests="no (Check is missing)"])
 AC_CHECK_HEADER([parasail.h], [], [have_tests="no (parasail is missing)"])
 AM_CONDITIONAL([HAVE_TESTS], [test "$have_tests" = yes])
@@ -32,6 +38,7 @@ AC_CONFIG_FILES([Makefile alnplug.pc])
 AC_OUTPUT
 
 dnl Even with --quiet.
-echo "cuda plugin:  $have_cuda"
-echo "test suites:  $have_tests"
+echo "cuda plugin:    $have_cuda"
+echo "cpu plugin:     $have_cpu"
+echo "test suites:    $have_tests"
 

@@ -36,12 +36,15 @@ libexam_la_SOURCES = \
 
 bin_PROGRAMS = bin/alnplug
 bin_alnplug_CPPFLAGS = $(HOST_CPPFLAGS)
-bin_alnplug_LDADD = libexam.la lib/libalnplug.la $(CLI_LIBS) -lm
-bin_alnplug_SOURCES = \
+bin_alnplug_LDADD = libcli.la libexam.la lib/libalnplug.la $(CLI_LIBS) -lm
+bin_alnplug_SOURCES = host/cli/main.c
+
+noinst_LTLIBRARIES += libcli.la
+libcli_la_CPPFLAGS = $(HOST_CPPFLAGS)
+libcli_la_SOURCES = \
 	host/cli/check.c \
 	host/cli/cli.c \
 	host/cli/cli.h \
-	host/cli/main.c \
 	host/cli/plugins.c \
 	host/cli/align/command.c \
 	host/cli/align/record.c \

@@ -23,6 +23,8 @@ libcommon_la_SOURCES = \
 	plugin/common/request.h \
 	plugin/common/scheme.c \
 	plugin/common/scheme.h \
+	plugin/common/shares.c \
+	plugin/common/shares.h \
 	plugin/common/sized.c \
 	plugin/common/sized.h \
 	plugin/common/task.c \
@@ -74,6 +76,52 @@ plugins_ref_la_SOURCES = \
 	plugin/ref/run.c \
 	plugin/ref/run.h \
 	plugin/ref/trace.c
+
+if HAVE_CPU
+plugin_LTLIBRARIES += plugins/cpu.la
+plugins_cpu_la_CFLAGS = $(in_plugin)
+plugins_cpu_la_LDFLAGS = $(as_plugin)
+plugins_cpu_la_LIBADD = libcommon.la
+plugins_cpu_la_SOURCES = \
+	plugin/cpu/forward.c \
+	plugin/cpu/forward.h \
+	plugin/cpu/front.h \
+	plugin/cpu/kernel.h \
+	plugin/cpu/pair.h \
+	plugin/cpu/plugin.c \
+	plugin/cpu/row.h \
+	plugin/cpu/run.c \
+	plugin/cpu/run.h \
+	plugin/cpu/sweep.h \
+	plugin/cpu/trace.c \
+	plugin/cpu/trace.h \
+	plugin/cpu/vector.h \
+	plugin/cpu/workspace.c \
+	plugin/cpu/workspace.h
+
+# One source, compiled for each instruction set.
+vector_kernel = plugin/cpu/kernel_8.c plugin/cpu/kernel_16.c plugin/cpu/kernel_32.c
+if IS_X86
+noinst_LTLIBRARIES += libsse41.la
+plugins_cpu_la_LIBADD += libsse41.la
+libsse41_la_CFLAGS = $(in_plugin) -DISA=sse41 -msse4.1
+libsse41_la_SOURCES = $(vector_kernel)
+noinst_LTLIBRARIES += libavx2.la
+plugins_cpu_la_LIBADD += libavx2.la
+libavx2_la_CFLAGS = $(in_plugin) -DISA=avx2 -mavx2
+libavx2_la_SOURCES = $(vector_kernel)
+noinst_LTLIBRARIES += libavx512.la
+plugins_cpu_la_LIBADD += libavx512.la
+libavx512_la_CFLAGS = $(in_plugin) -DISA=avx512 -mavx512bw
+libavx512_la_SOURCES = $(vector_kernel)
+endif
+if IS_ARM
+noinst_LTLIBRARIES += libneon.la
+plugins_cpu_la_LIBADD += libneon.la
+libneon_la_CFLAGS = $(in_plugin) -DISA=neon
+libneon_la_SOURCES = $(vector_kernel)
+endif
+endif
 
 kernel_bodies = \
 	gpu/chain.h \

@@ -39,7 +39,11 @@ TESTS = \
 	tests/scripts/installed.sh
 
 if HAVE_TESTS
-check_PROGRAMS = tests/units
+check_PROGRAMS = tests/units tests/versus-parasail
+tests_versus_parasail_CPPFLAGS = $(HOST_CPPFLAGS)
+tests_versus_parasail_LDADD = libcli.la libexam.la lib/libalnplug.la $(CLI_LIBS) -lparasail -lm
+tests_versus_parasail_SOURCES = tests/speed/parasail.c
+
 TESTS += tests/units
 tests_units_CPPFLAGS = $(HOST_CPPFLAGS) -I$(srcdir)/tests $(CHECK_CFLAGS)
 tests_units_LDADD = libexam.la lib/libalnplug.la $(CLI_LIBS) $(CHECK_LIBS) -lparasail -ldl

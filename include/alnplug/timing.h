@@ -48,7 +48,7 @@ typedef struct alnplug_stage_end {
     alnplug_status status; /* a fault shows here, at the stage that caused it */
 } alnplug_stage_end;
 
-/* Hooks run on a worker, or with threads=0 inside submit and poll, before the ticket completes.
+/* Hooks run on a worker, or inside submit or poll, before the ticket completes.
  * Several may run at once. They must not call the plugin, nor keep their second argument. */
 typedef struct alnplug_hooks {
     uint32_t size;

@@ -117,14 +117,14 @@ void instance_finish(alnplug_instance *instance, task *t) {
     pthread_mutex_unlock(&instance->crew.lock);
 }
 
-/* Hands the task to the backend and opens its ticket, or does neither. */
-static alnplug_status open_ticket(alnplug_instance *instance, task *t, alnplug_ticket *ticket,
-                                  alnplug_message *message) {
+/* Opens the task's ticket and, if it `queues`, hands it to the backend; or does neither. */
+static alnplug_status open_ticket(alnplug_instance *instance, task *t, bool queues,
+                                  alnplug_ticket *ticket, alnplug_message *message) {
     if (instance->task_count == MAX_TICKETS)
         return FAIL(message, ALNPLUG_BUSY, "%d tickets are open; poll one first", MAX_TICKETS);
     t->ticket = ++instance->last_ticket;
     t->hooks = instance->hooks;
-    if (t->request.job_count > 0)
+    if (queues)
         TRY(instance->backend->accept(instance->crew.state, t, message));
     task **last = &instance->tasks;
     while (*last != NULL)
@@ -150,19 +150,25 @@ alnplug_status instance_submit(alnplug_instance *instance, const alnplug_batch *
     if (status == ALNPLUG_OK && t->request.wants_cigar && t->allocate == NULL)
         status = FAIL(message, ALNPLUG_INVALID, "CIGARs need alnplug_config.allocate");
     const bool is_empty = t->request.job_count == 0;
+    const bool is_tiny = status == ALNPLUG_OK && instance->backend->is_tiny != NULL &&
+                         instance->backend->is_tiny(&t->request);
     if (status == ALNPLUG_OK) {
         pthread_mutex_lock(&instance->crew.lock);
-        status = open_ticket(instance, t, ticket, message);
+        status = open_ticket(instance, t, !is_empty && !is_tiny, ticket, message);
         pthread_mutex_unlock(&instance->crew.lock);
     }
     if (status != ALNPLUG_OK) {
         task_free(t);
         return status;
     }
-    if (is_empty)
+    if (is_empty) {
         instance_finish(instance, t);
-    crew_wake(&instance->crew);
-    crew_help(&instance->crew);
+    } else if (is_tiny) {
+        instance->backend->run_at_once(instance->crew.state, t);
+    } else {
+        crew_wake(&instance->crew);
+        crew_help(&instance->crew);
+    }
     return ALNPLUG_OK;
 }
 

@@ -20,6 +20,9 @@ typedef struct backend {
     alnplug_status (*accept)(void *state, task *t, alnplug_message *message);
     /* Does one short piece of work, if there is any, and waits for nothing. */
     step_result (*step)(void *state);
+    /* Both or neither. A task that takes less time than waking a worker runs inside submit. */
+    bool (*is_tiny)(const request *r);
+    void (*run_at_once)(void *state, task *t);
 } backend;
 
 /* For backends, with none of their locks held. */

@@ -31,14 +31,7 @@ int64_t request_longest_span(const request *r, int64_t query_length) {
     int64_t budget = r->scheme.best * query_length;
     if (r->mode != ALNPLUG_LOCAL)
         budget += gap_cost(r->scheme.insertion, query_length);
-    int64_t deleted = 0;
-    for (int i = 0; i < r->scheme.pieces; i++) {
-        const alnplug_gap gap = r->scheme.deletion[i];
-        if (budget >= gap.open)
-            deleted =
-                max64(deleted, gap.extend == 0 ? unbounded : (budget - gap.open) / gap.extend);
-    }
-    return min64(query_length + deleted, unbounded);
+    return min64(query_length + longest_gap(r->scheme.deletion, budget), unbounded);
 }
 
 static alnplug_status read_mode(const alnplug_params *in, request *out, alnplug_message *message) {

@@ -70,8 +70,12 @@ static void describe(void *state, alnplug_description *out) {
 
 alnplug_status backend_init(const alnplug_config *config, alnplug_instance **instance,
                             alnplug_message *message) {
-    static const backend b = {device_choices, start,           stop,
-                              describe,       pipeline_accept, pipeline_step};
+    static const backend b = {.choices = device_choices,
+                              .start = start,
+                              .stop = stop,
+                              .describe = describe,
+                              .accept = pipeline_accept,
+                              .step = pipeline_step};
     return instance_init(&b, config, instance, message);
 }
 

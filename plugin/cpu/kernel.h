@@ -1,0 +1,162 @@
+/* The sweep, compiled once for each instruction set and width of score. The includer defines BITS,
+ * and the build defines ISA, which makes the name: sweep_avx2_16. */
+#include "front.h"
+
+#define SWEEP JOIN(sweep_, ISA, JOIN(_, BITS, ))
+
+INLINE const element *saved_row(const saved_column *c, int at, int pieces) {
+    if (c->scores == NULL || at < c->first_row || at > c->last_row)
+        return NULL;
+    return (const element *)c->scores + (ptrdiff_t)(at - c->first_row) * (1 + pieces) * c->stride;
+}
+
+/* `before` is the right edge of the step before. */
+INLINE edge left_of(const sweep *s, bool is_wave, int pieces, int at, const edge *before) {
+    const element *from = saved_row(&s->left, at, pieces);
+    vector parts[3] = {before->h, before->f[0], before->f[1]};
+    for (int i = 0; i <= pieces; i++) {
+        if (is_wave)
+            parts[i] = shift_in(
+                parts[i], (element)(from != NULL ? from[(ptrdiff_t)i * s->left.stride] : LOWEST));
+        else
+            parts[i] = from != NULL ? load(from + (ptrdiff_t)i * LANES) : splat(LOWEST);
+    }
+    return (edge){parts[0], {parts[1], parts[2]}};
+}
+
+INLINE void save_right(const sweep *s, bool is_wave, int pieces, int at, const edge *right) {
+    element *to = (element *)saved_row(&s->right, at, pieces);
+    const lanes parts[3] = {{right->h}, {right->f[0]}, {right->f[1]}};
+    for (int i = 0; to != NULL && i <= pieces; i++) {
+        if (is_wave)
+            to[i] = parts[i].each[LANES - 1];
+        else
+            store(to + (ptrdiff_t)i * LANES, parts[i].all);
+    }
+}
+
+INLINE void take_notes(front *f, const row *r, int within, vector best, vector last) {
+    const request *asked = f->request;
+    const vector now = splat(within);
+    const mask outside = either(greater(f->from.all, now), greater(now, f->to.all));
+    if (asked->mode != ALNPLUG_GLOBAL) {
+        const mask improves = unless(greater(best, f->best.all), outside);
+        if (any(improves)) {
+            f->best.all = pick(improves, best, f->best.all);
+            f->best_step.all = pick(improves, now, f->best_step.all);
+            f->best_column.all = columns_holding(r, best, improves, f->best_column.all);
+        }
+    }
+    if (asked->mode == ALNPLUG_LOCAL)
+        return;
+    const mask improves =
+        unless(greater(last, f->last.all), either(outside, greater(f->last_from.all, now)));
+    f->last.all = pick(improves, last, f->last.all);
+    f->last_step.all = pick(improves, now, f->last_step.all);
+}
+
+static void note_last_rows(const front *f, int step, const lanes *h) {
+    for (int lane = 0; lane < LANES; lane++) {
+        const pair *p = f->sweep->tiles[lane].pair;
+        if (p != NULL && p->rows >= f->sweep->first_row && row_of(f, step, lane) == p->rows)
+            note_last_row(f, lane, h);
+    }
+}
+
+/* Starts a lane of a wave, which has run on nothing so far. */
+static vector join_wave(front *f, int lane, const row *r) {
+    lanes *above = (lanes *)r->above, diagonal = {r->diagonal};
+    if (f->offset == 0) {
+        diagonal.each[lane] = start_lane(f, lane, above);
+        return diagonal.all;
+    }
+    for (int k = 0; k < r->columns; k++)
+        above[k].each[lane] = f->column[k].e.each[lane] = f->extra[k].e2.each[lane] = LOWEST;
+    diagonal.each[lane] = LOWEST;
+    return diagonal.all;
+}
+
+static vector begin_rows(front *f, const row *r, int pieces) {
+    const sweep *s = f->sweep;
+    lanes *above = (lanes *)r->above, diagonal = {splat(LOWEST)};
+    for (int k = 0; k < s->columns; k++)
+        above[k].all = splat(LOWEST);
+    for (int lane = 0; lane < (s->is_wave ? 1 : LANES); lane++)
+        diagonal.each[lane] = start_lane(f, lane, above);
+    const element *saved = saved_row(&s->left, s->first_row - 1, pieces);
+    for (int lane = 0; saved != NULL && lane < (s->is_wave ? 1 : LANES); lane++)
+        diagonal.each[lane] = saved[lane];
+    return diagonal.all;
+}
+
+INLINE void run_rows(front *f, bool is_wave, int pieces) {
+    const sweep *s = f->sweep;
+    const request *asked = f->request;
+    const int steps = (int)max64(s->last_row - s->first_row + 1, is_wave) +
+                      (is_wave ? LANES - 1 : 0); /* with no rows, each lane still joins */
+    const bool is_general = pieces == 2 || asked->scheme.alphabet.is_matrix;
+    /* The padding's diagonals carry the zeros of a free target beginning to column 0. */
+    const bool feeds_zeros = s->left.scores == NULL && asked->free_ends & ALNPLUG_FREE_TARGET_BEGIN;
+    const bool notes_last_rows = s->takes_notes && asked->free_ends & ALNPLUG_FREE_QUERY_END;
+    const mask first_lanes = equal(is_wave ? shift_in(splat(1), 0) : splat(0), splat(0));
+    lanes *h = s->history != NULL ? s->history : f->h;
+    const ptrdiff_t advance = s->history != NULL ? s->columns : 0;
+    row r = {.columns = s->columns,
+             .column = f->column,
+             .extra = f->extra,
+             .above = h,
+             .maxima = f->maxima};
+    r.diagonal = begin_rows(f, &r, pieces);
+    edge right = {splat(LOWEST), {splat(LOWEST), splat(LOWEST)}};
+    for (int first = 0; first < steps; first += EPOCH) {
+        begin_epoch(f, first);
+        r.band_low = f->band_low.all;
+        r.band_high = f->band_high.all;
+        for (int within = 0, step = first; within < EPOCH && step < steps; within++, step++) {
+            r.above = h;
+            r.h = h += advance;
+            if (is_wave && step > 0 && step < LANES)
+                r.diagonal = join_wave(f, step, &r);
+            r.letter = load(is_wave ? f->wave_letters + EPOCH - 1 - within
+                                    : (const element *)s->letters +
+                                          (ptrdiff_t)(s->first_row + step - 1) * LANES);
+            right = left_of(s, is_wave, pieces, s->first_row + step, &right);
+            const vector next_diagonal =
+                feeds_zeros ? pick(first_lanes, splat(f->offset), right.h) : right.h;
+            vector best;
+            if (is_general || f->has_band || any(equal(r.letter, splat(LETTER_N)))) {
+                r.band_shift = -within - BAND_CENTRE;
+                look_up_scores(&asked->scheme, &r);
+                best = general_row(&f->costs, &r, &right, pieces);
+            } else {
+                best = plain_row(&f->costs, &r, &right);
+            }
+            r.diagonal = next_diagonal;
+            save_right(s, is_wave, pieces, row_of(f, step, is_wave ? LANES - 1 : 0), &right);
+            if (s->takes_notes)
+                take_notes(f, &r, within, best, right.h);
+            if (notes_last_rows && any(equal(f->to.all, splat(within))))
+                note_last_rows(f, step, h);
+        }
+        end_epoch(f, first);
+    }
+}
+
+void SWEEP(sweep *s) {
+    front f;
+    f.sweep = s;
+    f.request = s->request;
+    f.offset = storage_for(s->request, BITS / 8).offset;
+    f.skew = s->is_wave;
+    set_costs(&f);
+    set_columns(&f);
+    f.last.all = f.best_column.all = splat(LOWEST);
+    for (int lane = 0; lane < LANES; lane++)
+        f.best.each[lane] = stored(&f, s->tiles[lane].best.score);
+    if (s->request->scheme.pieces == 2)
+        run_rows(&f, s->is_wave, 2);
+    else if (s->is_wave)
+        run_rows(&f, true, 1);
+    else
+        run_rows(&f, false, 1);
+}

@@ -1,0 +1,168 @@
+/* Vector operations on signed lanes of BITS bits, for the instruction set that the file is compiled
+ * for. The includer defines BITS as 8, 16 or 32. Narrow sums saturate. */
+#ifndef CPU_VECTOR_H
+#define CPU_VECTOR_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#define JOIN_NOW(a, b, c) a##b##c
+#define JOIN(a, b, c) JOIN_NOW(a, b, c)
+#define INLINE static inline __attribute__((always_inline))
+
+typedef JOIN(int, BITS, _t) element;
+
+#if defined(__x86_64__)
+#include <immintrin.h>
+
+#if defined(__AVX512BW__)
+#define VECTOR_BITS 512
+#define PREFIX _mm512_
+#elif defined(__AVX2__)
+#define VECTOR_BITS 256
+#define PREFIX _mm256_
+#else
+#define VECTOR_BITS 128
+#define PREFIX _mm_
+#endif
+#define BY_LANE(name) JOIN(PREFIX, name, BITS)
+#define WHOLE(name) JOIN(PREFIX, name, VECTOR_BITS)
+
+typedef JOIN(__m, VECTOR_BITS, i) vector;
+
+INLINE vector splat(int value) {
+    return BY_LANE(set1_epi)((element)value);
+}
+INLINE vector load(const element *from) {
+    return WHOLE(loadu_si)((const vector *)from);
+}
+INLINE void store(element *to, vector v) {
+    WHOLE(storeu_si)((vector *)to, v);
+}
+INLINE vector maximum(vector a, vector b) {
+    return BY_LANE(max_epi)(a, b);
+}
+#if BITS == 32
+INLINE vector add(vector a, vector b) {
+    return BY_LANE(add_epi)(a, b);
+}
+#else
+INLINE vector add(vector a, vector b) {
+    return BY_LANE(adds_epi)(a, b);
+}
+#endif
+
+#if VECTOR_BITS == 512
+#if BITS == 8
+typedef __mmask64 mask;
+#elif BITS == 16
+typedef __mmask32 mask;
+#else
+typedef __mmask16 mask;
+#endif
+INLINE mask equal(vector a, vector b) {
+    return JOIN(_mm512_cmpeq_epi, BITS, _mask)(a, b);
+}
+INLINE mask greater(vector a, vector b) {
+    return JOIN(_mm512_cmpgt_epi, BITS, _mask)(a, b);
+}
+INLINE vector pick(mask m, vector set, vector clear) {
+    return BY_LANE(mask_blend_epi)(m, clear, set);
+}
+INLINE bool any(mask m) {
+    return m != 0;
+}
+#else
+typedef vector mask;
+INLINE mask equal(vector a, vector b) {
+    return BY_LANE(cmpeq_epi)(a, b);
+}
+INLINE mask greater(vector a, vector b) {
+    return BY_LANE(cmpgt_epi)(a, b);
+}
+INLINE vector pick(mask m, vector set, vector clear) {
+    return JOIN(PREFIX, blendv_epi, 8)(clear, set, m);
+}
+INLINE bool any(mask m) {
+    return JOIN(PREFIX, movemask_epi, 8)(m) != 0;
+}
+#endif
+
+#elif defined(__aarch64__)
+#include <arm_neon.h>
+
+#define VECTOR_BITS 128
+#if BITS == 8
+typedef int8x16_t vector;
+typedef uint8x16_t mask;
+#elif BITS == 16
+typedef int16x8_t vector;
+typedef uint16x8_t mask;
+#else
+typedef int32x4_t vector;
+typedef uint32x4_t mask;
+#endif
+#define BY_LANE(name) JOIN(name, _s, BITS)
+
+INLINE vector splat(int value) {
+    return BY_LANE(vdupq_n)((element)value);
+}
+INLINE vector load(const element *from) {
+    return BY_LANE(vld1q)(from);
+}
+INLINE void store(element *to, vector v) {
+    BY_LANE(vst1q)(to, v);
+}
+INLINE vector maximum(vector a, vector b) {
+    return BY_LANE(vmaxq)(a, b);
+}
+INLINE vector add(vector a, vector b) {
+    return BY_LANE(vqaddq)(a, b);
+}
+INLINE mask equal(vector a, vector b) {
+    return BY_LANE(vceqq)(a, b);
+}
+INLINE mask greater(vector a, vector b) {
+    return BY_LANE(vcgtq)(a, b);
+}
+INLINE vector pick(mask m, vector set, vector clear) {
+    return BY_LANE(vbslq)(m, set, clear);
+}
+INLINE bool any(mask m) {
+    return vmaxvq_u32((uint32x4_t)m) != 0;
+}
+#endif
+
+#define LANES (VECTOR_BITS / BITS)
+
+/* A vector whose lanes are also written one by one. */
+typedef union lanes {
+    vector all;
+    element each[LANES];
+} lanes;
+
+INLINE mask both(mask a, mask b) {
+    return a & b;
+}
+INLINE mask either(mask a, mask b) {
+    return a | b;
+}
+INLINE mask unless(mask a, mask b) {
+    return (mask)(a & ~b);
+}
+
+/* Moves each lane up by one, and puts `first` in lane 0. */
+INLINE vector shift_in(vector v, element first) {
+    lanes fill = {splat(first)};
+#if defined(__aarch64__)
+    return BY_LANE(vextq)(fill.all, v, LANES - 1);
+#elif VECTOR_BITS == 512
+    return _mm512_alignr_epi8(v, _mm512_alignr_epi64(v, fill.all, 6), 16 - BITS / 8);
+#elif VECTOR_BITS == 256
+    return _mm256_alignr_epi8(v, _mm256_permute2x128_si256(fill.all, v, 0x20), 16 - BITS / 8);
+#else
+    return _mm_alignr_epi8(v, fill.all, 16 - BITS / 8);
+#endif
+}
+
+#endif
