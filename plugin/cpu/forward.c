@@ -153,6 +153,24 @@ static bool merge_stripe(const workspace *w, const group *g) {
     return goes_on;
 }
 
+/* Once the columns that are left cannot earn a pair's best score afresh, a better or equal local
+ * path must enter from the left with the difference. Rows above the first such entry are skipped. */
+static int first_hopeful_row(const workspace *w, const group *g, int stripe) {
+    const request *r = w->request;
+    const saved_column *left = &g->saved[stripe - 1];
+    const storage form = storage_for(g->pairs[0]->bytes);
+    const int64_t gain = (int64_t)r->scheme.best * (g->stripes - stripe) * g->width;
+    for (int lane = 0; lane < g->count; lane++)
+        if (gain >= g->pairs[lane]->best.score)
+            return 0;
+    ptrdiff_t at = 0;
+    for (int row = left->first_row; row <= left->last_row; row++, at += (ptrdiff_t)(1 + r->scheme.pieces) * left->stride)
+        for (int lane = 0; lane < g->count; lane++)
+            if (stored_score(form, left->scores, at + lane) + gain >= g->pairs[lane]->best.score)
+                return row;
+    return g->rows + 1;
+}
+
 bool group_forward(workspace *w, group *g) {
     const int64_t each = column_bytes(w, g);
     uint8_t *columns = buffer_reserve(&w->columns, g->keeps_columns ? group_kept_bytes(w, g)
@@ -165,6 +183,8 @@ bool group_forward(workspace *w, group *g) {
     for (int stripe = 0; stripe < g->stripes - !g->finds_ends; stripe++) {
         sweep *s = g->is_wave ? wave_for(w, g, g->pairs[0], stripe) : tiles_for(w, g, stripe);
         s->takes_notes = g->finds_ends;
+        if (stripe > 0 && g->finds_ends && w->request->mode == ALNPLUG_LOCAL)
+            s->first_row = (int)max64(s->first_row, first_hopeful_row(w, g, stripe));
         s->left = stripe > 0 ? g->saved[stripe - 1] : (saved_column){0};
         s->right = g->saved[stripe] = (saved_column){
             stripe + 1 < g->stripes ? columns + (g->keeps_columns ? stripe * each : 0) : NULL,

@@ -12,7 +12,7 @@
 typedef struct front {
     sweep *sweep;
     const request *request;
-    int offset; /* of stored scores */
+    int offset, floor; /* of stored scores */
     int skew;   /* rows from one lane to the next: 1 in a wave */
     costs costs;
 
@@ -31,7 +31,7 @@ typedef struct front {
 } front;
 
 INLINE element stored(const front *f, int64_t score) {
-    return (element)max64(score + f->offset, LOWEST);
+    return (element)max64(score + f->offset, f->floor);
 }
 INLINE element narrow(int64_t value) {
     return (element)clamp64(value, INT8_MIN, INT8_MAX);
@@ -48,7 +48,8 @@ static void set_costs(front *f) {
         f->costs.insertion_first[i] = splat(-s->insertion[i].open - s->insertion[i].extend);
         f->costs.insertion_next[i] = splat(-s->insertion[i].extend);
     }
-    f->costs.floor = splat(f->request->mode == ALNPLUG_LOCAL ? 0 : LOWEST);
+    f->costs.deletion_first_cost = splat(s->deletion[0].open + s->deletion[0].extend);
+    f->costs.floor = splat(f->floor);
 }
 
 static void set_lane_letters(front *f, int lane) {
@@ -98,8 +99,8 @@ INLINE int first_last_row(const request *r, const pair *p) {
     return r->mode == ALNPLUG_EXTEND || r->free_ends & ALNPLUG_FREE_TARGET_END ? 0 : p->rows;
 }
 
-/* Writes the row above a lane's first to `h`, and returns the value left of it. Narrow local
- * scores have nothing below 0, and need no more than that. */
+/* Writes the row above a lane's first to `h`, and returns the value left of it. Scores of one byte
+ * have nothing below 0, and need no more than that. */
 static element start_lane(front *f, int lane, lanes *h) {
     const request *r = f->request;
     const sweep *s = f->sweep;

@@ -128,8 +128,10 @@ INLINE void run_rows(front *f, bool is_wave, int pieces) {
                 r.band_shift = -within - BAND_CENTRE;
                 look_up_scores(&asked->scheme, &r);
                 best = general_row(&f->costs, &r, &right, pieces);
-            } else {
-                best = plain_row(&f->costs, &r, &right);
+            } else if (BITS == 16 && asked->mode == ALNPLUG_LOCAL) {
+ best = plain_row(&f->costs, &r, &right, true);
+} else {
+                best = plain_row(&f->costs, &r, &right, false);
             }
             r.diagonal = next_diagonal;
             save_right(s, is_wave, pieces, row_of(f, step, is_wave ? LANES - 1 : 0), &right);
@@ -146,7 +148,8 @@ void SWEEP(sweep *s) {
     front f;
     f.sweep = s;
     f.request = s->request;
-    f.offset = storage_for(s->request, BITS / 8).offset;
+    f.offset = storage_for(BITS / 8).offset;
+    f.floor = s->request->mode == ALNPLUG_LOCAL ? f.offset : LOWEST;
     f.skew = s->is_wave;
     set_costs(&f);
     set_columns(&f);

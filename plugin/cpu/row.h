@@ -6,7 +6,7 @@
 #include "vector.h"
 
 #define CHUNK 16 /* columns that share a maximum, from which the best column is found later */
-#define LOWEST (BITS == 8 ? INT8_MIN : BITS == 16 ? INT16_MIN : NEVER)
+#define LOWEST (BITS == 8 ? INT8_MIN : BITS == 16 ? NEVER_16 : NEVER)
 #define PADDING MAX_LETTERS /* a query letter */
 
 typedef struct column {
@@ -21,7 +21,8 @@ typedef struct extra {
 /* Gap costs, negated. `first` is the cost of a gap's first symbol. */
 typedef struct costs {
     vector deletion_first[2], deletion_next[2], insertion_first[2], insertion_next[2];
-    vector floor; /* of H in 32 bits, which do not saturate */
+    vector deletion_first_cost; /* the first piece's, not negated */
+    vector floor; /* of H: 0 in a local alignment, and else minus infinity */
 } costs;
 
 typedef struct edge {
@@ -42,7 +43,7 @@ typedef struct row {
 } row;
 
 INLINE vector with_floor(const costs *cost, vector v) {
-    return BITS == 32 ? maximum(v, cost->floor) : v;
+    return BITS > 8 ? maximum(v, cost->floor) : v;
 }
 
 /* One gap piece, no band, and no N in the target. With G = max(H diagonal + score, E),
@@ -53,8 +54,10 @@ INLINE vector with_floor(const costs *cost, vector v) {
  *
  * G may stand for H in F, because a gap never gains by opening again. That keeps the chain from one
  * column to the next at two instructions. `left` becomes the right edge; returns the maximum. */
-INLINE vector plain_row(const costs *cost, const row *r, edge *left) {
-    const vector deletion_first = cost->deletion_first[0], deletion_next = cost->deletion_next[0];
+INLINE vector plain_row(const costs *cost, const row *r, edge *left, bool is_local) {
+    /* No local H is below 0, so a difference that stops at 0 gives E, and with it H, its floor. */
+    const bool e_has_floor = BITS == 16 && is_local;
+    const vector deletion_first = e_has_floor ? cost->deletion_first_cost : cost->deletion_first[0], deletion_next = cost->deletion_next[0];
     const vector insertion_first = cost->insertion_first[0],
                  insertion_next = cost->insertion_next[0];
     const vector letter = r->letter;
@@ -71,9 +74,10 @@ INLINE vector plain_row(const costs *cost, const row *r, edge *left) {
             const vector up = above[k].all;
             const vector score = pick(equal(columns[k].letter.all, letter), columns[k].match.all,
                                       columns[k].mismatch.all);
-            const vector e = maximum(add(columns[k].e.all, deletion_next), add(up, deletion_first));
+            const vector e = maximum(add(columns[k].e.all, deletion_next), e_has_floor ? subtract_to_zero(up, deletion_first) : add(up, deletion_first));
             f = maximum(add(f, insertion_next), add(g, insertion_first));
-            g = maximum(with_floor(cost, add(diagonal, score)), e);
+            const vector step = add(diagonal, score);
+ g = maximum(e_has_floor ? step : with_floor(cost, step), e);
             columns[k].e.all = e;
             h[k].all = maximum(g, f);
             most = maximum(most, h[k].all);
@@ -106,8 +110,7 @@ INLINE vector general_row(const costs *cost, const row *r, edge *left, int piece
                 h = maximum(maximum(h, *e), at.f[i]);
             }
             r->h[k].all = at.h =
-                pick(either(greater(r->band_low, place), greater(place, r->band_high)),
-                     splat(LOWEST), h);
+                pick(either(greater(r->band_low, place), greater(place, r->band_high)), cost->floor, h);
             most = maximum(most, at.h);
             place = add(place, splat(1));
             diagonal = up;

@@ -10,21 +10,20 @@
 #define MOST_KEPT_BYTES ((int64_t)8 << 20)
 
 /* No H exceeds a match at every step, nor falls below one insertion and one deletion, which a band
- * might rule out. Local scores saturate at 0, so they have all of their type's range. */
+ * might rule out.  */
 static int safe_bytes(const request *r, const pair *p) {
     const scheme *s = &r->scheme;
     const int64_t highest = p->initial_score + s->best * min64(p->columns, p->rows),
                   dearest = s->most_open + s->most_extend;
-    if (dearest > INT16_MAX)
+    if (dearest > DEAREST_16 || highest > INT16_MAX)
         return 4;
     if (r->mode == ALNPLUG_LOCAL)
-        return highest <= UINT8_MAX && dearest <= INT8_MAX ? 1 : highest <= UINT16_MAX ? 2 : 4;
+        return highest <= UINT8_MAX && dearest <= INT8_MAX ? 1 : 2;
     const int64_t gaps =
         gap_cost(s->insertion, p->columns) +
         (r->free_ends & ALNPLUG_FREE_TARGET_BEGIN ? 0 : gap_cost(s->deletion, p->rows));
     const bool is_banded = p->band_low > -NO_BAND || p->band_high < NO_BAND;
-    return !is_banded && highest <= INT16_MAX &&
-                   p->initial_score - gaps - dearest - s->magnitude > INT16_MIN
+    return !is_banded && p->initial_score - gaps > NEVER_16
                ? 2
                : 4;
 }

@@ -16,16 +16,18 @@
 #define MAX_TILE_COLUMNS 128
 #define VECTOR_ALIGNMENT 64
 
-/* Scores in memory have 1, 2 or 4 bytes. Narrow local ones are stored from the lowest value of
- * their type, so that saturation is the floor at 0. */
+/* Minus infinity in 16 bits, and the dearest gap symbol: two of them below it must not wrap. */
+#define NEVER_16 (-28000)
+#define DEAREST_16 2000
+
+/* Scores in memory have 1, 2 or 4 bytes. Those of one byte are local, and are stored from -128,
+ * so that saturation is the floor at 0. */
 typedef struct storage {
     int bytes, offset;
 } storage;
 
-static inline storage storage_for(const request *r, int bytes) {
-    return (storage){bytes, r->mode != ALNPLUG_LOCAL || bytes == 4 ? 0
-                            : bytes == 1                           ? INT8_MIN
-                                                                   : INT16_MIN};
+static inline storage storage_for(int bytes) {
+    return (storage){bytes, bytes == 1 ? INT8_MIN : 0};
 }
 
 static inline int stored_score(storage s, const void *scores, ptrdiff_t index) {

@@ -220,7 +220,7 @@ bool trace(workspace *w, const group *g, int lane, const pair *p, alnplug_hit *h
     tracer t = {.workspace = w,
                 .request = w->request,
                 .pair = p,
-                .storage = storage_for(w->request, p->bytes),
+                .storage = storage_for(p->bytes),
                 .lanes = lanes_for(w, p->bytes),
                 .column = (int)hit->query_end,
                 .row = (int)hit->target_end,

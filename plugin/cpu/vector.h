@@ -1,5 +1,5 @@
 /* Vector operations on signed lanes of BITS bits, for the instruction set that the file is compiled
- * for. The includer defines BITS as 8, 16 or 32. Narrow sums saturate. */
+ * for. The includer defines BITS as 8, 16 or 32. Sums of 8 bits saturate; wider ones wrap, which is faster. subtract_to_zero() is for lanes of 16 bits that are not negative. */
 #ifndef CPU_VECTOR_H
 #define CPU_VECTOR_H
 
@@ -42,7 +42,7 @@ INLINE void store(element *to, vector v) {
 INLINE vector maximum(vector a, vector b) {
     return BY_LANE(max_epi)(a, b);
 }
-#if BITS == 32
+#if BITS > 8
 INLINE vector add(vector a, vector b) {
     return BY_LANE(add_epi)(a, b);
 }
@@ -51,6 +51,8 @@ INLINE vector add(vector a, vector b) {
     return BY_LANE(adds_epi)(a, b);
 }
 #endif
+
+INLINE vector subtract_to_zero(vector a, vector b) { return JOIN(PREFIX, subs_epu, 16)(a, b); }
 
 #if VECTOR_BITS == 512
 #if BITS == 8
@@ -117,8 +119,9 @@ INLINE vector maximum(vector a, vector b) {
     return BY_LANE(vmaxq)(a, b);
 }
 INLINE vector add(vector a, vector b) {
-    return BY_LANE(vqaddq)(a, b);
+    return BITS == 8 ? BY_LANE(vqaddq)(a, b) : BY_LANE(vaddq)(a, b);
 }
+INLINE vector subtract_to_zero(vector a, vector b) { return (vector)vqsubq_u16((uint16x8_t)a, (uint16x8_t)b); }
 INLINE mask equal(vector a, vector b) {
     return BY_LANE(vceqq)(a, b);
 }
