@@ -30,6 +30,13 @@ AM_CONDITIONAL([IS_X86], [test "$host_cpu" = x86_64])
 AM_CONDITIONAL([IS_ARM], [test "$host_cpu" = aarch64])
 AM_CONDITIONAL([HAVE_CPU], [test "$host_cpu" = x86_64 || test "$host_cpu" = aarch64])
 
+AC_ARG_WITH([opencl], [AS_HELP_STRING([--without-opencl], [do not build the opencl plugin])])
+have_opencl="no (--without-opencl)"
+AS_IF([test "$with_opencl" != no],
+  [AC_CHECK_HEADER([CL/cl.h], [have_opencl=yes], [have_opencl="no (CL/cl.h is missing)"],
+    [#define CL_TARGET_OPENCL_VERSION 120])])
+AM_CONDITIONAL([HAVE_OPENCL], [test "$have_opencl" = yes])
+
 PKG_CHECK_MODULES([CHECK], [check >= 0.15], [have_tests=yes], [have_tests="no (Check is missing)"])
 AC_CHECK_HEADER([parasail.h], [], [have_tests="no (parasail is missing)"])
 AM_CONDITIONAL([HAVE_TESTS], [test "$have_tests" = yes])
@@ -39,6 +46,7 @@ AC_OUTPUT
 
 dnl Even with --quiet.
 echo "cuda plugin:    $have_cuda"
+echo "opencl plugin:  $have_opencl"
 echo "cpu plugin:     $have_cpu"
 echo "test suites:    $have_tests"
 

@@ -5,13 +5,13 @@
 #ifndef GPU_CHAIN_H
 #define GPU_CHAIN_H
 
-#include "context.h"
+#include "warp.h"
 
 #define CHAIN_DONE 0x7fffffff
 #define CHAIN_INTERVAL 64 /* rows between two reports of progress */
 
 typedef struct schedule {
-    uint32_t *counter;
+    GLOBAL uint32_t *counter;
     uint32_t units;
     uint32_t slabs;   /* units that the scratch holds at once */
     uint32_t stripes; /* the most of any unit if chained, else 0 */
@@ -19,30 +19,35 @@ typedef struct schedule {
 
 typedef struct turn {
     uint32_t unit, slab;
-    int stripe;        /* if chained */
-    int32_t *progress; /* if chained: this stripe's last finished row. [-1] is its neighbour's. */
+    int stripe; /* if chained */
+    GLOBAL int32_t
+        *progress; /* if chained: this stripe's last finished row. [-1] is its neighbour's. */
 } turn;
 
+DEVICE bool is_chained(variant v, GLOBAL const int32_t *progress) {
+    return CAN_CHAIN && v.halves == 1 && progress != NULL;
+}
+
 /* Waits until the word reaches `row`, and returns it. */
-DEVICE int chain_wait(const int32_t *progress, int row) {
-    int reached = -warp_max(-shared_load(progress));
+DEVICE int chain_wait(const context *c, GLOBAL const int32_t *progress, int row) {
+    int reached = -warp_max(c, -shared_load(progress));
     while (reached < row) {
         shared_pause();
-        reached = -warp_max(-shared_load(progress));
+        reached = -warp_max(c, -shared_load(progress));
     }
     shared_fence();
     return reached;
 }
 
 /* Makes the warp's writes visible, then reports. */
-DEVICE void chain_report(int32_t *progress, int row) {
+DEVICE void chain_report(const context *c, GLOBAL int32_t *progress, int row) {
     shared_fence();
-    warp_sync();
+    warp_sync(c);
     if (warp_lane() == 0)
         shared_store(progress, row);
 }
 
-DEVICE uint8_t *slab_at(const context *c, uint32_t slab, uint64_t slab_bytes) {
+DEVICE GLOBAL uint8_t *slab_at(const context *c, uint32_t slab, uint64_t slab_bytes) {
     return c->scratch + (size_t)c->params->progress_words * 4 + slab * slab_bytes;
 }
 
@@ -51,25 +56,25 @@ DEVICE uint8_t *slab_at(const context *c, uint32_t slab, uint64_t slab_bytes) {
 DEVICE bool take_turn(const context *c, const schedule *s, turn *t) {
     t->stripe = 0;
     t->progress = NULL;
-    if (s->stripes == 0) {
+    if (!CAN_CHAIN || s->stripes == 0) {
         t->slab = warp_index();
         if (t->slab >= s->slabs)
             return false;
-        t->unit = warp_take(s->counter, 1);
+        t->unit = warp_take(c, s->counter, 1);
         return t->unit < s->units;
     }
-    const uint32_t ticket = warp_take(s->counter, 1);
+    const uint32_t ticket = warp_take(c, s->counter, 1);
     if (ticket >= s->units * s->stripes)
         return false;
     const uint32_t first = ticket / (s->slabs * s->stripes) * s->slabs;
     const uint32_t wave = umin32(s->slabs, s->units - first), within = ticket - first * s->stripes;
-    int32_t *progress = (int32_t *)c->scratch;
+    GLOBAL int32_t *progress = (GLOBAL int32_t *)c->scratch;
     t->slab = within % wave;
     t->unit = first + t->slab;
     t->stripe = (int)(within / wave);
     t->progress = progress + (t->unit * s->stripes + (uint32_t)t->stripe);
     if (t->stripe == 0 && first > 0) /* the slab's last user must have finished */
-        chain_wait(progress + ((t->unit - s->slabs + 1) * s->stripes - 1), CHAIN_DONE);
+        chain_wait(c, progress + ((t->unit - s->slabs + 1) * s->stripes - 1), CHAIN_DONE);
     return true;
 }
 

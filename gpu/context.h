@@ -1,4 +1,5 @@
-/* A kernel's arguments, and the choices that are fixed when it is compiled. */
+/* A kernel's arguments, and the choices that are fixed when it is compiled. The includer defines
+ * DEVICE, and GLOBAL and LOCAL for pointers to device memory and to the warp's own. */
 #ifndef GPU_CONTEXT_H
 #define GPU_CONTEXT_H
 
@@ -6,16 +7,17 @@
 
 typedef struct context {
     const gpu_params *params;
-    uint8_t *chunk;
-    const uint32_t *queries, *targets;
-    const gpu_piece *pieces;
-    uint8_t *scratch;
-    uint32_t *cigars;
-    uint32_t *profile; /* in the warp's shared memory */
+    GLOBAL uint8_t *chunk;
+    GLOBAL const uint32_t *queries, *targets;
+    GLOBAL const gpu_piece *pieces;
+    GLOBAL uint8_t *scratch;
+    GLOBAL uint32_t *cigars;
+    LOCAL uint32_t *profile;
+    LOCAL uint32_t *exchange; /* a word per lane, where lanes cannot read each other's registers */
 } context;
 
 /* One of the arrays whose offset gpu_params gives. */
-#define CHUNK_ARRAY(c, type, name) ((type *)((c)->chunk + (c)->params->name))
+#define CHUNK_ARRAY(c, type, name) ((GLOBAL type *)((c)->chunk + (c)->params->name))
 
 enum { PASS_SCORE, PASS_CHECKPOINT, PASS_DIRECTIONS };
 
@@ -51,14 +53,6 @@ DEVICE int imax(int a, int b) {
 }
 DEVICE uint32_t umin32(uint32_t a, uint32_t b) {
     return a < b ? a : b;
-}
-DEVICE int warp_read_int(int value, int lane) {
-    return (int)warp_read((uint32_t)value, lane);
-}
-
-/* Takes the next number from a counter, for the whole warp. */
-DEVICE uint32_t warp_take(uint32_t *counter, uint32_t count) {
-    return warp_read(warp_lane() == 0 ? shared_add(counter, count) : 0, 0);
 }
 
 #endif

@@ -70,27 +70,27 @@ typedef struct row_view {
 DEVICE void note_best(variant v, const pair *pairs, const row_view *view, notes *n) {
     bool improved[2] = {false, false};
     UNROLL
-    for (int half = 0; half < v.halves; half++) {
-        const int key = (int)(half == 0 ? view->best & 0xffff : view->best >> 16);
-        const int score = v.keyed ? key : scores_half(v, view->best, half);
-        const int to_beat = v.keyed ? n[half].best.score | KEY_MASK : n[half].best.score;
-        improved[half] = score > to_beat && (v.halves == 1 || view->row <= pairs[half].rows);
-        if (improved[half]) {
-            n[half].best.score = score;
-            n[half].best.row = view->row;
+    for (int side = 0; side < v.halves; side++) {
+        const int key = (int)(side == 0 ? view->best & 0xffff : view->best >> 16);
+        const int score = v.keyed ? key : scores_half(v, view->best, side);
+        const int to_beat = v.keyed ? n[side].best.score | KEY_MASK : n[side].best.score;
+        improved[side] = score > to_beat && (v.halves == 1 || view->row <= pairs[side].rows);
+        if (improved[side]) {
+            n[side].best.score = score;
+            n[side].best.row = view->row;
         }
     }
     if (!v.keyed && (improved[0] || improved[1])) {
         const scores columns = columns_holding(v, view->lane, view->best);
         UNROLL
-        for (int half = 0; half < v.halves; half++)
-            if (improved[half])
-                n[half].best.column = scores_half(v, columns, half);
+        for (int side = 0; side < v.halves; side++)
+            if (improved[side])
+                n[side].best.column = scores_half(v, columns, side);
     }
 }
 
-DEVICE void note_last_column(variant v, const pair *p, const row_view *view, int half, notes *n) {
-    const int score = scores_half(v, view->last, half);
+DEVICE void note_last_column(variant v, const pair *p, const row_view *view, int side, notes *n) {
+    const int score = scores_half(v, view->last, side);
     const bool counts = (uint32_t)(view->row - n->last_from) <= (uint32_t)(p->rows - n->last_from);
     if (counts && score > n->last.score) {
         n->last.score = score;
@@ -99,10 +99,10 @@ DEVICE void note_last_column(variant v, const pair *p, const row_view *view, int
 }
 
 /* For a free query end. The lane's columns below `padding` are not part of the matrix. */
-DEVICE void note_last_row(variant v, const row_view *view, int half, int padding, notes *n) {
+DEVICE void note_last_row(variant v, const row_view *view, int side, int padding, notes *n) {
     UNROLL
     for (int k = 0; k < v.columns; k++) {
-        const int score = scores_half(v, view->lane->h[k], half);
+        const int score = scores_half(v, view->lane->h[k], side);
         if (k >= padding && score > n->best.score)
             n->best = cell_of(score, view->row, k);
     }
@@ -117,11 +117,11 @@ typedef struct lane_place {
 DEVICE int dropping_lane(const context *c, const pair *p, const lane_place *place, int best,
                          int last) {
     for (int distance = 1; distance < place->lanes; distance *= 2)
-        best = imax(best, (int)warp_up((uint32_t)best, distance, place->lanes));
+        best = imax(best, (int)warp_up(c, (uint32_t)best, distance, place->lanes));
     const int left = p->columns - place->last_column;
     const bool drops = place->last_column > 0 && left > 0 && left % GPU_ZDROP_INTERVAL == 0 &&
                        last < best - c->params->zdrop;
-    const uint32_t votes = warp_ballot(drops) >> (warp_lane() - place->lane);
+    const uint32_t votes = warp_ballot(c, drops) >> (warp_lane() - place->lane);
     return votes == 0 ? place->lanes : imin(lowest_bit(votes), place->lanes);
 }
 
@@ -149,9 +149,9 @@ DEVICE void merge_notes(const context *c, variant v, const pair *p, const lane_p
         if (stop < place->lanes)
             end->dropped = 1;
         const int last_lane = warp_lane() | (place->lanes - 1);
-        const bool is_full = warp_read_int(place->last_column, last_lane) == p->columns;
-        const int score = warp_read_int(n->last.score, last_lane);
-        const int row = warp_read_int(n->last.row, last_lane);
+        const bool is_full = warp_read_int(c, place->last_column, last_lane) == p->columns;
+        const int score = warp_read_int(c, n->last.score, last_lane);
+        const int row = warp_read_int(c, n->last.row, last_lane);
         if (is_full && !end->dropped) {
             end->full_score = score;
             end->full_target_end = row;
@@ -159,8 +159,9 @@ DEVICE void merge_notes(const context *c, variant v, const pair *p, const lane_p
     }
     for (int distance = 1; distance < place->lanes; distance *= 2) {
         const int other = warp_lane() ^ distance;
-        const int score = warp_read_int(best.score, other), row = warp_read_int(best.row, other);
-        best = better_cell(best, cell_of(score, row, warp_read_int(best.column, other)));
+        const int score = warp_read_int(c, best.score, other),
+                  row = warp_read_int(c, best.row, other);
+        best = better_cell(best, cell_of(score, row, warp_read_int(c, best.column, other)));
     }
     end->score = best.score;
     end->query_end = best.column;
@@ -168,7 +169,7 @@ DEVICE void merge_notes(const context *c, variant v, const pair *p, const lane_p
 }
 
 /* The cell where a candidate's alignment ends, after the end bonus. */
-DEVICE cell chosen_end(const context *c, const gpu_job *job, const gpu_end *end) {
+DEVICE cell chosen_end(const context *c, GLOBAL const gpu_job *job, GLOBAL const gpu_end *end) {
     if (end->full_score > -GPU_SCORE_LIMIT && end->full_score + c->params->end_bonus > end->score)
         return cell_of(end->full_score, end->full_target_end, job->query_length);
     return cell_of(end->score, end->target_end, end->query_end);

@@ -7,14 +7,14 @@
 
 enum { CIGAR_M, CIGAR_I, CIGAR_D };
 
-DEVICE const gpu_job *job_of_hit(const context *c, uint32_t hit) {
+DEVICE GLOBAL const gpu_job *job_of_hit(const context *c, uint32_t hit) {
     return CHUNK_ARRAY(c, const gpu_job, jobs) + hit / c->params->hits_per_job;
 }
 
 /* The pair up to the hit's end, in a band that holds every best path: a path with the hit's score
  * can pay for only so many gap symbols. Cells on best paths keep their values and no other cell
  * gains, so each tie falls as it does in the whole matrix. */
-DEVICE pair pair_to_trace(const context *c, const gpu_job *job, const gpu_hit *hit) {
+DEVICE pair pair_to_trace(const context *c, GLOBAL const gpu_job *job, const gpu_hit *hit) {
     const gpu_params *params = c->params;
     pair p = pair_of_candidate(c, job, hit->candidate, true);
     p.columns = hit->query_end;
@@ -39,7 +39,7 @@ DEVICE bool follow_diagonal(const context *c, const pair *p, gpu_hit *hit, uint3
     int reach = p->initial_score + c->params->best_substitution * imin(column, row);
     while (column > 0 && row > 0 && owed <= reach && !(flags & GPU_LOCAL && owed == 0)) {
         const uint32_t letter = stream_symbol(&p->target, row - 1, c->params->target_log);
-        owed -= ((const int8_t *)column_scores(c, p, column))[letter];
+        owed -= ((GLOBAL const int8_t *)column_scores(c, p, column))[letter];
         reach -= c->params->best_substitution;
         column--;
         row--;
@@ -69,12 +69,12 @@ DEVICE uint32_t place_among(uint32_t votes) {
 }
 
 DEVICE void store_gapless(const context *c, gpu_hit *hit, const uint32_t *words) {
-    const uint32_t first = warp_ballot(hit->cigar_count >= 1),
-                   second = warp_ballot(hit->cigar_count == 2);
+    const uint32_t first = warp_ballot(c, hit->cigar_count >= 1),
+                   second = warp_ballot(c, hit->cigar_count == 2);
     if (first == 0)
         return;
-    uint32_t *total = &CHUNK_ARRAY(c, gpu_counters, counters)->cigar_words;
-    const uint32_t base = warp_take(total, (uint32_t)(count_bits(first) + count_bits(second)));
+    GLOBAL uint32_t *total = &CHUNK_ARRAY(c, gpu_counters, counters)->cigar_words;
+    const uint32_t base = warp_take(c, total, (uint32_t)(count_bits(first) + count_bits(second)));
     hit->cigar = base + place_among(first) + place_among(second);
     UNROLL
     for (uint32_t i = 0; i < 2; i++)
@@ -82,7 +82,7 @@ DEVICE void store_gapless(const context *c, gpu_hit *hit, const uint32_t *words)
             c->cigars[hit->cigar + i] = words[i];
 }
 
-DEVICE uint32_t *queue_entries(const context *c, uint32_t queue) {
+DEVICE GLOBAL uint32_t *queue_entries(const context *c, uint32_t queue) {
     return CHUNK_ARRAY(c, uint32_t, queues) +
            (size_t)queue * c->params->job_count * c->params->hits_per_job;
 }
@@ -91,33 +91,33 @@ DEVICE void enqueue(const context *c, bool survives, const pair *p, uint32_t ind
     const int rows =
         (int)umin32((uint32_t)p->rows, (uint32_t)p->band_high - (uint32_t)p->band_low + 1);
     const int64_t cells = (int64_t)p->columns * rows;
-    for (uint32_t q = 0; q < GPU_QUEUES && warp_ballot(survives) != 0; q++) {
+    for (uint32_t q = 0; q < GPU_QUEUES && warp_ballot(c, survives) != 0; q++) {
         const bool joins = survives && (q == GPU_QUEUES - 1 || cells <= GPU_QUEUE_CELLS(q));
-        const uint32_t votes = warp_ballot(joins);
+        const uint32_t votes = warp_ballot(c, joins);
         if (votes == 0)
             continue;
-        gpu_queue *queue = &CHUNK_ARRAY(c, gpu_counters, counters)->queues[q];
-        const uint32_t base = warp_take(&queue->count, (uint32_t)count_bits(votes));
-        const int most_columns = warp_max(joins ? p->columns : 0),
-                  most_rows = warp_max(joins ? rows : 0);
+        GLOBAL gpu_queue *queue = &CHUNK_ARRAY(c, gpu_counters, counters)->queues[q];
+        const uint32_t base = warp_take(c, &queue->count, (uint32_t)count_bits(votes));
+        const int most_columns = warp_max(c, joins ? p->columns : 0),
+                  most_rows = warp_max(c, joins ? rows : 0);
         if (joins)
             queue_entries(c, q)[base + place_among(votes)] = index;
-        if (warp_lane() == 0 && shared_load((int32_t *)&queue->columns) < most_columns)
+        if (warp_lane() == 0 && shared_load((GLOBAL int32_t *)&queue->columns) < most_columns)
             shared_max(&queue->columns, (uint32_t)most_columns);
-        if (warp_lane() == 0 && shared_load((int32_t *)&queue->rows) < most_rows)
+        if (warp_lane() == 0 && shared_load((GLOBAL int32_t *)&queue->rows) < most_rows)
             shared_max(&queue->rows, (uint32_t)most_rows);
         survives = survives && !joins;
     }
 }
 
 DEVICE gpu_hit hit_without_path(const context *c, uint32_t index) {
-    const gpu_job *job = job_of_hit(c, index);
+    GLOBAL const gpu_job *job = job_of_hit(c, index);
     const uint32_t candidate =
         c->params->flags & GPU_RANKED ? CHUNK_ARRAY(c, uint32_t, winners)[index] : 0;
     gpu_hit hit = {0, 0, 0, 0, 0, 0, 0, GPU_NO_CANDIDATE};
     if (candidate == GPU_NO_CANDIDATE)
         return hit;
-    const gpu_end *end = CHUNK_ARRAY(c, gpu_end, ends) + job->first_end + candidate;
+    GLOBAL const gpu_end *end = CHUNK_ARRAY(c, gpu_end, ends) + job->first_end + candidate;
     const cell chosen = chosen_end(c, job, end);
     if (chosen.score < job->min_score)
         return hit;

@@ -2,9 +2,13 @@
 #ifndef GPU_LAYOUT_H
 #define GPU_LAYOUT_H
 
+#ifndef __OPENCL_VERSION__
 #include <stdint.h>
+#endif
 
-#define GPU_WARP 32
+#ifndef GPU_WARP
+#define GPU_WARP 32 /* lanes; a processor under OpenCL has 1 */
+#endif
 #define GPU_BLOCK 4        /* query columns per word of a profile */
 #define GPU_MAX_COLUMNS 40 /* per lane; at most 32 in 32 bits, where a band's mask is one word */
 #define GPU_TRACE_COLUMNS 16
@@ -150,20 +154,20 @@ enum { GPU_ENDS_LOCAL, GPU_ENDS_EDGES, GPU_ENDS_EXTEND }; /* where it looks for 
 #define GPU_TWO_PIECE (GPU_FEW | GPU_COLUMNS(20) | GPU_COLUMNS(24))
 #define GPU_COARSE (GPU_FEW | GPU_COLUMNS(32))
 #define GPU_MEDIUM                                                                                 \
-    (GPU_COARSE | GPU_COLUMNS(12) | GPU_COLUMNS(20) | GPU_COLUMNS(24) | GPU_COLUMNS(28) |          \
-     GPU_COLUMNS(40))
+    (GPU_COARSE | GPU_COLUMNS(12) | GPU_COLUMNS(20) | GPU_COLUMNS(24) | GPU_COLUMNS(28))
 #define GPU_FINE                                                                                   \
     (GPU_MEDIUM | GPU_COLUMNS(22) | GPU_COLUMNS(26) | GPU_COLUMNS(30) | GPU_COLUMNS(34) |          \
-     GPU_COLUMNS(36) | GPU_COLUMNS(38))
+     GPU_COLUMNS(36) | GPU_COLUMNS(38) | GPU_COLUMNS(40))
 
 /* X(name, body, arithmetic, ends, gap pieces, column counts) for each kernel. */
 #define GPU_KERNELS(X)                                                                             \
     X(score_keyed_local, score_units, GPU_KEYED, GPU_ENDS_LOCAL, 1, GPU_FINE)                      \
-    X(score_packed_local, score_units, GPU_PACKED, GPU_ENDS_LOCAL, 1, GPU_MEDIUM)                  \
+    X(score_packed_local, score_units, GPU_PACKED, GPU_ENDS_LOCAL, 1,                              \
+      GPU_MEDIUM | GPU_COLUMNS(40))                                                                \
     X(score_packed_edges, score_units, GPU_PACKED, GPU_ENDS_EDGES, 1, GPU_FINE)                    \
     X(score_packed_extend, score_units, GPU_PACKED, GPU_ENDS_EXTEND, 1, GPU_COARSE)                \
-    X(score_wide_local, score_units, GPU_WIDE, GPU_ENDS_LOCAL, 1, GPU_COARSE)                      \
-    X(score_wide_edges, score_units, GPU_WIDE, GPU_ENDS_EDGES, 1, GPU_COARSE)                      \
+    X(score_wide_local, score_units, GPU_WIDE, GPU_ENDS_LOCAL, 1, GPU_MEDIUM)                      \
+    X(score_wide_edges, score_units, GPU_WIDE, GPU_ENDS_EDGES, 1, GPU_MEDIUM)                      \
     X(score_wide_extend, score_units, GPU_WIDE, GPU_ENDS_EXTEND, 1, GPU_COARSE)                    \
     X(score_packed_local2, score_units, GPU_PACKED, GPU_ENDS_LOCAL, 2, GPU_TWO_PIECE)              \
     X(score_packed_edges2, score_units, GPU_PACKED, GPU_ENDS_EDGES, 2, GPU_TWO_PIECE)              \
@@ -178,7 +182,7 @@ enum { GPU_ENDS_LOCAL, GPU_ENDS_EDGES, GPU_ENDS_EXTEND }; /* where it looks for 
     X(rank, rank_jobs, GPU_WIDE, GPU_ENDS_LOCAL, 1, 0)                                             \
     X(filter, filter_hits, GPU_WIDE, GPU_ENDS_LOCAL, 1, 0)
 
-#define GPU_KERNEL_ID(name, ...) GPU_KERNEL_##name,
+#define GPU_KERNEL_ID(name, body, arithmetic, ends, pieces, column_set) GPU_KERNEL_##name,
 typedef enum gpu_kernel { GPU_KERNELS(GPU_KERNEL_ID) GPU_KERNEL_COUNT } gpu_kernel;
 
 /* The buffers that follow gpu_params in every kernel's arguments. Several may be the same. */

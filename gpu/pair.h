@@ -3,10 +3,10 @@
 #ifndef GPU_PAIR_H
 #define GPU_PAIR_H
 
-#include "context.h"
+#include "warp.h"
 
 typedef struct stream {
-    const uint32_t *words;
+    GLOBAL const uint32_t *words;
     int first; /* symbol 0, counted from the start of words[0] */
     int step;  /* 1 or -1 */
 } stream;
@@ -20,7 +20,7 @@ typedef struct pair {
     int row_offset; /* where this piece begins in its target */
 } pair;
 
-DEVICE stream stream_at(const uint32_t *words, uint64_t start, uint32_t log) {
+DEVICE stream stream_at(GLOBAL const uint32_t *words, uint64_t start, uint32_t log) {
     const uint64_t position = start & GPU_POSITION;
     stream s;
     s.words = words + (position >> (5 - log));
@@ -40,7 +40,7 @@ DEVICE uint32_t stream_symbol(const stream *s, int index, uint32_t log) {
 DEVICE uint32_t stream_window(const stream *s, int index, uint32_t log) {
     const int last = (int)(32U >> log) - 1;
     const int position = s->step > 0 ? s->first + index : s->first - index - last;
-    const uint32_t *word = s->words + (position >> (5 - log));
+    GLOBAL const uint32_t *word = s->words + (position >> (5 - log));
     const uint32_t window = funnel_right(word[0], word[1], (uint32_t)position << log);
     return funnel_right(window, window, s->step > 0 ? 32 - (1U << log) : 0);
 }
@@ -58,12 +58,12 @@ DEVICE pair no_pair(const context *c) {
     return p;
 }
 
-DEVICE uint32_t job_strands(const gpu_job *job) {
+DEVICE uint32_t job_strands(GLOBAL const gpu_job *job) {
     return job->flags & GPU_JOB_BOTH_STRANDS ? 2 : 1;
 }
 
 /* The pair of a job's candidate: against its piece, or with `whole` against all of the target. */
-DEVICE pair pair_of_candidate(const context *c, const gpu_job *job, uint32_t candidate,
+DEVICE pair pair_of_candidate(const context *c, GLOBAL const gpu_job *job, uint32_t candidate,
                               bool whole) {
     const bool both = job->flags & GPU_JOB_BOTH_STRANDS;
     uint64_t target = job->target;
@@ -71,7 +71,8 @@ DEVICE pair pair_of_candidate(const context *c, const gpu_job *job, uint32_t can
     p.rows = job->target_length;
     p.row_offset = 0;
     if (job->flags & GPU_JOB_PIECES) {
-        const gpu_piece *piece = c->pieces + job->target + (both ? candidate / 2 : candidate);
+        GLOBAL const gpu_piece *piece =
+            c->pieces + job->target + (both ? candidate / 2 : candidate);
         target = piece->start;
         p.row_offset = whole ? 0 : piece->begin;
         p.rows = piece->end - p.row_offset;
@@ -93,7 +94,7 @@ DEVICE pair pair_of_candidate(const context *c, const gpu_job *job, uint32_t can
 }
 
 /* The scores of a column against each target letter, a byte each. Columns count from 1. */
-DEVICE const uint32_t *column_scores(const context *c, const pair *p, int column) {
+DEVICE GLOBAL const uint32_t *column_scores(const context *c, const pair *p, int column) {
     const uint32_t symbol = stream_symbol(&p->query, column - 1, c->params->query_log);
     return CHUNK_ARRAY(c, const uint32_t, table) +
            (size_t)((symbol ^ p->complement) * c->params->table_words);

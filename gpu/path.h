@@ -10,8 +10,8 @@ enum { IN_CELL, IN_DELETION, IN_INSERTION = 3, AT_BEGINNING = 5 };
 
 typedef struct path {
     int column, row, state;
-    uint32_t word;   /* the CIGAR word being built */
-    uint32_t *words; /* the finished ones, last first */
+    uint32_t word;          /* the CIGAR word being built */
+    GLOBAL uint32_t *words; /* the finished ones, last first */
     uint32_t count;
 } path;
 
@@ -24,7 +24,7 @@ DEVICE void path_add(path *p, uint32_t operation, int length) {
 }
 
 /* The state that a cell's H came from: IN_CELL for the diagonal. See store_directions(). */
-DEVICE int source_of(variant v, const word_pair *at, int bit) {
+DEVICE int source_of(variant v, GLOBAL const word_pair *at, int bit) {
     const uint32_t first = at[0].x >> bit;
     if (!(first & 1))
         return first >> 16 & 1 ? AT_BEGINNING : IN_CELL;
@@ -41,8 +41,8 @@ DEVICE void path_walk(const context *c, variant v, const stripe *s, path *p) {
     while (p->column >= imax(s->first_column[0], 1) && p->row > 0) {
         const int offset = p->column - s->first_column[0], lane = offset / GPU_TRACE_COLUMNS;
         const int bit = GPU_TRACE_COLUMNS - 1 - offset % GPU_TRACE_COLUMNS;
-        const word_pair *at = saved_row(&s->directions, p->row - s->first_row + lane) +
-                              (size_t)lane * (size_t)v.pieces;
+        GLOBAL const word_pair *at = saved_row(&s->directions, p->row - s->first_row + lane) +
+                                     (size_t)lane * (size_t)v.pieces;
         if (p->state == IN_CELL)
             p->state = source_of(v, at, bit);
         if (p->state == AT_BEGINNING)
@@ -73,7 +73,7 @@ DEVICE void path_walk(const context *c, variant v, const stripe *s, path *p) {
     p->state = AT_BEGINNING;
 }
 
-DEVICE void path_finish(const context *c, path *p, gpu_hit *hit) {
+DEVICE void path_finish(const context *c, path *p, GLOBAL gpu_hit *hit) {
     p->words[p->count++] = p->word;
     const uint32_t first =
         shared_add(&CHUNK_ARRAY(c, gpu_counters, counters)->cigar_words, p->count);

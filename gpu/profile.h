@@ -7,19 +7,20 @@
 #include "pair.h"
 
 /* Block b of the letter is at [b * GPU_WARP]. */
-DEVICE uint32_t *profile_of(const context *c, int half, uint32_t letter) {
-    uint8_t *first = (uint8_t *)(c->profile + warp_lane()) +
-                     (size_t)((uint32_t)half * c->params->letters * c->params->profile_stride);
-    return (uint32_t *)(first + (size_t)(letter * c->params->profile_stride));
+DEVICE LOCAL uint32_t *profile_of(const context *c, int side, uint32_t letter) {
+    LOCAL uint8_t *first =
+        (LOCAL uint8_t *)(c->profile + warp_lane()) +
+        (size_t)((uint32_t)side * c->params->letters * c->params->profile_stride);
+    return (LOCAL uint32_t *)(first + (size_t)(letter * c->params->profile_stride));
 }
 
 /* Columns below 1 pad the query on the left, and score 0. */
-DEVICE void profile_build(const context *c, const pair *p, int half, int first_column,
+DEVICE void profile_build(const context *c, const pair *p, int side, int first_column,
                           int columns) {
     const uint32_t letters = c->params->letters;
     NO_UNROLL
     for (int block = 0; block * GPU_BLOCK < columns; block++) {
-        const uint32_t *source[GPU_BLOCK];
+        GLOBAL const uint32_t *source[GPU_BLOCK];
         bool real[GPU_BLOCK];
         UNROLL
         for (int k = 0; k < GPU_BLOCK; k++) {
@@ -42,7 +43,7 @@ DEVICE void profile_build(const context *c, const pair *p, int half, int first_c
             UNROLL
             for (uint32_t i = 0; i < 4; i++)
                 if (letter + i < letters)
-                    profile_of(c, half, letter + i)[(size_t)block * GPU_WARP] = permute(
+                    profile_of(c, side, letter + i)[(size_t)block * GPU_WARP] = permute(
                         i < 2 ? low01 : high01, i < 2 ? low23 : high23, i % 2 ? 0x7632 : 0x5410);
         }
     }

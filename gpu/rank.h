@@ -9,18 +9,18 @@ typedef struct ranked {
     uint32_t candidate;
 } ranked;
 
-DEVICE uint32_t candidate_count(const gpu_job *job) {
+DEVICE uint32_t candidate_count(GLOBAL const gpu_job *job) {
     return job->flags & GPU_JOB_PIECES ? (uint32_t)job->target_length * job_strands(job) : 1;
 }
 
-DEVICE gpu_end *end_of(const context *c, const gpu_job *job, uint32_t candidate) {
+DEVICE GLOBAL gpu_end *end_of(const context *c, GLOBAL const gpu_job *job, uint32_t candidate) {
     return CHUNK_ARRAY(c, gpu_end, ends) + job->first_end + candidate;
 }
 
 /* Flipping the sign bit makes unsigned order the order of scores. Below it, a lower target and
  * then the forward strand come first. Only pieces of one target and strand can share a key. */
-DEVICE uint64_t rank_key(const context *c, const gpu_job *job, uint32_t candidate) {
-    const gpu_end *end = end_of(c, job, candidate);
+DEVICE uint64_t rank_key(const context *c, GLOBAL const gpu_job *job, uint32_t candidate) {
+    GLOBAL const gpu_end *end = end_of(c, job, candidate);
     const int score = chosen_end(c, job, end).score;
     if (end->dropped < 0 || score < job->min_score)
         return 0;
@@ -31,14 +31,14 @@ DEVICE uint64_t rank_key(const context *c, const gpu_job *job, uint32_t candidat
 }
 
 /* Marks a candidate as ranked, in a way that keeps its end readable. */
-DEVICE void retire(gpu_end *end) {
+DEVICE void retire(GLOBAL gpu_end *end) {
     end->dropped |= INT32_MIN;
 }
 
-DEVICE ranked better_ranked(const context *c, const gpu_job *job, ranked a, ranked b) {
+DEVICE ranked better_ranked(const context *c, GLOBAL const gpu_job *job, ranked a, ranked b) {
     if (a.key != b.key || a.key == 0)
         return a.key >= b.key ? a : b;
-    const gpu_end *x = end_of(c, job, a.candidate), *y = end_of(c, job, b.candidate);
+    GLOBAL const gpu_end *x = end_of(c, job, a.candidate), *y = end_of(c, job, b.candidate);
     if (x->target_end != y->target_end)
         return x->target_end < y->target_end ? a : b;
     if (x->query_end != y->query_end)
@@ -46,7 +46,8 @@ DEVICE ranked better_ranked(const context *c, const gpu_job *job, ranked a, rank
     return a.candidate < b.candidate ? a : b;
 }
 
-DEVICE ranked best_of_every(const context *c, const gpu_job *job, uint32_t first, uint32_t stride) {
+DEVICE ranked best_of_every(const context *c, GLOBAL const gpu_job *job, uint32_t first,
+                            uint32_t stride) {
     ranked best = {0, 0};
     for (uint32_t candidate = first; candidate < candidate_count(job); candidate += stride) {
         const ranked next = {rank_key(c, job, candidate), candidate};
@@ -55,13 +56,13 @@ DEVICE ranked best_of_every(const context *c, const gpu_job *job, uint32_t first
     return best;
 }
 
-DEVICE ranked best_of_warp(const context *c, const gpu_job *job, ranked best) {
+DEVICE ranked best_of_warp(const context *c, GLOBAL const gpu_job *job, ranked best) {
     for (int distance = 1; distance < GPU_WARP; distance *= 2) {
         const int lane = warp_lane() ^ distance;
-        const uint64_t high = warp_read((uint32_t)(best.key >> 32), lane);
+        const uint64_t high = warp_read(c, (uint32_t)(best.key >> 32), lane);
         ranked other;
-        other.key = high << 32 | warp_read((uint32_t)best.key, lane);
-        other.candidate = warp_read(best.candidate, lane);
+        other.key = high << 32 | warp_read(c, (uint32_t)best.key, lane);
+        other.candidate = warp_read(c, best.candidate, lane);
         best = better_ranked(c, job, best, other);
     }
     return best;
@@ -69,7 +70,7 @@ DEVICE ranked best_of_warp(const context *c, const gpu_job *job, ranked best) {
 
 /* Each lane holds the best of every 32nd candidate. After a round, the warp searches the winner's
  * share again together, so N hits from C candidates take C / 32 + N * C / 1024 steps. */
-DEVICE void rank_job(const context *c, const gpu_job *job, uint32_t *winners) {
+DEVICE void rank_job(const context *c, GLOBAL const gpu_job *job, GLOBAL uint32_t *winners) {
     const uint32_t lane = (uint32_t)warp_lane(), strands = job_strands(job);
     const uint32_t wanted = c->params->hits_per_job;
     ranked mine = best_of_every(c, job, lane, GPU_WARP);
@@ -82,11 +83,11 @@ DEVICE void rank_job(const context *c, const gpu_job *job, uint32_t *winners) {
             winners[found] = best.candidate;
         if (++found == wanted)
             break;
-        const gpu_piece *piece = c->pieces + job->target + best.candidate / strands;
-        warp_sync();
+        GLOBAL const gpu_piece *piece = c->pieces + job->target + best.candidate / strands;
+        warp_sync(c);
         for (uint32_t i = lane; i < piece->siblings; i += GPU_WARP)
             retire(end_of(c, job, best.candidate + (i - piece->sibling) * strands));
-        warp_sync();
+        warp_sync(c);
         if (piece->siblings > 1) {
             mine = best_of_every(c, job, lane, GPU_WARP);
         } else {

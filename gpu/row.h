@@ -31,8 +31,8 @@ typedef struct planes {
 } planes;
 
 typedef struct row_input {
-    const uint32_t *profile[2]; /* of this row's letter in each pair */
-    scores diagonal;            /* H above the left edge */
+    LOCAL const uint32_t *profile[2]; /* of this row's letter in each pair */
+    scores diagonal;                  /* H above the left edge */
     bool masked;
     uint32_t in_band; /* a bit per column, if masked */
 } row_input;

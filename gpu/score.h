@@ -4,8 +4,8 @@
 
 #include "sweep.h"
 
-DEVICE const gpu_run *run_of_unit(const context *c, uint32_t unit) {
-    const gpu_run *runs = CHUNK_ARRAY(c, const gpu_run, runs);
+DEVICE GLOBAL const gpu_run *run_of_unit(const context *c, uint32_t unit) {
+    GLOBAL const gpu_run *runs = CHUNK_ARRAY(c, const gpu_run, runs);
     uint32_t low = 0, high = c->params->run_count;
     while (high - low > 1) {
         const uint32_t middle = (low + high) / 2;
@@ -18,7 +18,8 @@ DEVICE const gpu_run *run_of_unit(const context *c, uint32_t unit) {
 }
 
 /* Loads pair `index` of a run, and returns where its end goes, or NULL past the run's last. */
-DEVICE gpu_end *load_pair(const context *c, const gpu_run *run, uint32_t index, pair *p) {
+DEVICE GLOBAL gpu_end *load_pair(const context *c, GLOBAL const gpu_run *run, uint32_t index,
+                                 pair *p) {
     const uint32_t per_piece = run->job_count * run->strands;
     if (index >= per_piece * run->pieces) {
         *p = no_pair(c);
@@ -26,7 +27,7 @@ DEVICE gpu_end *load_pair(const context *c, const gpu_run *run, uint32_t index, 
     }
     const uint32_t piece = index / per_piece, within = index - piece * per_piece;
     const uint32_t strand_bits = run->strands - 1;
-    const gpu_job *job =
+    GLOBAL const gpu_job *job =
         CHUNK_ARRAY(c, const gpu_job, jobs) + run->first_job + (within >> strand_bits);
     const uint32_t candidate = piece * run->strands + (within & strand_bits);
     *p = pair_of_candidate(c, job, candidate, false);
@@ -34,8 +35,8 @@ DEVICE gpu_end *load_pair(const context *c, const gpu_run *run, uint32_t index, 
 }
 
 /* Waits for the stripes on the left, and reads what they found. */
-DEVICE gpu_end end_from_chain(const turn *t, const gpu_end *end) {
-    chain_wait(t->progress - 1, CHAIN_DONE);
+DEVICE gpu_end end_from_chain(const context *c, const turn *t, GLOBAL const gpu_end *end) {
+    chain_wait(c, t->progress - 1, CHAIN_DONE);
     const gpu_end result = {shared_load(&end->score),           shared_load(&end->query_end),
                             shared_load(&end->target_end),      shared_load(&end->full_score),
                             shared_load(&end->full_target_end), shared_load(&end->dropped)};
@@ -43,17 +44,18 @@ DEVICE gpu_end end_from_chain(const turn *t, const gpu_end *end) {
 }
 
 DEVICE void score_unit(const context *c, variant v, const turn *t) {
-    const gpu_run *run = run_of_unit(c, t->unit);
+    GLOBAL const gpu_run *run = run_of_unit(c, t->unit);
     const uint32_t groups = GPU_WARP >> run->lane_bits,
                    group = (uint32_t)warp_lane() >> run->lane_bits;
-    const bool chained = v.halves == 1 && t->progress != NULL;
+    const bool chained = is_chained(v, t->progress);
     pair pairs[2];
-    gpu_end *out[2], ends[2];
+    GLOBAL gpu_end *out[2];
+    gpu_end ends[2];
     UNROLL
-    for (int half = 0; half < v.halves; half++) {
+    for (int side = 0; side < v.halves; side++) {
         const uint32_t place = (t->unit - run->first_unit) * groups + group;
-        out[half] = load_pair(c, run, place * (uint32_t)v.halves + (uint32_t)half, &pairs[half]);
-        ends[half] = end_before_stripes(v, &pairs[half]);
+        out[side] = load_pair(c, run, place * (uint32_t)v.halves + (uint32_t)side, &pairs[side]);
+        ends[side] = end_before_stripes(v, &pairs[side]);
     }
     const pair *other = &pairs[v.halves - 1];
 
@@ -65,21 +67,21 @@ DEVICE void score_unit(const context *c, variant v, const turn *t) {
     s.directions.rows = NULL;
     s.left.stride = s.right.stride = s.directions.stride =
         (int)(groups * sizeof(word_pair)) * v.pieces;
-    word_pair *column =
-        (word_pair *)slab_at(c, t->slab, c->params->slab_bytes) + (size_t)group * (size_t)v.pieces;
+    GLOBAL word_pair *column = (GLOBAL word_pair *)slab_at(c, t->slab, c->params->slab_bytes) +
+                               (size_t)group * (size_t)v.pieces;
     const int width = s.lanes * s.columns;
     const int stripes = stripe_count(imax(pairs[0].columns, other->columns), width);
-    const int stop = chained ? t->stripe + 1 : warp_max(stripes);
+    const int stop = chained ? t->stripe + 1 : warp_max(c, stripes);
 
     for (int index = t->stripe; index < stop; index++) {
         const bool works = index < stripes && !(ends[0].dropped && ends[v.halves - 1].dropped);
-        if (v.ends == GPU_ENDS_EXTEND && !chained && warp_ballot(works) == 0)
+        if (v.ends == GPU_ENDS_EXTEND && !chained && warp_ballot(c, works) == 0)
             break;
         notes n[2];
         UNROLL
-        for (int half = 0; half < v.halves; half++) {
-            s.first_column[half] = pairs[half].columns + 1 - (stripes - index) * width;
-            n[half] = notes_begin(c, v, &pairs[half], ends[half].score);
+        for (int side = 0; side < v.halves; side++) {
+            s.first_column[side] = pairs[side].columns + 1 - (stripes - index) * width;
+            n[side] = notes_begin(c, v, &pairs[side], ends[side].score);
         }
         s.first_row = !works ? 2 : v.halves == 2 ? 1 : first_row_of(&pairs[0], s.first_column[0]);
         s.last_row = !works          ? 0
@@ -89,24 +91,24 @@ DEVICE void score_unit(const context *c, variant v, const turn *t) {
         s.right.rows = index + 1 < stripes ? column : NULL;
         sweep(c, v, pairs, &s, n);
         if (chained && index > 0)
-            ends[0] = end_from_chain(t, out[0]);
+            ends[0] = end_from_chain(c, t, out[0]);
         UNROLL
-        for (int half = 0; half < v.halves; half++) {
-            const lane_place place = place_in(&s, half);
-            merge_notes(c, v, &pairs[half], &place, &n[half], &ends[half]);
+        for (int side = 0; side < v.halves; side++) {
+            const lane_place place = place_in(&s, side);
+            merge_notes(c, v, &pairs[side], &place, &n[side], &ends[side]);
         }
     }
 
     UNROLL
-    for (int half = 0; half < v.halves; half++) {
+    for (int side = 0; side < v.halves; side++) {
         const bool is_final = !chained || t->stripe + 1 == stripes;
-        if (is_final && (v.ends != GPU_ENDS_LOCAL || ends[half].score > 0))
-            ends[half].target_end += pairs[half].row_offset;
-        if (out[half] != NULL && place_in(&s, half).lane == 0 && t->stripe < stripes)
-            *out[half] = ends[half];
+        if (is_final && (v.ends != GPU_ENDS_LOCAL || ends[side].score > 0))
+            ends[side].target_end += pairs[side].row_offset;
+        if (out[side] != NULL && place_in(&s, side).lane == 0 && t->stripe < stripes)
+            *out[side] = ends[side];
     }
     if (chained)
-        chain_report(t->progress, CHAIN_DONE);
+        chain_report(c, t->progress, CHAIN_DONE);
 }
 
 DEVICE void score_units(const context *c, variant v) {

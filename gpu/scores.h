@@ -2,7 +2,7 @@
 #ifndef GPU_SCORES_H
 #define GPU_SCORES_H
 
-#include "context.h"
+#include "warp.h"
 
 typedef uint32_t scores;
 
@@ -14,16 +14,18 @@ DEVICE scores scores_splat(variant v, int value) {
     return scores_join(v, value, value);
 }
 
-DEVICE int scores_half(variant v, scores word, int half) {
+DEVICE int scores_half(variant v, scores word, int side) {
     if (v.halves == 1)
         return (int)word;
-    return half == 0 ? (int)permute(word, 0, 0x9910) : (int)word >> 16;
+    return side == 0 ? (int)permute(word, 0, 0x9910) : (int)word >> 16;
 }
 
 /* Widens byte `index` of each pair's profile word. */
 DEVICE scores scores_from_bytes(variant v, uint32_t first, uint32_t second, int index) {
     const uint32_t each_nibble = 0x1111U * (uint32_t)index;
-    return permute(first, second, (v.halves == 2 ? 0xc480U : 0x8880U) + each_nibble);
+    if (v.halves == 1)
+        return (scores)(int8_t)(first >> 8 * index);
+    return permute(first, second, 0xc480U + each_nibble);
 }
 
 DEVICE scores scores_add(variant v, scores a, scores b) {

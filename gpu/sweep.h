@@ -16,8 +16,8 @@
 
 /* A column in memory: the rows that it has in the band. A warp's groups are interleaved. */
 typedef struct saved_column {
-    word_pair *rows; /* NULL if there is none */
-    int stride;      /* in bytes */
+    GLOBAL word_pair *rows; /* NULL if there is none */
+    int stride;             /* in bytes */
 } saved_column;
 
 typedef struct stripe {
@@ -26,30 +26,30 @@ typedef struct stripe {
     int first_row, last_row; /* the group rests if first_row > last_row */
     /* They may be the same memory, since a row is read before it is written. */
     saved_column left, right;
-    saved_column directions; /* PASS_DIRECTIONS: this lane's, by step */
-    int32_t *progress;       /* as in a turn */
-    bool waits;              /* for progress[-1] */
+    saved_column directions;  /* PASS_DIRECTIONS: this lane's, by step */
+    GLOBAL int32_t *progress; /* as in a turn */
+    bool waits;               /* for progress[-1] */
 } stripe;
 
 DEVICE int stripe_count(int columns, int width) {
     return columns / width + 1;
 }
 
-DEVICE lane_place place_in(const stripe *s, int half) {
+DEVICE lane_place place_in(const stripe *s, int side) {
     lane_place place;
     place.lanes = s->lanes;
     place.lane = warp_lane() & (s->lanes - 1);
-    place.first_column = s->first_column[half] + place.lane * s->columns;
+    place.first_column = s->first_column[side] + place.lane * s->columns;
     place.last_column = place.first_column + s->columns - 1;
     return place;
 }
 
-DEVICE word_pair *saved_row(const saved_column *column, int index) {
-    return (word_pair *)((uint8_t *)column->rows + (int64_t)index * column->stride);
+DEVICE GLOBAL word_pair *saved_row(const saved_column *column, int index) {
+    return (GLOBAL word_pair *)((GLOBAL uint8_t *)column->rows + (int64_t)index * column->stride);
 }
 
 DEVICE edge load_edge(variant v, const saved_column *column, int index) {
-    const word_pair *at = saved_row(column, index);
+    GLOBAL const word_pair *at = saved_row(column, index);
     const word_pair first = shared_load_pair(at);
     edge e;
     e.h = first.x;
@@ -59,7 +59,7 @@ DEVICE edge load_edge(variant v, const saved_column *column, int index) {
 }
 
 DEVICE void store_edge(variant v, const saved_column *column, int index, const edge *e) {
-    word_pair *at = saved_row(column, index);
+    GLOBAL word_pair *at = saved_row(column, index);
     at[0] = pair_of(e->h, e->f[0]);
     if (v.pieces == 2)
         at[1] = pair_of(e->f[1], 0);
@@ -74,7 +74,7 @@ DEVICE edge flat_edge(scores value) {
 /* Two bits per cell say where H came from, and two whether each gap goes on. In a local alignment
  * "diagonal, and not deletion" means stop. A second gap piece takes four more. */
 DEVICE void store_directions(variant v, const saved_column *directions, int step, const planes *p) {
-    word_pair *at = saved_row(directions, step);
+    GLOBAL word_pair *at = saved_row(directions, step);
     const uint32_t gap = p->not_diagonal & ~p->zero;
     const uint32_t not_deletion = (gap & p->not_deletion[0]) | p->zero;
     at[0] =
@@ -147,14 +147,14 @@ DEVICE uint32_t band_mask(const pair *p, int first_column, int row) {
 DEVICE void note_edges(const context *c, variant v, const pair *pairs, const stripe *s,
                        const row_view *view, notes *n) {
     UNROLL
-    for (int half = 0; half < v.halves; half++)
+    for (int side = 0; side < v.halves; side++)
         if (v.ends != GPU_ENDS_LOCAL)
-            note_last_column(v, &pairs[half], view, half, &n[half]);
+            note_last_column(v, &pairs[side], view, side, &n[side]);
     if (v.ends == GPU_ENDS_EDGES && c->params->flags & GPU_FREE_QUERY_END) {
         UNROLL
-        for (int half = 0; half < v.halves; half++)
-            if (view->row == pairs[half].rows)
-                note_last_row(v, view, half, -place_in(s, half).first_column, &n[half]);
+        for (int side = 0; side < v.halves; side++)
+            if (view->row == pairs[side].rows)
+                note_last_row(v, view, side, -place_in(s, side).first_column, &n[side]);
     }
 }
 
@@ -187,9 +187,9 @@ DEVICE void sweep_rows(const context *c, variant v, const pair *pairs, const str
     const lane_place place = place_in(s, 0);
     const bool is_first = place.lane == 0;
     const bool saves = place.lane == s->lanes - 1 && s->right.rows != NULL;
-    const bool chained = v.halves == 1 && s->progress != NULL;
+    const bool chained = is_chained(v, s->progress);
     const int rows = imax(s->last_row - s->first_row + 1, 0);
-    const int steps = warp_max(rows > 0 ? rows + s->lanes - 1 : 0);
+    const int steps = warp_max(c, rows > 0 ? rows + s->lanes - 1 : 0);
     const uint32_t log = c->params->target_log, letter_mask = (1U << (1U << log)) - 1;
     const int window_rows = (int)(32U >> log);
     const costs cost = costs_of(c, v);
@@ -206,13 +206,14 @@ DEVICE void sweep_rows(const context *c, variant v, const pair *pairs, const str
     if (v.halves == 1 && v.pass == PASS_SCORE) {
         const int low = first_row_of(&pairs[0], place.last_column),
                   high = last_row_of(&pairs[0], place.first_column);
-        clear_from = warp_max(rows > 0 && low > s->first_row ? low - s->first_row + place.lane : 0);
-        clear_to =
-            -warp_max(rows > 0 && high < s->last_row ? s->first_row - 1 - place.lane - imax(high, 0)
-                                                     : -steps);
+        clear_from =
+            warp_max(c, rows > 0 && low > s->first_row ? low - s->first_row + place.lane : 0);
+        clear_to = -warp_max(c, rows > 0 && high < s->last_row
+                                    ? s->first_row - 1 - place.lane - imax(high, 0)
+                                    : -steps);
     }
 
-    int ready = chained && s->waits ? chain_wait(s->progress - 1, s->first_row) : CHAIN_DONE;
+    int ready = chained && s->waits ? chain_wait(c, s->progress - 1, s->first_row) : CHAIN_DONE;
     if (is_first && rows > 0) {
         if (s->first_row > 1)
             f.diagonal = left_input(v, s, &d, s->first_row - 1).h;
@@ -220,42 +221,42 @@ DEVICE void sweep_rows(const context *c, variant v, const pair *pairs, const str
     }
     uint32_t next_window[2], rotation[2];
     UNROLL
-    for (int half = 0; half < v.halves; half++) {
-        next_window[half] = rows > 0 ? window_at(c, &pairs[half], s->first_row) : 0;
-        rotation[half] = is_first ? stream_rotation(&pairs[half].target, log) : 0;
+    for (int side = 0; side < v.halves; side++) {
+        next_window[side] = rows > 0 ? window_at(c, &pairs[side], s->first_row) : 0;
+        rotation[side] = is_first ? stream_rotation(&pairs[side].target, log) : 0;
     }
 
     for (int step = 0; step < steps;) {
         const int window_end = imin(step + window_rows, steps);
         if (chained) {
             if (step % CHAIN_INTERVAL == 0 && step >= s->lanes)
-                chain_report(s->progress, s->first_row + step - s->lanes);
+                chain_report(c, s->progress, s->first_row + step - s->lanes);
             if (ready < s->first_row + window_end)
-                ready = chain_wait(s->progress - 1, s->first_row + window_end);
+                ready = chain_wait(c, s->progress - 1, s->first_row + window_end);
         }
         UNROLL
-        for (int half = 0; half < v.halves; half++) {
+        for (int side = 0; side < v.halves; side++) {
             if (is_first)
-                f.window[half] = next_window[half];
-            next_window[half] =
-                rows > 0 ? window_at(c, &pairs[half], s->first_row + window_end) : 0;
+                f.window[side] = next_window[side];
+            next_window[side] =
+                rows > 0 ? window_at(c, &pairs[side], s->first_row + window_end) : 0;
         }
         NO_UNROLL
         for (; step < window_end; step++) {
             row_input in;
             UNROLL
-            for (int half = 0; half < v.halves; half++) {
+            for (int side = 0; side < v.halves; side++) {
                 const uint32_t window =
-                    funnel_right(f.window[half], f.window[half], rotation[half]);
-                in.profile[half] = profile_of(c, half, window & letter_mask);
-                f.window[half] = warp_up(window, 1, s->lanes);
+                    funnel_right(f.window[side], f.window[side], rotation[side]);
+                in.profile[side] = profile_of(c, side, window & letter_mask);
+                f.window[side] = warp_up(c, window, 1, s->lanes);
             }
             edge left = f.coming;
-            const scores handed_h = warp_up(f.right.h, 1, s->lanes);
+            const scores handed_h = warp_up(c, f.right.h, 1, s->lanes);
             left.h = is_first ? left.h : handed_h;
             UNROLL
             for (int i = 0; i < v.pieces; i++) {
-                const scores handed_f = warp_up(f.right.f[i], 1, s->lanes);
+                const scores handed_f = warp_up(c, f.right.f[i], 1, s->lanes);
                 left.f[i] = is_first ? left.f[i] : handed_f;
             }
             if ((uint32_t)(step - place.lane) >= (uint32_t)rows)
@@ -291,7 +292,7 @@ DEVICE void sweep_rows(const context *c, variant v, const pair *pairs, const str
             }
         }
     }
-    warp_sync();
+    warp_sync(c);
 }
 
 #define SWEEP_WITH(count)                                                                          \
@@ -304,9 +305,13 @@ DEVICE void sweep_rows(const context *c, variant v, const pair *pairs, const str
 /* All lanes of the warp call this together. `n` has the notes on each pair in PASS_SCORE. */
 DEVICE void sweep(const context *c, variant v, const pair *pairs, const stripe *s, notes *n) {
     UNROLL
-    for (int half = 0; half < v.halves; half++)
-        profile_build(c, &pairs[half], half, place_in(s, half).first_column,
+    for (int side = 0; side < v.halves; side++)
+        profile_build(c, &pairs[side], side, place_in(s, side).first_column,
                       s->first_row <= s->last_row ? s->columns : 0);
+#if GPU_WARP == 1 /* on a processor, one body does as well and compiles sooner */
+    v.columns = s->columns;
+    sweep_rows(c, v, pairs, s, n);
+#else
     if (v.pass != PASS_SCORE) {
         sweep_rows(c, v, pairs, s, n);
         return;
@@ -329,6 +334,7 @@ DEVICE void sweep(const context *c, variant v, const pair *pairs, const stripe *
     default:
         break;
     }
+#endif
 }
 
 #endif

@@ -8,7 +8,7 @@
 
 typedef struct tracer {
     const trace_plan *plan;
-    uint8_t *slab;
+    GLOBAL uint8_t *slab;
     uint32_t group;
     pair pair;
     int stripes; /* 0 if the group has no hit */
@@ -19,7 +19,7 @@ DEVICE saved_column column_after(variant v, const tracer *t, int index) {
     column.stride = (int)(t->plan->groups * sizeof(word_pair)) * v.pieces;
     column.rows = NULL;
     if (index >= 0 && index + 1 < t->stripes)
-        column.rows = (word_pair *)t->slab + (uint64_t)index * t->plan->column_pairs +
+        column.rows = (GLOBAL word_pair *)t->slab + (uint64_t)index * t->plan->column_pairs +
                       (size_t)t->group * (size_t)v.pieces;
     return column;
 }
@@ -34,8 +34,8 @@ DEVICE stripe stripe_at(variant v, const tracer *t, int index, bool works) {
     s.last_row = works ? last_row_of(&t->pair, s.first_column[0] + width - 1) : 0;
     s.left = column_after(v, t, index - 1);
     s.right = column_after(v, t, v.pass == PASS_CHECKPOINT ? index : -1);
-    s.directions.rows =
-        (word_pair *)(t->slab + t->plan->directions) + (size_t)warp_lane() * (size_t)v.pieces;
+    s.directions.rows = (GLOBAL word_pair *)(t->slab + t->plan->directions) +
+                        (size_t)warp_lane() * (size_t)v.pieces;
     s.directions.stride = column_after(v, t, index).stride * s.lanes;
     s.progress = NULL;
     s.waits = false;
@@ -70,17 +70,18 @@ DEVICE int first_useful_row(const context *c, variant v, const pair *p, const st
         }
     }
     for (int distance = 1; distance < s->lanes; distance *= 2)
-        first = imin(first, warp_read_int(first, warp_lane() ^ distance));
+        first = imin(first, warp_read_int(c, first, warp_lane() ^ distance));
     return first;
 }
 
-DEVICE void trace_back(const context *c, variant v, const tracer *t, gpu_hit *hit) {
+DEVICE void trace_back(const context *c, variant v, const tracer *t, GLOBAL gpu_hit *hit) {
     const int leader = warp_lane() & -t->plan->lanes;
     path p = {t->pair.columns, t->pair.rows, hit == NULL ? AT_BEGINNING : IN_CELL, 0, NULL, 0};
-    p.words = (uint32_t *)(t->slab + t->plan->words) + (size_t)t->group * t->plan->words_per_group;
+    p.words =
+        (GLOBAL uint32_t *)(t->slab + t->plan->words) + (size_t)t->group * t->plan->words_per_group;
     int value = hit == NULL ? 0 : hit->score;
     v.pass = PASS_DIRECTIONS;
-    for (int index = t->stripes - 1; warp_ballot(p.state != AT_BEGINNING) != 0; index--) {
+    for (int index = t->stripes - 1; warp_ballot(c, p.state != AT_BEGINNING) != 0; index--) {
         const bool works = p.state != AT_BEGINNING;
         stripe s = stripe_at(v, t, index, works);
         s.last_row = works ? p.row : 0;
@@ -88,9 +89,9 @@ DEVICE void trace_back(const context *c, variant v, const tracer *t, gpu_hit *hi
         sweep(c, v, &t->pair, &s, NULL);
         if (works && warp_lane() == leader)
             path_walk(c, v, &s, &p);
-        warp_sync();
-        p.row = warp_read_int(p.row, leader);
-        p.state = warp_read_int(p.state, leader);
+        warp_sync(c);
+        p.row = warp_read_int(c, p.row, leader);
+        p.state = warp_read_int(c, p.state, leader);
         if (p.state != AT_BEGINNING) {
             const edge e =
                 load_edge(v, &s.left, p.row - first_row_of(&t->pair, s.first_column[0] - 1));
@@ -99,29 +100,31 @@ DEVICE void trace_back(const context *c, variant v, const tracer *t, gpu_hit *hi
     }
     if (hit != NULL && warp_lane() == leader)
         path_finish(c, &p, hit);
-    warp_sync();
+    warp_sync(c);
 }
 
 DEVICE void trace_unit(const context *c, variant v, const trace_plan *plan, const turn *mine) {
-    const gpu_queue *queue = &CHUNK_ARRAY(c, gpu_counters, counters)->queues[c->params->launch];
-    const bool chained = mine->progress != NULL;
+    GLOBAL const gpu_queue *queue =
+        &CHUNK_ARRAY(c, gpu_counters, counters)->queues[c->params->launch];
+    const bool chained = is_chained(v, mine->progress);
     tracer t;
     t.plan = plan;
     t.slab = slab_at(c, mine->slab, plan->slab_bytes);
     t.group = (uint32_t)(warp_lane() / plan->lanes);
     t.pair = no_pair(c);
     t.stripes = 0;
-    gpu_hit *hit = NULL;
+    GLOBAL gpu_hit *hit = NULL;
     const uint32_t entry = mine->unit * plan->groups + t.group;
     if (t.group < plan->groups && entry < queue->count) {
         const uint32_t index = queue_entries(c, c->params->launch)[entry];
         hit = CHUNK_ARRAY(c, gpu_hit, hits) + index;
-        t.pair = pair_to_trace(c, job_of_hit(c, index), hit);
+        const gpu_hit found = *hit;
+        t.pair = pair_to_trace(c, job_of_hit(c, index), &found);
         t.stripes = stripe_count(t.pair.columns, plan->lanes * GPU_TRACE_COLUMNS);
     }
 
     v.pass = PASS_CHECKPOINT;
-    const int stop = imin(warp_max(t.stripes) - 1, chained ? mine->stripe + 1 : CHAIN_DONE);
+    const int stop = imin(warp_max(c, t.stripes) - 1, chained ? mine->stripe + 1 : CHAIN_DONE);
     for (int index = mine->stripe; index < stop; index++) {
         stripe s = stripe_at(v, &t, index, index + 1 < t.stripes);
         s.progress = mine->progress;
@@ -129,16 +132,16 @@ DEVICE void trace_unit(const context *c, variant v, const trace_plan *plan, cons
         sweep(c, v, &t.pair, &s, NULL);
     }
     if (chained && mine->stripe > 0)
-        chain_wait(mine->progress - 1, CHAIN_DONE);
+        chain_wait(c, mine->progress - 1, CHAIN_DONE);
     if (!chained || mine->stripe + 1 == t.stripes)
         trace_back(c, v, &t, hit);
     if (chained)
-        chain_report(mine->progress, CHAIN_DONE);
+        chain_report(c, mine->progress, CHAIN_DONE);
 }
 
 DEVICE void trace_queue(const context *c, variant v) {
-    gpu_counters *counters = CHUNK_ARRAY(c, gpu_counters, counters);
-    gpu_queue *queue = &counters->queues[c->params->launch];
+    GLOBAL gpu_counters *counters = CHUNK_ARRAY(c, gpu_counters, counters);
+    GLOBAL gpu_queue *queue = &counters->queues[c->params->launch];
     if (queue->count == 0)
         return;
     const trace_plan plan = plan_queue(c, v, queue);

@@ -16,7 +16,7 @@ typedef struct trace_plan {
     schedule schedule;
 } trace_plan;
 
-DEVICE trace_plan plan_with(variant v, const gpu_queue *queue, int lanes, uint32_t groups) {
+DEVICE trace_plan plan_with(variant v, GLOBAL const gpu_queue *queue, int lanes, uint32_t groups) {
     const int width = lanes * GPU_TRACE_COLUMNS;
     const uint64_t saved = (uint64_t)stripe_count((int)queue->columns, width) - 1;
     const uint64_t steps = (uint64_t)queue->rows + (uint64_t)(width + lanes);
@@ -35,7 +35,7 @@ DEVICE trace_plan plan_with(variant v, const gpu_queue *queue, int lanes, uint32
 /* Picks the group width that finishes soonest: narrow groups waste the least around a narrow band,
  * and wide ones serve few hits or little scratch. If not one hit fits, the schedule has no slabs,
  * and slab_bytes is the least that would do. */
-DEVICE trace_plan plan_queue(const context *c, variant v, gpu_queue *queue) {
+DEVICE trace_plan plan_queue(const context *c, variant v, GLOBAL gpu_queue *queue) {
     const uint64_t room = c->params->scratch_bytes - (uint64_t)c->params->progress_words * 4;
     trace_plan best = plan_with(v, queue, GPU_WARP, 1);
     best.schedule.slabs = best.schedule.units = best.schedule.stripes = 0;

@@ -1,6 +1,6 @@
-/* The warp operations that kernels are written against, for CUDA. The test suite's emulator has
- * the same names for the host. A block is one warp. All 32 lanes must reach each warp_* call that
- * exchanges data; `width` is a power of two that cuts the warp into groups. */
+/* The warp operations that kernels are written against, for CUDA. warp_opencl.h and the test
+ * suite's emulator have the same names. A block is one warp. All 32 lanes must reach each warp_*
+ * call that exchanges data; `width` is a power of two that cuts the warp into groups. */
 #ifndef GPU_WARP_CUDA_H
 #define GPU_WARP_CUDA_H
 
@@ -10,6 +10,11 @@
 #define UNROLL _Pragma("unroll")
 #define NO_UNROLL _Pragma("unroll 1")
 #define ALL_LANES 0xffffffffU
+#define CAN_CHAIN true
+#define GLOBAL
+#define LOCAL
+
+#include "context.h"
 
 DEVICE int warp_lane(void) {
     return (int)threadIdx.x;
@@ -22,22 +27,22 @@ DEVICE uint32_t warp_count(void) {
 }
 
 /* Orders the memory accesses of the warp's lanes. */
-DEVICE void warp_sync(void) {
+DEVICE void warp_sync(const context *) {
     __syncwarp();
 }
-DEVICE uint32_t warp_ballot(bool vote) {
+DEVICE uint32_t warp_ballot(const context *, bool vote) {
     return __ballot_sync(ALL_LANES, vote);
 }
-DEVICE uint32_t warp_read(uint32_t value, int lane) {
+DEVICE uint32_t warp_read(const context *, uint32_t value, int lane) {
     return __shfl_sync(ALL_LANES, value, lane);
 }
 
 /* The value of the lane `distance` below in the group, or the caller's own if there is none. */
-DEVICE uint32_t warp_up(uint32_t value, int distance, int width) {
+DEVICE uint32_t warp_up(const context *, uint32_t value, int distance, int width) {
     return __shfl_up_sync(ALL_LANES, value, distance, width);
 }
 
-DEVICE int warp_max(int value) {
+DEVICE int warp_max(const context *, int value) {
 #if __CUDA_ARCH__ >= 800
     return __reduce_max_sync(ALL_LANES, value);
 #else

@@ -1,3 +1,6 @@
+# A rule that spells out an object's name would replace Automake's own.
+lo = lo
+
 plugindir = $(libdir)/alnplug
 plugin_LTLIBRARIES = plugins/ref.la
 as_plugin = -module -avoid-version -shared -Wl,--version-script=$(srcdir)/plugin/exports.map
@@ -123,24 +126,45 @@ libneon_la_SOURCES = $(vector_kernel)
 endif
 endif
 
+# Each comes after those that it includes.
 kernel_bodies = \
-	gpu/chain.h \
-	gpu/context.h \
-	gpu/ends.h \
-	gpu/filter.h \
-	gpu/kernels.h \
-	gpu/layout.h \
-	gpu/pair.h \
-	gpu/path.h \
-	gpu/profile.h \
-	gpu/rank.h \
-	gpu/row.h \
-	gpu/score.h \
+	gpu/warp.h \
 	gpu/scores.h \
+	gpu/pair.h \
+	gpu/profile.h \
+	gpu/row.h \
+	gpu/ends.h \
+	gpu/chain.h \
 	gpu/sweep.h \
+	gpu/score.h \
+	gpu/rank.h \
+	gpu/filter.h \
+	gpu/path.h \
+	gpu/trace_plan.h \
 	gpu/trace.h \
-	gpu/trace_plan.h
-EXTRA_DIST += $(kernel_bodies) gpu/kernels.cu gpu/warp_cuda.h
+	gpu/kernels.h
+kernel_types = gpu/layout.h gpu/context.h
+EXTRA_DIST += $(opencl_parts) gpu/kernels.cu gpu/warp_cuda.h
+
+opencl_parts = gpu/types_opencl.h $(kernel_types) gpu/warp_opencl.h $(kernel_bodies) gpu/kernels.cl
+if HAVE_OPENCL
+plugin_LTLIBRARIES += plugins/opencl.la
+plugins_opencl_la_CFLAGS = $(in_plugin)
+plugins_opencl_la_LDFLAGS = $(as_plugin)
+plugins_opencl_la_LIBADD = libdevice.la libcommon.la -ldl
+plugins_opencl_la_SOURCES = \
+	plugin/opencl/device.c \
+	plugin/opencl/loader.c \
+	plugin/opencl/loader.h \
+	plugin/opencl/plugin.c \
+	plugin/opencl/source.S
+
+# The driver compiles one text, which source.S includes.
+plugin/opencl/source.$(lo): kernels.opencl
+kernels.opencl: $(opencl_parts)
+	$(AM_V_GEN)(cd $(srcdir) && grep -hv '^#include' $(opencl_parts)) >$@
+CLEANFILES += kernels.opencl
+endif
 
 if HAVE_CUDA
 plugin_LTLIBRARIES += plugins/cuda.la
@@ -156,9 +180,8 @@ plugins_cuda_la_SOURCES = \
 	plugin/cuda/plugin.c
 
 # libtool cannot drive nvcc, so the kernels become a file that fatbin.S includes.
-fatbin_object = plugin/cuda/plugins_cuda_la-fatbin.lo
-$(fatbin_object): kernels.fatbin
-kernels.fatbin: gpu/kernels.cu gpu/warp_cuda.h $(kernel_bodies) nvcc.command
+plugin/cuda/plugins_cuda_la-fatbin.$(lo): kernels.fatbin
+kernels.fatbin: gpu/kernels.cu gpu/warp_cuda.h $(kernel_types) $(kernel_bodies) nvcc.command
 	$(AM_V_GEN)$(NVCC_COMMAND) -o $@ $(srcdir)/gpu/kernels.cu
 
 # It changes only when the command does, so that configuring again costs no compile.

@@ -1,5 +1,5 @@
 as_test_module = -module -avoid-version -shared -rpath /nowhere
-EXTRA_DIST += tests/cases.tsv tests/run tests/scripts
+EXTRA_DIST += tests/cases.tsv tests/cross tests/speed/table tests/run tests/scripts
 
 check_LTLIBRARIES = tests/plugins/faulty.la tests/plugins/tiny.la
 tests_plugins_faulty_la_LDFLAGS = $(as_test_module)
@@ -30,6 +30,9 @@ endif
 TEST_EXTENSIONS = .sh
 TESTS = \
 	tests/scripts/conformance_cuda.sh \
+	tests/scripts/conformance_opencl.sh \
+	tests/scripts/conformance_cpu.sh \
+	tests/scripts/neon.sh \
 	tests/scripts/reads.sh \
 	tests/scripts/conformance_card.sh \
 	tests/scripts/wrong_plugins.sh \
@@ -57,9 +60,11 @@ tests_units_SOURCES = \
 	tests/suites/suites.h
 endif
 
+# The opencl plugin is tested only where OpenCL has a driver.
+tested_plugins = $(filter-out $(if $(wildcard /etc/OpenCL/vendors/*.icd),,opencl),$(plugin_LTLIBRARIES:plugins/%.la=%))
 AM_TESTS_ENVIRONMENT = export \
 	ALNPLUG_SOURCE='$(abs_srcdir)' ALNPLUG_BUILD_DIR='$(abs_builddir)' CFLAGS='$(CFLAGS)' \
-	ALNPLUG_TEST_PLUGINS='$(patsubst plugins/%.la,%,$(plugin_LTLIBRARIES))' \
+	ALNPLUG_TEST_PLUGINS='$(tested_plugins)' \
 	ALNPLUG_PATH='$(abs_builddir)/tests/plugins/.libs' PATH="$(abs_builddir)/bin:$$PATH" \
 	LD_LIBRARY_PATH="$(abs_builddir)/tests/driver/.libs:$${LD_LIBRARY_PATH:-/nonexistent}"; \
 	unset ALNPLUG_PLUGIN;

@@ -27,7 +27,7 @@ struct device_stream {
     CUstream handle;
 };
 
-const choice device_choices[] = {ARITHMETIC_CHOICE, {NULL, {NULL}}};
+const choice device_choices[] = {{"arithmetic", {"auto", "32"}}, {NULL, {NULL}}};
 
 static CUresult pop_context(const device *d, CUresult result) {
     CUcontext popped;
@@ -62,6 +62,7 @@ static alnplug_status open_card(device *d, int index, device_info *info, alnplug
         return FAIL(message, ALNPLUG_NO_DEVICE,
                     "this build has no kernels for the %s; configure with --with-cuda-arch=all",
                     info->name);
+    info->lanes = GPU_WARP;
     info->is_gpu = info->can_chain = true;
     info->warps = d->multiprocessors * WARPS_PER_MULTIPROCESSOR;
     info->profile_bytes = PROFILE_BYTES;
@@ -78,11 +79,11 @@ static alnplug_status open_card(device *d, int index, device_info *info, alnplug
 
 alnplug_status device_open(const options *o, int index, device **out, device_info *info,
                            alnplug_message *message) {
-    (void)o;
     *out = calloc(1, sizeof **out);
     if (*out == NULL)
         return FAIL_MEMORY(message, "a device");
     const alnplug_status status = open_card(*out, index, info, message);
+    info->has_packed &= o->chosen[0] == 0;
     return status == ALNPLUG_DEVICE_LOST ? ALNPLUG_NO_DEVICE : status;
 }
 

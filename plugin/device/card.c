@@ -14,9 +14,7 @@ alnplug_status card_open(card *c, const options *o, int index, alnplug_message *
                          .scratch = 8 * sixteenth,
                          .volume = min64(2 * sixteenth, LARGEST_CHUNK),
                          .cigars = min64(sixteenth, LARGEST_CHUNK)};
-    TRY(device_open(o, index, &c->device, &c->info, message));
-    c->info.has_packed &= o->chosen[0] == 0;
-    return ALNPLUG_OK;
+    return device_open(o, index, &c->device, &c->info, message);
 }
 
 void card_close(card *c) {

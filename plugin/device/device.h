@@ -17,6 +17,7 @@ typedef struct device_info {
     char name[128];
     int device_count; /* that the driver has */
     bool is_gpu;
+    int lanes;              /* of a warp */
     int warps;              /* of a score kernel that run at once */
     bool has_packed;        /* 16-bit x 2 arithmetic is fast */
     bool can_chain;         /* a warp may wait for one that started earlier */
@@ -44,14 +45,8 @@ typedef struct device_launch {
     const device_memory *buffers[GPU_BUFFER_COUNT];
 } device_launch;
 
-/* The plugin's own options. The first is always `arithmetic`: auto, or 32 to rule out 16 bits. */
+/* The plugin's own options. */
 extern const choice device_choices[];
-#define ARITHMETIC_CHOICE                                                                          \
-    {                                                                                              \
-        "arithmetic", {                                                                            \
-            "auto", "32"                                                                           \
-        }                                                                                          \
-    }
 
 /* If this sets *out, device_close() follows even after a failure. */
 alnplug_status device_open(const options *o, int index, device **out, device_info *info,
@@ -65,7 +60,8 @@ void device_free(device *d, device_memory *memory);
 alnplug_status stream_create(device *d, device_stream **out, alnplug_message *message);
 void stream_destroy(device_stream *s);
 
-/* These queue work and return. Host memory must stay until the stream is done. */
+/* These queue work and return. Host memory must stay until the stream is done. A range of zeros
+ * is whole words. The work is sure to start only after a query or a wait. */
 alnplug_status stream_upload(device_stream *s, device_copy copy, alnplug_message *message);
 alnplug_status stream_download(device_stream *s, device_copy copy, alnplug_message *message);
 alnplug_status stream_zero(device_stream *s, device_copy range, alnplug_message *message);

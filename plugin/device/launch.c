@@ -161,17 +161,17 @@ static alnplug_status score(chunk *c, const score_launch *launches, alnplug_mess
         p.unit_count = l->units;
         p.scratch_bytes = c->scratch.bytes;
         p.slab_bytes = (uint64_t)l->slab_bytes;
-        p.profile_stride = profile_stride((int)l->columns);
+        p.profile_stride = profile_stride(c->card, (int)l->columns);
         p.chain_stripes = i == LAUNCH_CHAINED ? l->stripes : 0;
         p.progress_words = i == LAUNCH_CHAINED ? (uint32_t)progress_words(l) : 0;
         TRY(clear_progress(c, &p, message));
-        TRY(run_kernel(
-            c,
-            (device_launch){.kernel = score_kernel(r, i),
-                            .most_warps = l->units * (uint32_t)max64(p.chain_stripes, 1),
-                            .shared_bytes = profile_bytes(r, launch_halves(i), (int)l->columns),
-                            .params = &p},
-            message));
+        TRY(run_kernel(c,
+                       (device_launch){.kernel = score_kernel(r, i),
+                                       .most_warps = l->units * (uint32_t)max64(p.chain_stripes, 1),
+                                       .shared_bytes = profile_bytes(r, c->card, launch_halves(i),
+                                                                     (int)l->columns),
+                                       .params = &p},
+                       message));
     }
     return ALNPLUG_OK;
 }
@@ -181,21 +181,23 @@ static alnplug_status trace(chunk *c, alnplug_message *message) {
     c->params.scratch_bytes = c->scratch.bytes;
     c->params.cigar_capacity = (uint32_t)min64((int64_t)c->cigars.bytes / 4, UINT32_MAX);
     gpu_params p = c->params;
-    TRY(run_kernel(c,
-                   (device_launch){.kernel = GPU_KERNEL_filter,
-                                   .most_warps = (uint32_t)divide_up(hit_count(c), GPU_WARP),
-                                   .params = &p},
-                   message));
-    p.profile_stride = profile_stride(GPU_TRACE_COLUMNS);
+    TRY(run_kernel(
+        c,
+        (device_launch){.kernel = GPU_KERNEL_filter,
+                        .most_warps = (uint32_t)divide_up(hit_count(c), c->card->info.lanes),
+                        .params = &p},
+        message));
+    p.profile_stride = profile_stride(c->card, GPU_TRACE_COLUMNS);
     for (; r->wants_cigar && p.launch < GPU_QUEUES; p.launch++) {
         const int64_t warps = hit_count(c) * (p.progress_words > 0 ? c->card->info.warps : 1);
         TRY(clear_progress(c, &p, message));
-        TRY(run_kernel(c,
-                       (device_launch){.kernel = trace_kernel(r),
-                                       .most_warps = (uint32_t)min64(warps, UINT32_MAX),
-                                       .shared_bytes = profile_bytes(r, 1, GPU_TRACE_COLUMNS),
-                                       .params = &p},
-                       message));
+        TRY(run_kernel(
+            c,
+            (device_launch){.kernel = trace_kernel(r),
+                            .most_warps = (uint32_t)min64(warps, UINT32_MAX),
+                            .shared_bytes = profile_bytes(r, c->card, 1, GPU_TRACE_COLUMNS),
+                            .params = &p},
+            message));
         if (c->load.most_traced_cells <= GPU_QUEUE_CELLS(p.launch))
             break;
     }

@@ -4,8 +4,8 @@
 
 #include <string.h>
 
-/* The lanes of each warp that count as the whole card: it is nearly busy before it is full. */
-#define BUSY_LANES 24
+/* The share of its lanes that counts as the whole card: it is nearly busy before it is full. */
+#define BUSY_SHARE 0.75
 
 /* Rounds up to a number with this many significant bits, so that similar jobs share a key. */
 static int32_t coarsen(int64_t value, int bits) {
@@ -102,9 +102,9 @@ static void add_run(slice *s, const batch *b, int64_t begin, int64_t end) {
                 .columns = first->shape.columns},
         .launch = first->shape.launch,
         .units = (uint32_t)divide_up(pairs, (int64_t)launch_halves(first->shape.launch) *
-                                                (GPU_WARP >> first->shape.lane_bits)),
+                                                (b->card->info.lanes >> first->shape.lane_bits)),
         .stripes = (uint32_t)stripes,
-        .slab_bytes = slab_bytes(b->request, first->shape, saved_rows),
+        .slab_bytes = slab_bytes(b->request, b->card, first->shape, saved_rows),
         .cost = (double)(stripes * first->shape.columns) * (double)rows};
 }
 
@@ -116,7 +116,7 @@ void slice_plan(slice *s, const batch *b) {
     /* The chunk that the slice will run in is taken to be full of others like it. */
     const double in_batch = (double)b->request->job_count / (double)(s->end - s->begin);
     const double in_chunk = 1 + (double)b->card->budget.chunk / (double)load_weight(b, &s->load);
-    const double lanes_per_cell = BUSY_LANES * b->card->info.warps /
+    const double lanes_per_cell = BUSY_SHARE * b->card->info.lanes * b->card->info.warps /
                                   (s->load.cells * (in_batch < in_chunk ? in_batch : in_chunk));
     uint64_t differing = 0;
     for (int64_t i = 0; i < s->load.jobs; i++) {

@@ -6,13 +6,15 @@
 #define PER_COLUMN 5.5
 #define PER_ROW 30.0
 #define PER_SAVED_ROW 6.0
-#define SETUP_ROWS 12.0  /* building the profile, and merging the ends */
-#define CHAIN_LAG 128.0  /* rows between two chained stripes */
-#define CHAIN_ROW 120.0  /* the least that a chained row takes: it waits for memory */
-#define WARP_WASTE 0.002 /* per pair of a warp: they differ in length, and the last warp has gaps  \
-                          */
-#define STRIPED_LANE_BITS 3 /* narrower groups would send too much through memory between stripes  \
-                             */
+#define SETUP_ROWS 12.0 /* building the profile, and merging the ends */
+#define CHAIN_LAG 128.0 /* rows between two chained stripes */
+#define CHAIN_ROW 120.0 /* the least that a chained row takes: it waits for memory */
+#define WARP_WASTE                                                                                 \
+    0.002 /* per pair of a warp: they differ in length, and the last warp has gaps                 \
+           */
+#define STRIPED_LANE_BITS                                                                          \
+    3 /* narrower groups would send too much through memory between stripes                        \
+       */
 
 typedef struct kernel_traits {
     int arithmetic, ends, pieces;
@@ -63,16 +65,16 @@ int safe_launch(const request *r, const card *c, const gpu_job *j, int64_t rows)
     return r->mode == ALNPLUG_LOCAL && s->pieces == 1 && has_room ? LAUNCH_KEYED : LAUNCH_PACKED;
 }
 
-uint32_t profile_stride(int columns) {
-    return (uint32_t)divide_up(columns, GPU_BLOCK) * GPU_WARP * 4;
+uint32_t profile_stride(const card *c, int columns) {
+    return (uint32_t)(divide_up(columns, GPU_BLOCK) * c->info.lanes * 4);
 }
 
-uint32_t profile_bytes(const request *r, int halves, int columns) {
-    return (uint32_t)(halves * r->scheme.alphabet.letters) * profile_stride(columns);
+uint32_t profile_bytes(const request *r, const card *c, int halves, int columns) {
+    return (uint32_t)(halves * r->scheme.alphabet.letters) * profile_stride(c, columns);
 }
 
-int64_t slab_bytes(const request *r, shape s, int64_t band_rows) {
-    return round_up((band_rows + 1) * (GPU_WARP >> s.lane_bits) * r->scheme.pieces * 8, 256);
+int64_t slab_bytes(const request *r, const card *c, shape s, int64_t band_rows) {
+    return round_up((band_rows + 1) * (c->info.lanes >> s.lane_bits) * r->scheme.pieces * 8, 256);
 }
 
 /* The card's time for one pair: how long its lanes take, times its share of the card, or times the
@@ -85,7 +87,7 @@ static double cost_of(const request *r, const card *c, const shape_key *key, sha
         (double)(min64(key->rows, (int64_t)key->band_rows + width) + lanes) + SETUP_ROWS;
     const double row = PER_COLUMN * s.columns + PER_ROW + (stripes > 1 ? PER_SAVED_ROW : 0);
     const double time = (double)stripes * rows * row;
-    double taken = (double)lanes / halves * (1 + WARP_WASTE * GPU_WARP * halves / lanes);
+    double taken = (double)lanes / halves * (1 + WARP_WASTE * c->info.lanes * halves / lanes);
     if (s.launch == LAUNCH_CHAINED) {
         const double lag = CHAIN_LAG + (is_banded ? width : 0);
         const double latency = (rows + (double)stripes * lag) * (row > CHAIN_ROW ? row : CHAIN_ROW);
@@ -94,7 +96,8 @@ static double cost_of(const request *r, const card *c, const shape_key *key, sha
     if (stripes > 1) {
         if (!is_banded && s.lane_bits < STRIPED_LANE_BITS)
             taken *= 2;
-        const double fitting = (double)c->budget.scratch / (double)slab_bytes(r, s, key->band_rows);
+        const double fitting =
+            (double)c->budget.scratch / (double)slab_bytes(r, c, s, key->band_rows);
         if (fitting < c->info.warps)
             taken *= c->info.warps / fitting;
     }
@@ -104,15 +107,16 @@ static double cost_of(const request *r, const card *c, const shape_key *key, sha
 shape shape_choose(const request *r, const card *c, const shape_key *key) {
     shape best = {0};
     double best_cost = 0;
-    const bool may_chain = c->info.can_chain && key->share > GPU_WARP;
-    for (int lane_bits = 0; lane_bits <= 5 + may_chain; lane_bits++) {
-        shape s = {(uint8_t)(lane_bits > 5 ? LAUNCH_CHAINED : key->launch),
-                   (uint8_t)min64(lane_bits, 5), 0};
+    const bool may_chain = c->info.can_chain && key->share > c->info.lanes;
+    const int widest = __builtin_ctz((unsigned)c->info.lanes);
+    for (int lane_bits = 0; lane_bits <= widest + may_chain; lane_bits++) {
+        shape s = {(uint8_t)(lane_bits > widest ? LAUNCH_CHAINED : key->launch),
+                   (uint8_t)min64(lane_bits, widest), 0};
         const uint64_t column_set = kernels[score_kernel(r, s.launch)].column_set;
         for (s.columns = 2; s.columns <= GPU_MAX_COLUMNS; s.columns += 2) {
             if (!(column_set & GPU_COLUMNS(s.columns)) ||
                 (r->zdrop > 0 && GPU_ZDROP_INTERVAL % s.columns != 0) ||
-                profile_bytes(r, launch_halves(s.launch), s.columns) > c->info.profile_bytes)
+                profile_bytes(r, c, launch_halves(s.launch), s.columns) > c->info.profile_bytes)
                 continue;
             const double cost = cost_of(r, c, key, s);
             if (best.columns == 0 || cost < best_cost) {

@@ -41,10 +41,10 @@ gpu_kernel score_kernel(const request *r, int launch);
 gpu_kernel trace_kernel(const request *r);
 
 /* The bytes between two letters of a profile, and those of a whole one. */
-uint32_t profile_stride(int columns);
-uint32_t profile_bytes(const request *r, int halves, int columns);
+uint32_t profile_stride(const card *c, int columns);
+uint32_t profile_bytes(const request *r, const card *c, int halves, int columns);
 
 /* The scratch that a warp needs between stripes. */
-int64_t slab_bytes(const request *r, shape s, int64_t band_rows);
+int64_t slab_bytes(const request *r, const card *c, shape s, int64_t band_rows);
 
 #endif

@@ -14,7 +14,7 @@ void kernel_main(const void *argument, uint32_t *shared_memory) {
     } kernels[] = { GPU_KERNELS(KERNEL_ROW) };
     const kernel_call *call = argument;
     void *const *b = call->buffers;
-    const context c = {&call->params, b[0], b[1], b[2], b[3], b[4], b[5], shared_memory};
+    const context c = {&call->params, b[0], b[1], b[2], b[3], b[4], b[5], shared_memory, NULL};
     const gpu_kernel k = call->kernel;
     kernels[k].body(&c, variant_of(kernels[k].arithmetic, kernels[k].ends, kernels[k].pieces,
                                    kernels[k].column_set));

@@ -10,6 +10,11 @@
 #define DEVICE static inline
 #define UNROLL
 #define NO_UNROLL
+#define CAN_CHAIN true
+#define GLOBAL
+#define LOCAL
+
+#include "gpu/context.h"
 
 DEVICE int warp_lane(void) {
     return running_lane.lane;
@@ -21,14 +26,14 @@ DEVICE uint32_t warp_count(void) {
     return running_lane.warp_count;
 }
 
-DEVICE void warp_sync(void) {
+DEVICE void warp_sync(const context *c __attribute__((unused))) {
     warp_exchange(MEET_SYNC, 0);
 }
-DEVICE uint32_t warp_read(uint32_t value, int lane) {
+DEVICE uint32_t warp_read(const context *c __attribute__((unused)), uint32_t value, int lane) {
     return warp_exchange(MEET_READ, value)[lane];
 }
 
-DEVICE uint32_t warp_ballot(bool vote) {
+DEVICE uint32_t warp_ballot(const context *c __attribute__((unused)), bool vote) {
     const uint32_t *votes = warp_exchange(MEET_BALLOT, vote);
     uint32_t bits = 0;
     for (int lane = 0; lane < LANES; lane++)
@@ -36,12 +41,13 @@ DEVICE uint32_t warp_ballot(bool vote) {
     return bits;
 }
 
-DEVICE uint32_t warp_up(uint32_t value, int distance, int width) {
+DEVICE uint32_t warp_up(const context *c __attribute__((unused)), uint32_t value, int distance,
+                        int width) {
     const uint32_t *values = warp_exchange(MEET_UP, value);
     return (warp_lane() & (width - 1)) >= distance ? values[warp_lane() - distance] : value;
 }
 
-DEVICE int warp_max(int value) {
+DEVICE int warp_max(const context *c __attribute__((unused)), int value) {
     const uint32_t *values = warp_exchange(MEET_MAX, (uint32_t)value);
     for (int lane = 0; lane < LANES; lane++)
         value = (int)values[lane] > value ? (int)values[lane] : value;

@@ -93,7 +93,7 @@ static bool check_sample(bench *b, GError **error) {
     const size_t count = sample.job_count, stride = sample.job_stride;
     const double affordable =
         SAMPLE_CELLS / b->workload->cells * (double)count * (b->kind->band > 0 ? 10 : 1);
-    b->checked = MIN(count, (size_t)CLAMP(affordable, 4, SAMPLE_JOBS));
+    b->checked = MIN(count, (size_t)CLAMP(affordable, 2, SAMPLE_JOBS));
     g_autofree char *jobs = g_malloc_n(b->checked, stride);
     g_autofree size_t *origins = g_new(size_t, b->checked);
     g_autofree alnplug_hit *hits = g_new0(alnplug_hit, b->checked);

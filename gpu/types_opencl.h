@@ -1,0 +1,22 @@
+/* The C names that the kernels use, in OpenCL C 1.2. */
+typedef char int8_t;
+typedef uchar uint8_t;
+typedef int int32_t;
+typedef uint uint32_t;
+typedef long int64_t;
+typedef ulong uint64_t;
+
+#define INT32_MIN INT_MIN
+#ifndef NULL
+#define NULL 0
+#endif
+
+#define DEVICE static inline __attribute__((always_inline))
+#define GLOBAL __global
+#define LOCAL __local
+#define NO_UNROLL _Pragma("unroll 1")
+#if GPU_WARP == 1 /* a processor, which has too few registers to gain by it */
+#define UNROLL
+#else
+#define UNROLL _Pragma("unroll")
+#endif

@@ -1,0 +1,16 @@
+/* What kernels build on the warp operations. The includer has included a form of those. */
+#ifndef GPU_WARP_H
+#define GPU_WARP_H
+
+#include "context.h"
+
+DEVICE int warp_read_int(const context *c, int value, int lane) {
+    return (int)warp_read(c, (uint32_t)value, lane);
+}
+
+/* Takes the next number from a counter, for the whole warp. */
+DEVICE uint32_t warp_take(const context *c, GLOBAL uint32_t *counter, uint32_t count) {
+    return warp_read(c, warp_lane() == 0 ? shared_add(counter, count) : 0, 0);
+}
+
+#endif

@@ -1,0 +1,15 @@
+#!/usr/bin/env bash
+# The conformance suite on the cpu plugin, with each instruction set that this processor has.
+source "$(dirname "$0")/common.sh"
+has_plugin cpu || skip "the cpu plugin is not built"
+
+seed=0
+for isa in sse41 avx2 avx512 neon; do
+    if alnplug bench --gpu-plugin "cpu:isa=$isa" --pairs 1 >stdout 2>stderr; then
+        grep -q "CPU, $isa" stdout
+        alnplug check "cpu:isa=$isa" --effort 2 --seed $((++seed))
+    else
+        grep -E 'this processor has no|expected one of' stderr
+    fi
+done
+((seed > 0))

@@ -1,0 +1,14 @@
+#!/usr/bin/env bash
+# The conformance suite on the opencl plugin: on a GPU if there is one, and else on PoCL.
+source "$(dirname "$0")/common.sh"
+has_plugin opencl || skip "the opencl plugin is not built, or OpenCL has no driver"
+
+alnplug check opencl --effort 1
+refuses 1 "there is no OpenCL device 99" alnplug bench --gpu-plugin opencl:device=99
+
+# With no card, auto passes over CUDA and over OpenCL on a processor.
+if has_plugin cpu && ! alnplug bench --gpu-plugin opencl:type=gpu --pairs 1 >/dev/null 2>&1; then
+    STAND_IN_FAIL=1 alnplug bench --pairs 1 >/dev/null 2>stderr
+    grep -q 'the opencl plugin cannot start: OpenCL has no GPU' stderr
+    grep -q 'using the cpu plugin' stderr
+fi
