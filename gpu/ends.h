@@ -51,11 +51,14 @@ DEVICE notes notes_begin(const context *c, variant v, const pair *p, int score) 
 
 /* The first of the lane's columns that holds each pair's maximum. */
 DEVICE scores columns_holding(variant v, const lane_row *lane, scores best) {
-    scores first = 0xffffffffU;
+    scores first = v.halves == 2 ? 0xffffffffU : (scores)v.columns - 1;
     UNROLL
-    for (int k = 0; k < v.columns; k++) {
-        const scores differs = scores_min_unsigned(v, lane->h[k] ^ best, scores_splat(v, 1));
-        first = scores_min_unsigned(v, first, differs * (1U << GPU_KEY_BITS) + scores_splat(v, k));
+    for (int k = v.columns - 2; v.halves == 1 && k >= 0; k--)
+        first = lane->h[k] == best ? (scores)k : first;
+    UNROLL
+    for (int k = 0; v.halves == 2 && k < v.columns; k++) {
+        const scores differs = min_u16x2(lane->h[k] ^ best, scores_splat(v, 1));
+        first = min_u16x2(first, differs * (1U << GPU_KEY_BITS) + scores_splat(v, k));
     }
     return first;
 }

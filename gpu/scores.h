@@ -47,10 +47,6 @@ DEVICE scores scores_max3(variant v, scores a, scores b, scores c) {
     return v.halves == 2 ? max3_16x2(a, b, c) : (scores)max3_32((int)a, (int)b, (int)c);
 }
 
-DEVICE scores scores_min_unsigned(variant v, scores a, scores b) {
-    return v.halves == 2 ? min_u16x2(a, b) : umin32(a, b);
-}
-
 /* Minus infinity. */
 DEVICE int never(const context *c, variant v) {
     return v.halves == 2 ? c->params->packed_never : GPU_NEVER;

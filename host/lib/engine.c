@@ -51,10 +51,20 @@ alnplug_status engine_set_hooks(const engine *e, const alnplug_hooks *hooks,
                    e->table->name);
 }
 
-alnplug_status engine_register(const engine *e, const kept_pool *p, alnplug_message *message) {
+/* A copy on the device only saves time, so with a fall-back its failure is no failure. */
+alnplug_status engine_register(const alnplug_session *s, const engine *e, const kept_pool *p,
+                               alnplug_message *message) {
     if (!HAS_FIELD(e->table, alnplug_plugin, drop_pool) || e->table->register_pool == NULL)
         return ALNPLUG_OK;
-    return e->table->register_pool(e->instance, p->pool, p->alphabet, message);
+    alnplug_message cause = {""};
+    const alnplug_status status =
+        e->table->register_pool(e->instance, p->pool, p->alphabet, &cause);
+    if (s->config.flags & ALNPLUG_NO_FALLBACK ||
+        (status != ALNPLUG_OUT_OF_MEMORY && status != ALNPLUG_DEVICE_LOST))
+        return FAILURE(message, status, "%s", cause.text);
+    explain(&cause, "the pool stays on the host: %s", cause.text);
+    session_log(s, ALNPLUG_NOTE, cause.text);
+    return ALNPLUG_OK;
 }
 
 static alnplug_status start_named(const alnplug_session *s, const char *plugin, engine *e,
@@ -122,7 +132,7 @@ alnplug_status engine_start(alnplug_session *s, const char *plugin, engine **out
     e->users = 1;
     (void)engine_set_hooks(e, &s->hooks, NULL);
     for (const kept_pool *p = s->pools; p != NULL && status == ALNPLUG_OK; p = p->next)
-        status = engine_register(e, p, message);
+        status = engine_register(s, e, p, message);
     if (status == ALNPLUG_OK)
         *out = e;
     else

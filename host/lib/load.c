@@ -116,11 +116,19 @@ alnplug_status alnplug_load(const char *plugin, const alnplug_plugin **table, co
     return status != ALNPLUG_OK ? status : load_file(path, table, message);
 }
 
+static bool came_earlier(const search *s) {
+    search other;
+    for (search_begin(&other); search_next(&other) && other.rest != s->rest;)
+        if (strcmp(other.folder, s->folder) == 0)
+            return true;
+    return false;
+}
+
 void alnplug_list(void (*found)(void *context, const char *name, const char *path), void *context) {
     search s;
     for (search_begin(&s); search_next(&s);) {
         struct dirent **entries = NULL;
-        const int count = scandir(s.folder, &entries, NULL, alphasort);
+        const int count = came_earlier(&s) ? 0 : scandir(s.folder, &entries, NULL, alphasort);
         for (int i = 0; i < count; i++) {
             char *name = entries[i]->d_name, path[PATH_MAX];
             const int length = (int)strlen(name) - (int)strlen(SUFFIX);

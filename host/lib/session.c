@@ -120,7 +120,6 @@ static alnplug_status check_pool(const alnplug_pool *pool, alnplug_message *mess
     return ALNPLUG_OK;
 }
 
-/* A copy on the device only saves time, so with a fall-back its failure is no failure here. */
 alnplug_status alnplug_register_pool(alnplug_session *session, const alnplug_pool *pool,
                                      const char *alphabet, alnplug_message *message) {
     if (check_pool(pool, message) != ALNPLUG_OK)
@@ -130,24 +129,17 @@ alnplug_status alnplug_register_pool(alnplug_session *session, const alnplug_poo
         return NO_MEMORY(message);
     p->pool = copy_pool(&p->memory, pool);
     p->alphabet = copy_string(&p->memory, alphabet);
-    alnplug_message cause = {""};
     pthread_mutex_lock(&session->changing);
-    alnplug_status status =
-        p->memory.has_failed ? NO_MEMORY(&cause) : engine_register(session->current, p, &cause);
-    if (!p->memory.has_failed && !(session->config.flags & ALNPLUG_NO_FALLBACK) &&
-        (status == ALNPLUG_OUT_OF_MEMORY || status == ALNPLUG_DEVICE_LOST)) {
-        explain(&cause, "the pool stays on the host: %s", cause.text);
-        session_log(session, ALNPLUG_NOTE, cause.text);
-        status = ALNPLUG_OK;
-    }
+    const alnplug_status status = p->memory.has_failed
+                                      ? NO_MEMORY(message)
+                                      : engine_register(session, session->current, p, message);
     if (status == ALNPLUG_OK) {
         if (session->fallback != NULL && session->fallback != session->current)
-            (void)engine_register(session->fallback, p, NULL);
+            (void)engine_register(session, session->fallback, p, NULL);
         p->next = session->pools;
         session->pools = p;
     } else {
         free_pool(p);
-        explain(message, "%s", cause.text);
     }
     pthread_mutex_unlock(&session->changing);
     return status;

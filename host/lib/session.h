@@ -73,7 +73,8 @@ struct alnplug_session {
  * fall-back. The new engine has one user, and the session's pools and hooks. */
 alnplug_status engine_start(alnplug_session *s, const char *plugin, engine **out,
                             alnplug_message *message);
-alnplug_status engine_register(const engine *e, const kept_pool *p, alnplug_message *message);
+alnplug_status engine_register(const alnplug_session *s, const engine *e, const kept_pool *p,
+                               alnplug_message *message);
 alnplug_status engine_set_hooks(const engine *e, const alnplug_hooks *hooks,
                                 alnplug_message *message);
 

@@ -78,7 +78,8 @@ alnplug_status alnplug_drop_pool(alnplug_session *session, const alnplug_pool *p
                                  alnplug_message *message);
 
 /* As the calls of alnplug_timing. Setting hooks is ALNPLUG_UNSUPPORTED if the current plugin
- * lacks that extension; the barrier works with any. */
+ * lacks that extension; the barrier works with any. A batch that goes on to the fall-back reports
+ * its stages and times for each plugin. */
 alnplug_status alnplug_set_hooks(alnplug_session *session, const alnplug_hooks *hooks,
                                  alnplug_message *message);
 alnplug_status alnplug_barrier(alnplug_session *session, alnplug_message *message);

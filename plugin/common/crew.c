@@ -47,7 +47,7 @@ static void nap(crew *c, double idle_since, double deadline) {
 }
 
 /* With the lock held: one step, or if there is none to take, one wait. */
-static void work_or_wait(crew *c, double *idle_since, double deadline) {
+static step_result work_or_wait(crew *c, double *idle_since, double deadline) {
     const uint64_t wakes = c->wakes;
     pthread_mutex_unlock(&c->lock);
     const step_result result = c->step(c->state);
@@ -63,6 +63,7 @@ static void work_or_wait(crew *c, double *idle_since, double deadline) {
     } else {
         wait_until(c, &c->work, deadline);
     }
+    return result;
 }
 
 static void *work(void *argument) {
@@ -126,15 +127,17 @@ bool crew_await(crew *c, crew_condition *condition, void *argument, int64_t micr
         return true;
     double idle_since = seconds_now();
     const double deadline = microseconds < 0 ? INFINITY : idle_since + 1e-6 * (double)microseconds;
+    bool has_worked = false, holds;
     do {
         if (c->worker_count == 0)
-            work_or_wait(c, &idle_since, deadline);
+            has_worked = work_or_wait(c, &idle_since, deadline) == STEP_WORKED;
         else if (microseconds != 0)
             wait_until(c, &c->news, deadline);
-        if (condition(argument))
-            return true;
-    } while (seconds_now() < deadline);
-    return false;
+        holds = condition(argument);
+    } while (!holds && seconds_now() < deadline);
+    if (has_worked) /* another caller must take the step that follows from this one's last */
+        crew_announce(c);
+    return holds;
 }
 
 void crew_help(crew *c) {

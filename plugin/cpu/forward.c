@@ -3,6 +3,8 @@
 #include <string.h>
 
 #define WAVE_TILE_COLUMNS 64
+#define CACHED_BYTES                                                                               \
+    4096           /* of each of a tile's five arrays, so that they stay in the first cache */
 #define ROW_COST 6 /* of a row apart from its columns, in columns */
 
 /* Z-drop looks at a tile's last column, so those must fall on its interval. */
@@ -26,7 +28,8 @@ void group_lay_out(const workspace *w, group *g) {
             each += each < ALNPLUG_ZDROP_INTERVAL ? 1 : -1;
         g->width = (int)each * lanes;
     } else {
-        g->width = drops || band < MAX_TILE_COLUMNS ? ALNPLUG_ZDROP_INTERVAL : MAX_TILE_COLUMNS;
+        const int cached = (int)min64(MAX_TILE_COLUMNS, CACHED_BYTES / w->isa->vector_bytes);
+        g->width = drops || band < cached ? ALNPLUG_ZDROP_INTERVAL : cached;
         g->keeps_columns &= g->width % lanes == 0;
     }
     g->stripes = g->columns / g->width + 1;
@@ -154,7 +157,8 @@ static bool merge_stripe(const workspace *w, const group *g) {
 }
 
 /* Once the columns that are left cannot earn a pair's best score afresh, a better or equal local
- * path must enter from the left with the difference. Rows above the first such entry are skipped. */
+ * path must enter from the left with the difference. Rows above the first such entry are skipped.
+ */
 static int first_hopeful_row(const workspace *w, const group *g, int stripe) {
     const request *r = w->request;
     const saved_column *left = &g->saved[stripe - 1];
@@ -164,7 +168,8 @@ static int first_hopeful_row(const workspace *w, const group *g, int stripe) {
         if (gain >= g->pairs[lane]->best.score)
             return 0;
     ptrdiff_t at = 0;
-    for (int row = left->first_row; row <= left->last_row; row++, at += (ptrdiff_t)(1 + r->scheme.pieces) * left->stride)
+    for (int row = left->first_row; row <= left->last_row;
+         row++, at += (ptrdiff_t)(1 + r->scheme.pieces) * left->stride)
         for (int lane = 0; lane < g->count; lane++)
             if (stored_score(form, left->scores, at + lane) + gain >= g->pairs[lane]->best.score)
                 return row;

@@ -294,8 +294,10 @@ static CUresult StreamDestroy(CUstream stream) {
 
 static CUresult StreamQuery(CUstream stream) {
     IN_CONTEXT();
-    const bool is_ready = stream->was_queried && !stand_in.is_stalled;
+    const bool is_ready = stream->was_queried;
     stream->was_queried = true;
+    if (stand_in.is_stalled)
+        return CUDA_ERROR_NOT_READY;
     if (is_ready)
         drain(stream);
     return stream->first != NULL ? CUDA_ERROR_NOT_READY

@@ -9,7 +9,7 @@ typedef struct stand_in_controls {
     _Atomic long failing_call; /* counted from 1, or 0 for none */
     _Atomic int failure;       /* a CUresult; 0 means an illegal address, which lasts */
     _Atomic int device_count;
-    _Atomic int is_stalled; /* queued work does not run for a query */
+    _Atomic int is_stalled; /* no query finds a stream ready */
 
     /* Counts. */
     _Atomic long calls; /* that may fail */

@@ -100,6 +100,9 @@ wrong "--score-only writes TSV" --score-only -o out.paf
 wrong "go with --mode extend" --zdrop 9
 wrong "--matrix replaces" --matrix BLOSUM62 -A 2
 wrong "would overwrite the input q.fq" -o q.fq
+wrong "a search needs targets of one length" --band 5
+# shellcheck disable=SC2094 # the point of the test
+refuses 2 "would overwrite" alnplug align t.fa - -o q.fq <q.fq
 refuses 2 "only one file can be standard input" alnplug align - -
 refuses 2 "unknown command 'map'" alnplug map
 

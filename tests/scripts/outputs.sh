@@ -90,6 +90,9 @@ reverse one - 23 8 31 9 32 23M" rows --format tsv --candidates c.paf --padding 2
 gives "forward one + 28 2 30 4 32 28M
 reverse one - 26 3 31 4 32 28M" rows --format tsv --candidates c.paf --top 1 t.fa q.fq
 
+gives "q two + 0 0 0 0 0 *" rows --format tsv --padding 0 --candidates <(tr ' ' '\t' <<<'q 2 0 2 + two 24 20 24 0 0 1') \
+    t.fa <(printf '>q\nCC')
+
 # The ending of -o sets the format, and BAM holds what SAM does.
 for format in sam bam paf tsv; do
     alnplug align --gpu-plugin ref -o "out.$format" t.fa q.fq
@@ -112,6 +115,7 @@ slow='{ cat q.fq; sleep 1.5; } | alnplug align --gpu-plugin ref t.fa - -o slow.s
 script -qec "$slow" /dev/null | grep 'queries done in' >/dev/null
 [[ $(bash -c "$slow" 2>&1) != *'queries done in'* ]]
 
+gives 1 grep -c '^tiny$' <(ALNPLUG_PATH=$ALNPLUG_PATH:$ALNPLUG_PATH alnplug plugins)
 alnplug plugins | grep 'features  local global' >/dev/null
 alnplug bench --gpu-plugin ref --workload mixed --pairs 50 --json |
     grep -E '"device": ".+"kernel_gcups": [0-9.]+, "end_to_end_gcups": [0-9.]+, "pairs_per_second".*"checked": 50, "wrong": 0}$'

@@ -21,7 +21,9 @@ static void run_and_compare(alnplug_session *session, const trial *t) {
     assert_as_ref(a);
 }
 
-static void note_stage(void *stages, const alnplug_stage_end *end) { g_string_append_printf(stages, "%u", end->stage); }
+static void note_stage(void *stages, const alnplug_stage_end *end) {
+    g_string_append_printf(stages, "%u", end->stage);
+}
 
 static void check_times(void *stages, const alnplug_times *times) {
     ck_assert(times->kernel_seconds > 0 && times->device_bytes > 0 && times->parts == 1);
@@ -33,9 +35,11 @@ static void check_times(void *stages, const alnplug_times *times) {
 START_TEST(hooks_fire_in_order_and_cost_nothing_when_off) {
     const bool times = _i & 1, syncs = _i & 2;
     g_autoptr(GString) stages = g_string_new(NULL);
-    g_autoptr(trial) t = plain_trial(2, ALNPLUG_HAS_SEARCH | ALNPLUG_HAS_CIGAR | ALNPLUG_HAS_LOCAL, 30);
+    g_autoptr(trial) t =
+        plain_trial(2, ALNPLUG_HAS_SEARCH | ALNPLUG_HAS_CIGAR | ALNPLUG_HAS_LOCAL, 30);
     alnplug_session *session = open_session("cuda", ALNPLUG_NO_FALLBACK);
-    const alnplug_hooks hooks = {sizeof hooks, 0, stages, times ? check_times : NULL, syncs ? note_stage : NULL};
+    const alnplug_hooks hooks = {sizeof hooks, 0, stages, times ? check_times : NULL,
+                                 syncs ? note_stage : NULL};
     ck_assert_int_eq(alnplug_set_hooks(session, &hooks, NULL), ALNPLUG_OK);
     run_and_compare(session, t);
     alnplug_close(session);
@@ -49,7 +53,8 @@ END_TEST
 START_TEST(submit_does_not_wait_and_batches_overlap) {
     g_autoptr(trial) t = plain_trial(1, ALNPLUG_HAS_CIGAR, 30);
     attempt *attempts[3];
-    alnplug_session *session = open_session(_i == 0 ? "cuda:threads=0" : "cuda:threads=2", ALNPLUG_NO_FALLBACK);
+    alnplug_session *session =
+        open_session(_i == 0 ? "cuda:threads=0" : "cuda:threads=2", ALNPLUG_NO_FALLBACK);
     driver->is_stalled = true;
     for (int i = 0; i < 3; i++)
         submit_attempt(session, attempts[i] = attempt_new(t));
@@ -73,7 +78,11 @@ START_TEST(submit_does_not_wait_and_batches_overlap) {
 END_TEST
 
 START_TEST(a_registered_pool_is_sent_once_and_again_after_a_swap) {
-    g_autoptr(trial) t = trial_new(1, &(recipe){.always = ALNPLUG_HAS_GLOBAL, .jobs = 20, .longest_query = 8, .longest_target = 4000, .is_long = true});
+    g_autoptr(trial) t = trial_new(1, &(recipe){.always = ALNPLUG_HAS_GLOBAL,
+                                                .jobs = 20,
+                                                .longest_query = 8,
+                                                .longest_target = 4000,
+                                                .is_long = true});
     const long packed = (long)t->targets.pool.length / 2;
     alnplug_session *session = open_session("cuda", ALNPLUG_NO_FALLBACK);
     ck_assert_int_eq(alnplug_register_pool(session, &t->targets.pool, NULL, NULL), ALNPLUG_OK);
@@ -89,14 +98,20 @@ START_TEST(a_registered_pool_is_sent_once_and_again_after_a_swap) {
 }
 END_TEST
 
-static void keep_times(void *kept, const alnplug_times *times) { *(alnplug_times *)kept = *times; }
+static void keep_times(void *kept, const alnplug_times *times) {
+    *(alnplug_times *)kept = *times;
+}
 
 START_TEST(a_large_batch_is_split_over_the_devices_within_the_budget) {
-    const char *plugin[] = {"cuda:memory=1M,device=0+1", "cuda:memory=1M,device=all", "cuda:memory=1M,device=1+1"};
+    const char *plugin[] = {"cuda:memory=1M,device=0+1", "cuda:memory=1M,device=all",
+                            "cuda:memory=1M,device=1+1"};
     g_autoptr(trial) t = plain_trial(3, ALNPLUG_HAS_CIGAR, 6000);
     alnplug_session *session = open_session(plugin[_i], ALNPLUG_NO_FALLBACK);
     alnplug_times times = {0};
-    ck_assert_int_eq(alnplug_set_hooks(session, &(alnplug_hooks){sizeof(alnplug_hooks), 0, &times, keep_times, NULL}, NULL), ALNPLUG_OK);
+    ck_assert_int_eq(
+        alnplug_set_hooks(
+            session, &(alnplug_hooks){sizeof(alnplug_hooks), 0, &times, keep_times, NULL}, NULL),
+        ALNPLUG_OK);
     ck_assert_int_eq(alnplug_register_pool(session, &t->targets.pool, NULL, NULL), ALNPLUG_OK);
     run_and_compare(session, t);
     alnplug_close(session);
@@ -111,11 +126,69 @@ START_TEST(auto_says_why_it_passes_over_a_plugin) {
     driver->device_count = _i;
     alnplug_session *session = open_session("auto", 0);
     ck_assert_int_eq(strcmp(alnplug_current(session)->name, "cuda") == 0, _i > 0);
-    assert_has(session_log->str, _i > 0 ? "using the cuda plugin on Warp emulator 0" : "the cuda plugin cannot start: cuInit: no CUDA-capable");
+    assert_has(session_log->str, _i > 0 ? "using the cuda plugin on Warp emulator 0"
+                                        : "the cuda plugin cannot start: cuInit: no CUDA-capable");
     alnplug_message message;
     ck_assert_int_eq(alnplug_swap(session, "cuda:device=1", &message), ALNPLUG_NO_DEVICE);
     assert_has(message.text, _i > 0 ? "there is no CUDA device 1" : "no CUDA-capable");
     alnplug_close(session);
+}
+END_TEST
+
+START_TEST(a_swap_outlives_a_pool_that_does_not_fit) {
+    g_autoptr(trial) t = plain_trial(1, 0, 10);
+    alnplug_session *session = open_session("cuda", 0);
+    const long calls_to_start = driver->calls;
+    ck_assert_int_eq(alnplug_register_pool(session, &t->targets.pool, NULL, NULL), ALNPLUG_OK);
+    driver->failure = OUT_OF_MEMORY;
+    driver->failing_call = driver->calls + calls_to_start + 1;
+    ck_assert_int_eq(alnplug_swap(session, "cuda", NULL), ALNPLUG_OK);
+    assert_has(session_log->str, "the pool stays on the host");
+    run_and_compare(session, t);
+    alnplug_close(session);
+}
+END_TEST
+
+static gpointer wait_for_attempt(gpointer both) {
+    void **parts = both;
+    return GINT_TO_POINTER(attempt_poll(parts[0], parts[1], ALNPLUG_FOREVER));
+}
+
+typedef struct handover {
+    void *parts[2]; /* the exam and the attempt */
+    GThread *waiter;
+} handover;
+
+/* In the middle of this thread's last step, another starts to wait, and finds nothing to do. */
+static void start_waiter(void *context, const alnplug_stage_end *end) {
+    handover *h = context;
+    if (end->stage != ALNPLUG_STAGE_DELIVER)
+        return;
+    h->waiter = g_thread_new("waiter", wait_for_attempt, h->parts);
+    g_usleep(100000);
+}
+
+START_TEST(a_caller_that_leaves_hands_its_work_on) {
+    g_autoptr(trial) t = plain_trial(1, 0, 10);
+    g_autoptr(attempt) a = attempt_new(t);
+    exam e = {0};
+    ck_assert(alnplug_load("cuda", &e.table, &e.options, NULL) == ALNPLUG_OK &&
+              exam_restart(&e, "threads=0"));
+    handover h = {{&e, a}, NULL};
+    const alnplug_timing *timing = e.table->extension(ALNPLUG_TIMING_NAME, 1);
+    ck_assert_int_eq(
+        timing->set_hooks(e.instance,
+                          &(alnplug_hooks){sizeof(alnplug_hooks), 0, &h, NULL, start_waiter}, NULL),
+        ALNPLUG_OK);
+    driver->is_stalled = true;
+    ck_assert_int_eq(attempt_submit(&e, a), ALNPLUG_OK);
+    driver->is_stalled = false;
+    alnplug_completion done = {.size = sizeof done};
+    while (h.waiter == NULL)
+        ck_assert_int_eq(e.table->poll(e.instance, a->ticket, 0, &done, NULL), ALNPLUG_PENDING);
+    ck_assert_int_eq(GPOINTER_TO_INT(g_thread_join(h.waiter)), ALNPLUG_OK);
+    assert_as_ref(a);
+    e.table->fini(e.instance);
 }
 END_TEST
 
@@ -131,16 +204,23 @@ static bool run_with_a_fault(trial *const *trials, uint32_t flags) {
         alnplug_close(session);
         return false;
     }
-    ck_assert_int_eq(alnplug_set_hooks(session, &(alnplug_hooks){sizeof(alnplug_hooks), 0, NULL, ignore_times, NULL}, NULL), ALNPLUG_OK);
-    bool has_failed = alnplug_register_pool(session, &trials[0]->targets.pool, NULL, NULL) != ALNPLUG_OK;
+    ck_assert_int_eq(
+        alnplug_set_hooks(
+            session, &(alnplug_hooks){sizeof(alnplug_hooks), 0, NULL, ignore_times, NULL}, NULL),
+        ALNPLUG_OK);
+    bool has_failed =
+        alnplug_register_pool(session, &trials[0]->targets.pool, NULL, NULL) != ALNPLUG_OK;
     attempt *attempts[3];
     for (int i = 0; i < 3; i++) {
         attempts[i] = attempt_new(trials[i]);
-        has_failed |= alnplug_submit(session, &attempts[i]->batch, &attempts[i]->ticket, NULL) != ALNPLUG_OK;
+        has_failed |=
+            alnplug_submit(session, &attempts[i]->batch, &attempts[i]->ticket, NULL) != ALNPLUG_OK;
     }
     for (int i = 0; i < 3; i++) {
-        const alnplug_status status = attempts[i]->ticket != 0 ? poll_attempt(session, attempts[i]) : ALNPLUG_DEVICE_LOST;
-        ck_assert(status == ALNPLUG_OK || status == ALNPLUG_DEVICE_LOST || status == ALNPLUG_OUT_OF_MEMORY);
+        const alnplug_status status =
+            attempts[i]->ticket != 0 ? poll_attempt(session, attempts[i]) : ALNPLUG_DEVICE_LOST;
+        ck_assert(status == ALNPLUG_OK || status == ALNPLUG_DEVICE_LOST ||
+                  status == ALNPLUG_OUT_OF_MEMORY);
         has_failed |= status != ALNPLUG_OK;
         if (status == ALNPLUG_OK)
             assert_as_ref(attempts[i]);
@@ -152,16 +232,19 @@ static bool run_with_a_fault(trial *const *trials, uint32_t flags) {
 
 START_TEST(each_driver_call_fails_in_turn) {
     const uint32_t flags = _i & 2 ? ALNPLUG_NO_FALLBACK : 0;
-    trial *trials[] = {plain_trial(1, ALNPLUG_HAS_CIGAR, 4), plain_trial(2, ALNPLUG_HAS_SEARCH, 4), plain_trial(3, 0, 4)};
+    trial *trials[] = {plain_trial(1, ALNPLUG_HAS_CIGAR, 4), plain_trial(2, ALNPLUG_HAS_SEARCH, 4),
+                       plain_trial(3, 0, 4)};
     long call = 0, warned = 0, failed = 0;
     do {
-        *driver = (stand_in_controls){.device_count = 1, .failing_call = ++call, .failure = _i & 1 ? OUT_OF_MEMORY : 0};
+        *driver = (stand_in_controls){
+            .device_count = 1, .failing_call = ++call, .failure = _i & 1 ? OUT_OF_MEMORY : 0};
         g_string_truncate(session_log, 0);
         failed += run_with_a_fault(trials, flags);
         const char *warning = strstr(session_log->str, "warning: the cuda plugin failed");
         ck_assert(warning == NULL || strstr(warning + 1, "warning") == NULL);
         warned += warning != NULL;
-        ck_assert_msg(driver->held == 0, "after call %ld fails, %ld things are not given back", call, driver->held);
+        ck_assert_msg(driver->held == 0, "after call %ld fails, %ld things are not given back",
+                      call, driver->held);
     } while (call <= driver->calls);
     ck_assert_int_eq(flags != 0 ? warned : failed, 0);
     ck_assert_int_gt(flags != 0 ? failed : warned, call / 3);
@@ -178,5 +261,7 @@ void add_driver_tests(Suite *suite) {
     tcase_add_test(calls, a_registered_pool_is_sent_once_and_again_after_a_swap);
     tcase_add_loop_test(calls, a_large_batch_is_split_over_the_devices_within_the_budget, 0, 3);
     tcase_add_loop_test(calls, auto_says_why_it_passes_over_a_plugin, 0, 2);
+    tcase_add_test(calls, a_swap_outlives_a_pool_that_does_not_fit);
+    tcase_add_test(calls, a_caller_that_leaves_hands_its_work_on);
     tcase_add_loop_test(calls, each_driver_call_fails_in_turn, 0, 4);
 }

@@ -30,11 +30,12 @@ static void run_clear(run *r) {
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(run, run_clear)
 
 static bool keeps_inputs(const settings *s, GError **error) {
-    const char *inputs[] = {s->target_path, s->query_path, s->candidate_path};
+    const char *inputs[] = {s->target_path, s->query_path, s->candidate_path, s->matrix_path};
     GStatBuf out, in;
     for (size_t i = 0; s->output_path != NULL && i < G_N_ELEMENTS(inputs); i++)
         if (inputs[i] != NULL && g_stat(s->output_path, &out) == 0 && S_ISREG(out.st_mode) &&
-            g_stat(inputs[i], &in) == 0 && in.st_dev == out.st_dev && in.st_ino == out.st_ino)
+            (strcmp(inputs[i], "-") == 0 ? fstat(0, &in) : g_stat(inputs[i], &in)) == 0 &&
+            in.st_dev == out.st_dev && in.st_ino == out.st_ino)
             return WRONG_CALL(error, "-o would overwrite the input %s", inputs[i]);
     return true;
 }
@@ -53,7 +54,10 @@ static bool load_goal(goal *g, GError **error) {
     for (size_t i = 0; g->target_list != NULL && i < reads_count(g->targets); i++) {
         const read_record *target = reads_at(g->targets, i);
         g->target_list[i] = (alnplug_sequence){target->offset, target->length, 0};
-        g->longest_target = MAX(g->longest_target, target->length);
+        if (s->band >= 0 && s->params.mode != ALNPLUG_EXTEND &&
+            target->length != g->target_list[0].length)
+            return WRONG_CALL(error, "--band depends on a target's length, so a search needs "
+                                     "targets of one length; use --paired or --candidates");
     }
     if (s->candidate_path != NULL)
         g->candidates = candidates_load(s->candidate_path, g->targets, error);

@@ -21,6 +21,7 @@ void settings_clear(settings *s) {
     g_free(s->plugin);
     g_free(s->output_path);
     g_free(s->candidate_path);
+    g_free(s->matrix_path);
     g_free(s->command_line);
 }
 
@@ -163,6 +164,7 @@ bool settings_parse(int argc, char **argv, settings *out, GError **error) {
         return false;
     out->target_path = argv[1];
     out->query_path = argv[2];
+    out->matrix_path = g_strdup(w.scoring.matrix);
     if ((strcmp(argv[1], "-") == 0) + (strcmp(argv[2], "-") == 0) +
             (g_strcmp0(out->candidate_path, "-") == 0) + (g_strcmp0(w.scoring.matrix, "-") == 0) >
         1)

@@ -11,7 +11,7 @@ typedef enum format { FORMAT_SAM, FORMAT_BAM, FORMAT_PAF, FORMAT_TSV, FORMAT_VIE
 /* It points into itself, so it must not move. */
 typedef struct settings {
     const char *target_path, *query_path;
-    char *plugin, *output_path, *candidate_path, *command_line;
+    char *plugin, *output_path, *candidate_path, *matrix_path, *command_line;
     gboolean is_paired, is_forward_only, has_eqx, shows_timing, syncs, has_no_fallback;
     format format;
     int threads; /* 0 if not given */

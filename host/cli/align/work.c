@@ -35,7 +35,7 @@ static alnplug_align_job job_limits(const settings *s, gint64 query_length, gint
 
 static void add_search(work *w, const goal *g, const read_record *query) {
     const settings *s = g->settings;
-    const alnplug_align_job limits = job_limits(s, query->length, g->longest_target);
+    const alnplug_align_job limits = job_limits(s, query->length, reads_at(g->targets, 0)->length);
     const bool has_reverse = !s->is_forward_only && s->scoring.matrix == NULL;
     const alnplug_search_job job = {.query = {query->offset, query->length, 0},
                                     .target_count = (uint32_t)reads_count(g->targets),
@@ -158,8 +158,10 @@ void work_hits_of(const work *w, const goal *g, size_t query, size_t *next_job, 
         alnplug_hit hit = w->hits[*next_job];
         hit.target = from->target;
         hit.flags |= from->is_reverse ? ALNPLUG_HIT_REVERSE : 0;
-        hit.target_begin += from->target_begin;
-        hit.target_end += from->target_begin;
+        if (hit.score != 0 || g->settings->params.mode != ALNPLUG_LOCAL) { /* which stays at 0, 0 */
+            hit.target_begin += from->target_begin;
+            hit.target_end += from->target_begin;
+        }
         if (hit.status == ALNPLUG_OK)
             g_array_append_val(found, hit);
     }

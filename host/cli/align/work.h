@@ -10,8 +10,7 @@ typedef struct goal {
     const settings *settings;
     reads *targets;
     alnplug_sequence *target_list; /* for a search */
-    guint32 longest_target;
-    candidates *candidates; /* or NULL */
+    candidates *candidates;        /* or NULL */
 } goal;
 
 /* Where an align job's pair comes from. */
