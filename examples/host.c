@@ -17,7 +17,8 @@ static alnplug_pool ascii_pool(const char *text) {
     return pool;
 }
 
-static int align(alnplug_session *session, const char *query, const char *target, alnplug_message *message) {
+static int align(alnplug_session *session, const char *query, const char *target,
+                 alnplug_message *message) {
     const alnplug_pool queries = ascii_pool(query), targets = ascii_pool(target);
     const alnplug_scoring scoring = alnplug_default_scoring();
 
@@ -51,7 +52,8 @@ static int align(alnplug_session *session, const char *query, const char *target
     batch.context = &cigars;
 
     /* This is alnplug_submit() and alnplug_poll(). Between the two, a host can do other work. */
-    const int has_hit = alnplug_run(session, &batch, NULL, message) == ALNPLUG_OK && hit.status == ALNPLUG_OK;
+    const int has_hit =
+        alnplug_run(session, &batch, NULL, message) == ALNPLUG_OK && hit.status == ALNPLUG_OK;
     if (has_hit) {
         printf("score %d, target %u-%u, ", hit.score, hit.target_begin, hit.target_end);
         for (uint32_t i = 0; i < hit.cigar_count; i++)
@@ -74,7 +76,8 @@ int main(int argc, char **argv) {
 
     alnplug_session *session = NULL;
     alnplug_message message;
-    const int is_done = alnplug_open(&config, &session, &message) == ALNPLUG_OK && align(session, argv[2], argv[3], &message);
+    const int is_done = alnplug_open(&config, &session, &message) == ALNPLUG_OK &&
+                        align(session, argv[2], argv[3], &message);
     if (!is_done)
         (void)fprintf(stderr, "host: %s\n", message.text);
     alnplug_close(session);

@@ -43,8 +43,10 @@ static alnplug_status read_part(void *to, size_t part, const void *from, size_t 
     return ALNPLUG_OK;
 }
 
-#define READ(to, type, first_unused, from) \
-    ((from) == NULL ? ALNPLUG_INVALID : read_part(to, offsetof(type, first_unused), from, *(const uint32_t *)(from)))
+#define READ(to, type, first_unused, from)                                                         \
+    ((from) == NULL                                                                                \
+         ? ALNPLUG_INVALID                                                                         \
+         : read_part(to, offsetof(type, first_unused), from, *(const uint32_t *)(from)))
 
 typedef struct request {
     alnplug_batch batch;
@@ -53,35 +55,45 @@ typedef struct request {
     alnplug_pool queries, targets;
 } request;
 
-static int is_gap(alnplug_gap gap) { return (uint32_t)gap.open <= 32767 && (uint32_t)gap.extend <= 32767; }
-static int is_score(int32_t score) { return score >= -127 && score <= 127; }
+static int is_gap(alnplug_gap gap) {
+    return (uint32_t)gap.open <= 32767 && (uint32_t)gap.extend <= 32767;
+}
+static int is_score(int32_t score) {
+    return score >= -127 && score <= 127;
+}
 
 static alnplug_status read_request(request *r, const alnplug_batch *batch) {
     if (batch == NULL || batch->size < offsetof(alnplug_batch, context))
         return ALNPLUG_INVALID;
     memset(r, 0, sizeof *r);
-    alnplug_status status = read_part(&r->batch, batch->size < sizeof *batch ? batch->size : sizeof *batch, batch, batch->size);
+    alnplug_status status = read_part(
+        &r->batch, batch->size < sizeof *batch ? batch->size : sizeof *batch, batch, batch->size);
     if (status != ALNPLUG_OK || r->batch.operation != ALNPLUG_ALIGN)
         return status != ALNPLUG_OK ? status : ALNPLUG_UNSUPPORTED;
     status = READ(&r->params, alnplug_params, flags, r->batch.params);
     status = status ? status : READ(&r->scoring, alnplug_scoring, flags, r->params.scoring);
     status = status ? status : READ(&r->queries, alnplug_pool, letters, r->batch.queries);
     status = status ? status : READ(&r->targets, alnplug_pool, letters, r->batch.targets);
-    if (status != ALNPLUG_OK || r->params.mode != ALNPLUG_LOCAL || r->queries.encoding != ALNPLUG_ASCII || r->targets.encoding != ALNPLUG_ASCII)
+    if (status != ALNPLUG_OK || r->params.mode != ALNPLUG_LOCAL ||
+        r->queries.encoding != ALNPLUG_ASCII || r->targets.encoding != ALNPLUG_ASCII)
         return status != ALNPLUG_OK ? status : ALNPLUG_UNSUPPORTED;
     const alnplug_scoring *s = &r->scoring;
-    const int is_valid = is_score(s->match) && is_score(s->mismatch) && is_score(s->ambiguous) && is_gap(s->deletion) && is_gap(s->insertion) &&
+    const int is_valid = is_score(s->match) && is_score(s->mismatch) && is_score(s->ambiguous) &&
+                         is_gap(s->deletion) && is_gap(s->insertion) &&
                          r->batch.hit_stride >= offsetof(alnplug_hit, target);
     return is_valid ? ALNPLUG_OK : ALNPLUG_INVALID;
 }
 
 static int base_at(const alnplug_pool *pool, uint64_t index) {
     const int letter = ((const unsigned char *)pool->data)[index] & ~0x20;
-    return letter == 'U' ? 'T' : letter == 'A' || letter == 'C' || letter == 'G' || letter == 'T' ? letter : 0;
+    return letter == 'U'                                                      ? 'T'
+           : letter == 'A' || letter == 'C' || letter == 'G' || letter == 'T' ? letter
+                                                                              : 0;
 }
 
 /* The target is the outer loop, so the first best cell is the one that the ABI asks for. */
-static void align(const request *r, alnplug_sequence query, alnplug_sequence target, alnplug_hit *hit) {
+static void align(const request *r, alnplug_sequence query, alnplug_sequence target,
+                  alnplug_hit *hit) {
     const alnplug_scoring *s = &r->scoring;
     int32_t h[LONGEST + 1] = {0}, deletion[LONGEST + 1] = {0};
     for (uint32_t j = 1; j <= target.length; j++) {
@@ -89,7 +101,9 @@ static void align(const request *r, alnplug_sequence query, alnplug_sequence tar
         int32_t diagonal = 0, insertion = 0;
         for (uint32_t i = 1; i <= query.length; i++) {
             const int a = base_at(&r->queries, query.offset + i - 1);
-            const int32_t step = diagonal + (a == 0 || b == 0 ? s->ambiguous : a == b ? s->match : s->mismatch);
+            const int32_t step = diagonal + (a == 0 || b == 0 ? s->ambiguous
+                                             : a == b         ? s->match
+                                                              : s->mismatch);
             deletion[i] = MAX(deletion[i], h[i] - s->deletion.open) - s->deletion.extend;
             insertion = MAX(insertion, h[i - 1] - s->insertion.open) - s->insertion.extend;
             diagonal = h[i];
@@ -117,7 +131,8 @@ static void run_batch(const request *r, alnplug_completion *done) {
         alnplug_align_job job;
         alnplug_hit hit;
         memset(&hit, 0, sizeof hit);
-        hit.status = read_part(&job, offsetof(alnplug_align_job, flags), (const char *)b->jobs + k * b->job_stride, b->job_stride);
+        hit.status = read_part(&job, offsetof(alnplug_align_job, flags),
+                               (const char *)b->jobs + k * b->job_stride, b->job_stride);
         hit.status = hit.status ? hit.status : check_sequence(&r->queries, job.query);
         hit.status = hit.status ? hit.status : check_sequence(&r->targets, job.target);
         if (hit.status == ALNPLUG_OK)
@@ -128,7 +143,8 @@ static void run_batch(const request *r, alnplug_completion *done) {
     }
 }
 
-static alnplug_status tiny_submit(alnplug_instance *self, const alnplug_batch *batch, alnplug_ticket *ticket, alnplug_message *message) {
+static alnplug_status tiny_submit(alnplug_instance *self, const alnplug_batch *batch,
+                                  alnplug_ticket *ticket, alnplug_message *message) {
     request r;
     const alnplug_status status = read_request(&r, batch);
     if (status != ALNPLUG_OK)
@@ -146,7 +162,8 @@ static alnplug_status tiny_submit(alnplug_instance *self, const alnplug_batch *b
     return done < self->open + TICKETS ? ALNPLUG_OK : fail(message, ALNPLUG_BUSY, "poll first");
 }
 
-static alnplug_status tiny_poll(alnplug_instance *self, alnplug_ticket ticket, int64_t microseconds, alnplug_completion *completion, alnplug_message *message) {
+static alnplug_status tiny_poll(alnplug_instance *self, alnplug_ticket ticket, int64_t microseconds,
+                                alnplug_completion *completion, alnplug_message *message) {
     (void)microseconds; /* every open ticket is done */
     alnplug_completion done = {0, 0, 0, NULL, 0, 0};
     pthread_mutex_lock(&self->lock);
@@ -159,11 +176,14 @@ static alnplug_status tiny_poll(alnplug_instance *self, alnplug_ticket ticket, i
     done.size = completion->size;
     copy_sized(completion, done.size, &done, sizeof done);
     if (done.ticket == 0)
-        return fail(message, ticket == ALNPLUG_ANY_TICKET ? ALNPLUG_IDLE : ALNPLUG_INVALID, "no such ticket");
-    return fail(message, ALNPLUG_OK, done.refused_count > 0 ? "the job is invalid, too long or not plain" : "");
+        return fail(message, ticket == ALNPLUG_ANY_TICKET ? ALNPLUG_IDLE : ALNPLUG_INVALID,
+                    "no such ticket");
+    return fail(message, ALNPLUG_OK,
+                done.refused_count > 0 ? "the job is invalid, too long or not plain" : "");
 }
 
-static alnplug_status tiny_init(const alnplug_config *config, alnplug_instance **instance, alnplug_message *message) {
+static alnplug_status tiny_init(const alnplug_config *config, alnplug_instance **instance,
+                                alnplug_message *message) {
     /* The options that every plugin takes make no difference to this one. */
     for (const char *at = config->options; at != NULL && *at != '\0'; at += *at == ',') {
         const int is_threads = strncmp(at, "threads=", 8) == 0 && at[8] >= '0' && at[8] <= '9';
@@ -183,16 +203,37 @@ static void tiny_fini(alnplug_instance *self) {
     free(self);
 }
 
-static alnplug_status tiny_describe(alnplug_instance *self, alnplug_description *description, alnplug_message *message) {
+static alnplug_status tiny_describe(alnplug_instance *self, alnplug_description *description,
+                                    alnplug_message *message) {
     (void)self;
-    const alnplug_description d = {description->size, ALNPLUG_DEVICE_CPU, "CPU", ALNPLUG_HAS_LOCAL, LONGEST, LONGEST, UINT64_MAX, 0, 0, TICKETS};
+    const alnplug_description d = {description->size,
+                                   ALNPLUG_DEVICE_CPU,
+                                   "CPU",
+                                   ALNPLUG_HAS_LOCAL,
+                                   LONGEST,
+                                   LONGEST,
+                                   UINT64_MAX,
+                                   0,
+                                   0,
+                                   TICKETS};
     copy_sized(description, d.size, &d, sizeof d);
     return fail(message, ALNPLUG_OK, "");
 }
 
 const alnplug_plugin *alnplug_entry(uint32_t host_abi_version) {
     /* The size stops before the optional calls. */
-    static const alnplug_plugin table = {offsetof(alnplug_plugin, extension), ALNPLUG_ABI_VERSION, "tiny", "1", tiny_init, tiny_submit, tiny_poll, tiny_fini, tiny_describe, NULL, NULL, NULL};
+    static const alnplug_plugin table = {offsetof(alnplug_plugin, extension),
+                                         ALNPLUG_ABI_VERSION,
+                                         "tiny",
+                                         "1",
+                                         tiny_init,
+                                         tiny_submit,
+                                         tiny_poll,
+                                         tiny_fini,
+                                         tiny_describe,
+                                         NULL,
+                                         NULL,
+                                         NULL};
     (void)host_abi_version;
     return &table;
 }

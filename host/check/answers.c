@@ -39,13 +39,15 @@ static bool long_batches(exam *e, const test *self) {
 /* Scores on both sides of each limit of narrow arithmetic, for every mode. */
 static bool score_limits(exam *e, const test *self) {
     static const int limits[] = {127, 255, 1023, 2047, 16383, 32767, 65535};
-    for (size_t round = 0; round < G_N_ELEMENTS(limits) * 4 * (size_t)(1 + e->effort / 3); round++) {
+    for (size_t round = 0; round < G_N_ELEMENTS(limits) * 4 * (size_t)(1 + e->effort / 3);
+         round++) {
         const int limit = limits[round / 4 % G_N_ELEMENTS(limits)];
         recipe r = self->recipe;
         r.always = 1U << round % 4 & e->description.features;
         r.exact_match = MIN(limit / 250 + 1, 127);
         r.longest_query = r.longest_target = limit / r.exact_match * 8 / 7;
-        g_autoptr(trial) t = exam_trial(e, r, ALNPLUG_HAS_MATRIX | ALNPLUG_HAS_QUALITIES | ALNPLUG_HAS_SEARCH);
+        g_autoptr(trial) t =
+            exam_trial(e, r, ALNPLUG_HAS_MATRIX | ALNPLUG_HAS_QUALITIES | ALNPLUG_HAS_SEARCH);
         PASSES(exam_try(e, t));
     }
     return true;

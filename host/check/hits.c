@@ -59,7 +59,7 @@ int trial_substitution(const trial *t, const alnplug_align_job *pair, uint32_t i
 }
 
 int64_t trial_gap(const trial *t, uint32_t operation, int64_t length) {
- const alnplug_scoring *s = &t->scoring;
+    const alnplug_scoring *s = &t->scoring;
     const alnplug_gap first = operation == ALNPLUG_CIGAR_D ? s->deletion : s->insertion;
     const alnplug_gap second = !(s->flags & ALNPLUG_TWO_PIECE) ? first
                                : operation == ALNPLUG_CIGAR_D  ? s->deletion2

@@ -64,7 +64,8 @@ static int any_length(maker *m, int longest) {
 
 static char any_letter(maker *m, int common) {
     const char *choices = m->trial->targets.choices;
-    const int count = m->recipe->exact_match == 0 && rng_one_in(&m->random, 60) ? (int)strlen(choices) : common;
+    const int count =
+        m->recipe->exact_match == 0 && rng_one_in(&m->random, 60) ? (int)strlen(choices) : common;
     return choices[rng_between(&m->random, 0, count - 1)];
 }
 
@@ -221,7 +222,8 @@ trial *trial_new(uint64_t seed, const recipe *r) {
     if (r->exact_match > 0) {
         t->scoring.match = r->exact_match;
         t->scoring.mismatch = -MIN(4 * r->exact_match, 127);
-        t->scoring.deletion = t->scoring.insertion = (alnplug_gap){6 * r->exact_match, r->exact_match};
+        t->scoring.deletion = t->scoring.insertion =
+            (alnplug_gap){6 * r->exact_match, r->exact_match};
     }
     choose_params(t, &m.random);
     trial_pool_begin(&t->queries, &m.random, t->features);

@@ -14,7 +14,7 @@ typedef struct recipe {
     uint64_t always, sometimes; /* features */
     int jobs;
     int longest_query, longest_target;
-    bool is_long; /* lengths are near the longest, sequences alike and scores moderate */
+    bool is_long;    /* lengths are near the longest, sequences alike and scores moderate */
     int exact_match; /* not 0: queries are copies, and the scoring is BWA's times this */
 } recipe;
 

@@ -13,7 +13,7 @@ typedef struct front {
     sweep *sweep;
     const request *request;
     int offset, floor; /* of stored scores */
-    int skew;   /* rows from one lane to the next: 1 in a wave */
+    int skew;          /* rows from one lane to the next: 1 in a wave */
     costs costs;
 
     /* For this epoch. A step outside [from, to] is outside the lane's pair. */

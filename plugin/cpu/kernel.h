@@ -129,8 +129,8 @@ INLINE void run_rows(front *f, bool is_wave, int pieces) {
                 look_up_scores(&asked->scheme, &r);
                 best = general_row(&f->costs, &r, &right, pieces);
             } else if (BITS == 16 && asked->mode == ALNPLUG_LOCAL) {
- best = plain_row(&f->costs, &r, &right, true);
-} else {
+                best = plain_row(&f->costs, &r, &right, true);
+            } else {
                 best = plain_row(&f->costs, &r, &right, false);
             }
             r.diagonal = next_diagonal;

@@ -22,7 +22,7 @@ typedef struct extra {
 typedef struct costs {
     vector deletion_first[2], deletion_next[2], insertion_first[2], insertion_next[2];
     vector deletion_first_cost; /* the first piece's, not negated */
-    vector floor; /* of H: 0 in a local alignment, and else minus infinity */
+    vector floor;               /* of H: 0 in a local alignment, and else minus infinity */
 } costs;
 
 typedef struct edge {
@@ -57,7 +57,8 @@ INLINE vector with_floor(const costs *cost, vector v) {
 INLINE vector plain_row(const costs *cost, const row *r, edge *left, bool is_local) {
     /* No local H is below 0, so a difference that stops at 0 gives E, and with it H, its floor. */
     const bool e_has_floor = BITS == 16 && is_local;
-    const vector deletion_first = e_has_floor ? cost->deletion_first_cost : cost->deletion_first[0], deletion_next = cost->deletion_next[0];
+    const vector deletion_first = e_has_floor ? cost->deletion_first_cost : cost->deletion_first[0],
+                 deletion_next = cost->deletion_next[0];
     const vector insertion_first = cost->insertion_first[0],
                  insertion_next = cost->insertion_next[0];
     const vector letter = r->letter;
@@ -74,10 +75,12 @@ INLINE vector plain_row(const costs *cost, const row *r, edge *left, bool is_loc
             const vector up = above[k].all;
             const vector score = pick(equal(columns[k].letter.all, letter), columns[k].match.all,
                                       columns[k].mismatch.all);
-            const vector e = maximum(add(columns[k].e.all, deletion_next), e_has_floor ? subtract_to_zero(up, deletion_first) : add(up, deletion_first));
+            const vector e = maximum(add(columns[k].e.all, deletion_next),
+                                     e_has_floor ? subtract_to_zero(up, deletion_first)
+                                                 : add(up, deletion_first));
             f = maximum(add(f, insertion_next), add(g, insertion_first));
             const vector step = add(diagonal, score);
- g = maximum(e_has_floor ? step : with_floor(cost, step), e);
+            g = maximum(e_has_floor ? step : with_floor(cost, step), e);
             columns[k].e.all = e;
             h[k].all = maximum(g, f);
             most = maximum(most, h[k].all);
@@ -109,8 +112,8 @@ INLINE vector general_row(const costs *cost, const row *r, edge *left, int piece
                                   add(at.h, cost->insertion_first[i]));
                 h = maximum(maximum(h, *e), at.f[i]);
             }
-            r->h[k].all = at.h =
-                pick(either(greater(r->band_low, place), greater(place, r->band_high)), cost->floor, h);
+            r->h[k].all = at.h = pick(
+                either(greater(r->band_low, place), greater(place, r->band_high)), cost->floor, h);
             most = maximum(most, at.h);
             place = add(place, splat(1));
             diagonal = up;

@@ -23,9 +23,7 @@ static int safe_bytes(const request *r, const pair *p) {
         gap_cost(s->insertion, p->columns) +
         (r->free_ends & ALNPLUG_FREE_TARGET_BEGIN ? 0 : gap_cost(s->deletion, p->rows));
     const bool is_banded = p->band_low > -NO_BAND || p->band_high < NO_BAND;
-    return !is_banded && p->initial_score - gaps > NEVER_16
-               ? 2
-               : 4;
+    return !is_banded && p->initial_score - gaps > NEVER_16 ? 2 : 4;
 }
 
 static reading reading_of(alnplug_sequence s) {

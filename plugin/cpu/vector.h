@@ -1,5 +1,6 @@
 /* Vector operations on signed lanes of BITS bits, for the instruction set that the file is compiled
- * for. The includer defines BITS as 8, 16 or 32. Sums of 8 bits saturate; wider ones wrap, which is faster. subtract_to_zero() is for lanes of 16 bits that are not negative. */
+ * for. The includer defines BITS as 8, 16 or 32. Sums of 8 bits saturate; wider ones wrap, which is
+ * faster. subtract_to_zero() is for lanes of 16 bits that are not negative. */
 #ifndef CPU_VECTOR_H
 #define CPU_VECTOR_H
 
@@ -52,7 +53,9 @@ INLINE vector add(vector a, vector b) {
 }
 #endif
 
-INLINE vector subtract_to_zero(vector a, vector b) { return JOIN(PREFIX, subs_epu, 16)(a, b); }
+INLINE vector subtract_to_zero(vector a, vector b) {
+    return JOIN(PREFIX, subs_epu, 16)(a, b);
+}
 
 #if VECTOR_BITS == 512
 #if BITS == 8
@@ -121,7 +124,9 @@ INLINE vector maximum(vector a, vector b) {
 INLINE vector add(vector a, vector b) {
     return BITS == 8 ? BY_LANE(vqaddq)(a, b) : BY_LANE(vaddq)(a, b);
 }
-INLINE vector subtract_to_zero(vector a, vector b) { return (vector)vqsubq_u16((uint16x8_t)a, (uint16x8_t)b); }
+INLINE vector subtract_to_zero(vector a, vector b) {
+    return (vector)vqsubq_u16((uint16x8_t)a, (uint16x8_t)b);
+}
 INLINE mask equal(vector a, vector b) {
     return BY_LANE(vceqq)(a, b);
 }

@@ -6,16 +6,19 @@
 #include <CL/cl.h>
 #include <alnplug/plugin.h>
 
-#define LOADER_CALLS(X)                                                                            \
-    X(GetPlatformIDs)                                                                              \
-    X(GetDeviceIDs)                                                                                \
-    X(GetDeviceInfo) X(CreateContext) X(ReleaseContext) X(CreateProgramWithSource) X(BuildProgram) \
-        X(GetProgramBuildInfo) X(ReleaseProgram) X(CreateKernel) X(SetKernelArg) X(ReleaseKernel)  \
-            X(CreateBuffer) X(ReleaseMemObject) X(CreateCommandQueue) X(ReleaseCommandQueue)       \
-                X(Flush) X(Finish) X(EnqueueMapBuffer) X(EnqueueUnmapMemObject)                    \
-                    X(EnqueueWriteBuffer) X(EnqueueReadBuffer) X(EnqueueFillBuffer)                \
-                        X(EnqueueNDRangeKernel) X(EnqueueMarkerWithWaitList) X(GetEventInfo)       \
-                            X(GetEventProfilingInfo) X(ReleaseEvent)
+/* clang-format off */
+#define LOADER_CALLS(X) \
+    X(GetPlatformIDs) X(GetDeviceIDs) X(GetDeviceInfo) \
+    X(CreateContext) X(ReleaseContext) X(CreateProgramWithSource) \
+    X(BuildProgram) X(GetProgramBuildInfo) X(ReleaseProgram) \
+    X(CreateKernel) X(SetKernelArg) X(ReleaseKernel) \
+    X(CreateBuffer) X(ReleaseMemObject) X(CreateCommandQueue) \
+    X(ReleaseCommandQueue) X(Flush) X(Finish) \
+    X(EnqueueMapBuffer) X(EnqueueUnmapMemObject) X(EnqueueWriteBuffer) \
+    X(EnqueueReadBuffer) X(EnqueueFillBuffer) X(EnqueueNDRangeKernel) \
+    X(EnqueueMarkerWithWaitList) X(GetEventInfo) X(GetEventProfilingInfo) \
+    X(ReleaseEvent)
+/* clang-format on */
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): a declaration
 #define LOADER_FIELD(name) __typeof__(cl##name) *name;

@@ -24,8 +24,13 @@ static void make_scoring(rng *random, round_data *d) {
     const int scale = rng_one_in(random, 4) ? 25 : 1;
     for (size_t i = 0; i < sizeof d->scores; i++)
         d->scores[i] = (int8_t)(scale * (i % 6 == 0 ? 3 : rng_between(random, -5, 0)));
-    d->scoring = (alnplug_scoring){.size = sizeof d->scoring, .match = scale * rng_between(random, 1, 5), .mismatch = d->scores[1], .ambiguous = -1,
-        .deletion = {scale * rng_between(random, 0, 8), rng_between(random, 0, 3)}, .insertion = {rng_between(random, 0, 8), scale * rng_between(random, 1, 9)}};
+    d->scoring = (alnplug_scoring){
+        .size = sizeof d->scoring,
+        .match = scale * rng_between(random, 1, 5),
+        .mismatch = d->scores[1],
+        .ambiguous = -1,
+        .deletion = {scale * rng_between(random, 0, 8), rng_between(random, 0, 3)},
+        .insertion = {rng_between(random, 0, 8), scale * rng_between(random, 1, 9)}};
     if (rng_one_in(random, 4)) {
         d->scoring.flags = ALNPLUG_TWO_PIECE;
         d->scoring.deletion2 = d->scoring.insertion2 = (alnplug_gap){12, rng_between(random, 0, 1)};
@@ -44,37 +49,54 @@ static void make_scoring(rng *random, round_data *d) {
 static void make_round(rng *random, round_data *d) {
     for (int i = 0, from = 0; i < POOL; i++) {
         from += i > POOL / 2 && rng_one_in(random, 30) ? rng_between(random, 0, 2) : i > POOL / 2;
-        d->text[i] = (char)(i >= POOL / 2 && !rng_one_in(random, 20) ? d->text[from] : "ACGTN"[rng_between(random, 0, 100) / 25]);
+        d->text[i] = (char)(i >= POOL / 2 && !rng_one_in(random, 20)
+                                ? d->text[from]
+                                : "ACGTN"[rng_between(random, 0, 100) / 25]);
         d->qualities[i] = (uint8_t)rng_between(random, 0, 15);
     }
     make_scoring(random, d);
     const uint32_t mode = (uint32_t)rng_between(random, ALNPLUG_LOCAL, ALNPLUG_EXTEND);
-    d->params = (alnplug_params){.size = sizeof d->params, .mode = mode, .scoring = &d->scoring, .zdrop = mode == ALNPLUG_EXTEND ? rng_between(random, 0, 60) : 0,
-        .flags = ALNPLUG_CIGAR | (mode == ALNPLUG_GLOBAL ? 2U * (uint32_t)rng_between(random, 0, 15) : 0)};
-    const int longest = rng_one_in(random, 20) ? 700 : 140, band = rng_one_in(random, 3) ? rng_between(random, 1, 90) : 0;
+    d->params = (alnplug_params){
+        .size = sizeof d->params,
+        .mode = mode,
+        .scoring = &d->scoring,
+        .zdrop = mode == ALNPLUG_EXTEND ? rng_between(random, 0, 60) : 0,
+        .flags = ALNPLUG_CIGAR |
+                 (mode == ALNPLUG_GLOBAL ? 2U * (uint32_t)rng_between(random, 0, 15) : 0)};
+    const int longest = rng_one_in(random, 20) ? 700 : 140,
+              band = rng_one_in(random, 3) ? rng_between(random, 1, 90) : 0;
     for (int i = 0; i < JOBS; i++) {
         const uint64_t offset = (uint64_t)rng_between(random, 0, 1000);
-        d->jobs[i] = (alnplug_align_job){.query = {POOL / 2 + offset, (uint32_t)rng_between(random, 0, longest), 0},
-            .target = {offset, (uint32_t)rng_between(random, 0, longest), rng_one_in(random, 9)}, .flags = band > 0 ? ALNPLUG_BANDED : 0, .band_low = -band, .band_high = band};
+        d->jobs[i] = (alnplug_align_job){
+            .query = {POOL / 2 + offset, (uint32_t)rng_between(random, 0, longest), 0},
+            .target = {offset, (uint32_t)rng_between(random, 0, longest), rng_one_in(random, 9)},
+            .flags = band > 0 ? ALNPLUG_BANDED : 0,
+            .band_low = -band,
+            .band_high = band};
     }
 }
 
 static bool plugins_agree(alnplug_session *const *sessions, rng *random) {
     static round_data d;
     make_round(random, &d);
-    const alnplug_pool both = {.size = sizeof both, .data = d.text, .length = POOL, .qualities = d.qualities};
+    const alnplug_pool both = {
+        .size = sizeof both, .data = d.text, .length = POOL, .qualities = d.qualities};
     alnplug_hit hits[2][JOBS];
     alnplug_blocks cigars = {NULL};
     const uint64_t count = rng_one_in(random, 3) ? 2 : JOBS;
     bool is_same = true;
     for (int side = 0; side < 2; side++) {
-        const alnplug_batch batch = {sizeof batch, ALNPLUG_ALIGN, &d.params, &both, &both, d.jobs, hits[side], count, sizeof *d.jobs, sizeof **hits, &cigars};
+        const alnplug_batch batch = {sizeof batch,   ALNPLUG_ALIGN, &d.params,  &both,
+                                     &both,          d.jobs,        hits[side], count,
+                                     sizeof *d.jobs, sizeof **hits, &cigars};
         is_same &= alnplug_run(sessions[side], &batch, NULL, NULL) == ALNPLUG_OK;
     }
     for (uint64_t i = 0; is_same && i < count; i++) {
         const uint32_t *cigar = hits[0][i].cigar;
         hits[0][i].cigar = hits[1][i].cigar;
-        is_same = memcmp(&hits[0][i], &hits[1][i], sizeof **hits) == 0 && (cigar == NULL || memcmp(cigar, hits[1][i].cigar, hits[0][i].cigar_count * sizeof *cigar) == 0);
+        is_same = memcmp(&hits[0][i], &hits[1][i], sizeof **hits) == 0 &&
+                  (cigar == NULL ||
+                   memcmp(cigar, hits[1][i].cigar, hits[0][i].cigar_count * sizeof *cigar) == 0);
     }
     alnplug_blocks_free(&cigars);
     return is_same;
@@ -84,11 +106,16 @@ static bool packs_right(const char *letters) {
     uint8_t bytes[257 * 32], packed[sizeof bytes / 2 + PACK_SLACK];
     for (size_t i = 0; i < sizeof bytes; i++)
         bytes[i] = (uint8_t)(i % 257);
-    const alnplug_pool in = {.size = sizeof in, .encoding = letters != NULL ? ALNPLUG_BYTES : ALNPLUG_ASCII, .data = bytes, .length = sizeof bytes, .letters = letters};
+    const alnplug_pool in = {.size = sizeof in,
+                             .encoding = letters != NULL ? ALNPLUG_BYTES : ALNPLUG_ASCII,
+                             .data = bytes,
+                             .length = sizeof bytes,
+                             .letters = letters};
     alphabet bases;
     pool source;
     packer p;
-    if (alphabet_read(NULL, &bases, NULL) != ALNPLUG_OK || pool_read(&in, &bases, &source, NULL) != ALNPLUG_OK)
+    if (alphabet_read(NULL, &bases, NULL) != ALNPLUG_OK ||
+        pool_read(&in, &bases, &source, NULL) != ALNPLUG_OK)
         return false;
     packer_init(&p, &source, NULL);
     pack(&p, 0, sizeof bytes, packed, 0);
@@ -102,7 +129,12 @@ int main(int argc, char **argv) {
     alnplug_session *sessions[2];
     alnplug_message message = {"usage: compare PLUGIN REF"};
     for (int side = 0; side < 2; side++)
-        if (argc != 3 || alnplug_open(&(alnplug_session_config){.size = sizeof(alnplug_session_config), .flags = ALNPLUG_NO_FALLBACK, .plugin = argv[1 + side], .options = "threads=0"}, &sessions[side], &message) != ALNPLUG_OK) {
+        if (argc != 3 ||
+            alnplug_open(&(alnplug_session_config){.size = sizeof(alnplug_session_config),
+                                                   .flags = ALNPLUG_NO_FALLBACK,
+                                                   .plugin = argv[1 + side],
+                                                   .options = "threads=0"},
+                         &sessions[side], &message) != ALNPLUG_OK) {
             puts(message.text);
             return 1;
         }
@@ -110,7 +142,8 @@ int main(int argc, char **argv) {
     for (rng random = {1}; agreed < ROUNDS && plugins_agree(sessions, &random);)
         agreed++;
     const bool is_packed = packs_right(NULL) && packs_right("=ACMGRSVTWYHKDBN");
-    printf("%d of %d batches agree; the packer is %s\n", agreed, ROUNDS, is_packed ? "right" : "wrong");
+    printf("%d of %d batches agree; the packer is %s\n", agreed, ROUNDS,
+           is_packed ? "right" : "wrong");
     alnplug_close(sessions[0]);
     alnplug_close(sessions[1]);
     return agreed == ROUNDS && is_packed ? 0 : 1;

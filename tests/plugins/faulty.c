@@ -19,7 +19,8 @@ static bool has(const char *fault) {
     return chosen != NULL && strcmp(chosen, fault) == 0;
 }
 
-static alnplug_status faulty_submit(alnplug_instance *instance, const alnplug_batch *batch, alnplug_ticket *ticket, alnplug_message *message) {
+static alnplug_status faulty_submit(alnplug_instance *instance, const alnplug_batch *batch,
+                                    alnplug_ticket *ticket, alnplug_message *message) {
     if (has("crash"))
         (void)raise(SIGKILL);
     if (has("exit"))
@@ -51,7 +52,8 @@ static void spoil(const alnplug_align_job *job, uint64_t index, alnplug_hit *hit
         hit->score = (int16_t)hit->score;
     if (has("neighbour") && index % 32 == 31)
         hit->target_end = hit[-1].target_end;
-    if (has("tie") && hit->cigar_count == 3 && hit->cigar[2] >> 4 > 1) { /* a gap one to the right */
+    if (has("tie") && hit->cigar_count == 3 &&
+        hit->cigar[2] >> 4 > 1) { /* a gap one to the right */
         ((uint32_t *)hit->cigar)[0] += 16;
         ((uint32_t *)hit->cigar)[2] -= 16;
     }
@@ -59,16 +61,21 @@ static void spoil(const alnplug_align_job *job, uint64_t index, alnplug_hit *hit
         *hit = (alnplug_hit){.status = index % 2 == 0 ? ALNPLUG_UNSUPPORTED : ALNPLUG_TOO_LARGE};
 }
 
-static alnplug_status faulty_poll(alnplug_instance *instance, alnplug_ticket ticket, int64_t microseconds, alnplug_completion *completion, alnplug_message *message) {
+static alnplug_status faulty_poll(alnplug_instance *instance, alnplug_ticket ticket,
+                                  int64_t microseconds, alnplug_completion *completion,
+                                  alnplug_message *message) {
     while (has("hang"))
         pause();
-    const alnplug_status status = ref->poll(instance, has("oldest-first") ? ALNPLUG_ANY_TICKET : ticket, microseconds, completion, message);
+    const alnplug_status status =
+        ref->poll(instance, has("oldest-first") ? ALNPLUG_ANY_TICKET : ticket, microseconds,
+                  completion, message);
     if (status != ALNPLUG_OK || completion->size < sizeof *completion)
         return status;
     pthread_mutex_lock(&lock);
     const alnplug_batch b = batches[completion->ticket % REMEMBERED];
     pthread_mutex_unlock(&lock);
-    if (b.operation != ALNPLUG_ALIGN || b.hit_stride != sizeof(alnplug_hit) || b.job_stride != sizeof(alnplug_align_job))
+    if (b.operation != ALNPLUG_ALIGN || b.hit_stride != sizeof(alnplug_hit) ||
+        b.job_stride != sizeof(alnplug_align_job))
         return status;
     for (uint64_t i = 0; i < b.job_count; i++) {
         alnplug_hit *hit = (alnplug_hit *)b.hits + i;

@@ -6,7 +6,9 @@
 char **plugins;
 GString *session_log;
 
-int plugin_count(void) { return (int)g_strv_length(plugins); }
+int plugin_count(void) {
+    return (int)g_strv_length(plugins);
+}
 
 TCase *new_case(Suite *suite, const char *name) {
     TCase *made = tcase_create(name);
@@ -16,11 +18,17 @@ TCase *new_case(Suite *suite, const char *name) {
 }
 
 static void keep_line(void *context, int level, const char *text) {
-    g_string_append_printf(context, "%s: %s\n", level == ALNPLUG_WARNING ? "warning" : "note", text);
+    g_string_append_printf(context, "%s: %s\n", level == ALNPLUG_WARNING ? "warning" : "note",
+                           text);
 }
 
 alnplug_session *open_session(const char *plugin, uint32_t flags) {
-    const alnplug_session_config config = {.size = sizeof config, .flags = flags, .plugin = plugin, .allocate = attempt_allocate, .log = keep_line, .log_context = session_log};
+    const alnplug_session_config config = {.size = sizeof config,
+                                           .flags = flags,
+                                           .plugin = plugin,
+                                           .allocate = attempt_allocate,
+                                           .log = keep_line,
+                                           .log_context = session_log};
     alnplug_session *session = NULL;
     alnplug_message message = {""};
     ck_assert_msg(alnplug_open(&config, &session, &message) == ALNPLUG_OK, "%s", message.text);
@@ -28,7 +36,8 @@ alnplug_session *open_session(const char *plugin, uint32_t flags) {
 }
 
 void submit_attempt(alnplug_session *session, attempt *a) {
-    ck_assert_msg(alnplug_submit(session, &a->batch, &a->ticket, &a->message) == ALNPLUG_OK, "%s", a->message.text);
+    ck_assert_msg(alnplug_submit(session, &a->batch, &a->ticket, &a->message) == ALNPLUG_OK, "%s",
+                  a->message.text);
 }
 
 alnplug_status poll_attempt(alnplug_session *session, attempt *a) {
@@ -47,7 +56,11 @@ void assert_as_ref(const attempt *a) {
 }
 
 trial *plain_trial(uint64_t seed, uint64_t features, int jobs) {
-    return trial_new(seed, &(recipe){.always = features, .sometimes = MODE_FEATURES, .jobs = jobs, .longest_query = 50, .longest_target = 70});
+    return trial_new(seed, &(recipe){.always = features,
+                                     .sometimes = MODE_FEATURES,
+                                     .jobs = jobs,
+                                     .longest_query = 50,
+                                     .longest_target = 70});
 }
 
 int main(void) {

@@ -33,11 +33,15 @@ START_TEST(against_parasail) {
         {ALNPLUG_GLOBAL, ALNPLUG_FREE_TARGET_BEGIN, parasail_sg_db},
     };
     const size_t form = (size_t)_i % G_N_ELEMENTS(forms);
-    g_autoptr(trial) t = trial_new((uint64_t)_i, &(recipe){.always = ALNPLUG_HAS_GLOBAL, .jobs = 150, .longest_query = 200, .longest_target = 200});
+    g_autoptr(trial) t = trial_new((uint64_t)_i, &(recipe){.always = ALNPLUG_HAS_GLOBAL,
+                                                           .jobs = 150,
+                                                           .longest_query = 200,
+                                                           .longest_target = 200});
     const alnplug_gap gap = t->scoring.insertion = t->scoring.deletion;
     t->params.mode = forms[form].mode;
     t->params.flags = forms[form].free_ends;
-    parasail_matrix_t *matrix = parasail_matrix_create("ACGTN", t->scoring.match, t->scoring.mismatch);
+    parasail_matrix_t *matrix =
+        parasail_matrix_create("ACGTN", t->scoring.match, t->scoring.mismatch);
     for (int i = 0; i < 5; i++) {
         parasail_matrix_set_value(matrix, i, 4, t->scoring.ambiguous);
         parasail_matrix_set_value(matrix, 4, i, t->scoring.ambiguous);
@@ -47,10 +51,14 @@ START_TEST(against_parasail) {
         const alnplug_align_job job = trial_pair(t, i, NULL);
         if (job.query.length == 0 || job.target.length == 0)
             continue; /* which parasail refuses */
-        g_autofree char *query = bases_of(&t->queries, job.query), *target = bases_of(&t->targets, job.target);
-        parasail_result_t *result = forms[form].function(query, (int)job.query.length, target, (int)job.target.length, gap.open + gap.extend, gap.extend, matrix);
+        g_autofree char *query = bases_of(&t->queries, job.query),
+                        *target = bases_of(&t->targets, job.target);
+        parasail_result_t *result =
+            forms[form].function(query, (int)job.query.length, target, (int)job.target.length,
+                                 gap.open + gap.extend, gap.extend, matrix);
         int score = parasail_result_get_score(result);
-        if (t->params.mode == ALNPLUG_SEMIGLOBAL) /* parasail does not try the end before any target base */
+        if (t->params.mode ==
+            ALNPLUG_SEMIGLOBAL) /* parasail does not try the end before any target base */
             score = MAX(score, -gap.open - gap.extend * (int)job.query.length);
         ck_assert_int_eq(a->hits[i].score, score);
         parasail_result_free(result);
@@ -67,14 +75,18 @@ typedef struct whole {
 } whole;
 
 static bool is_in_band(const whole *w, int i, int j) {
-    return !(w->job.flags & ALNPLUG_BANDED) || (j - i >= w->job.band_low && j - i <= w->job.band_high);
+    return !(w->job.flags & ALNPLUG_BANDED) ||
+           (j - i >= w->job.band_low && j - i <= w->job.band_high);
 }
 
 static int64_t cell_value(const whole *w, int i, int j) {
-    const bool is_start = w->trial->params.mode == ALNPLUG_LOCAL || (i == 0 && (j == 0 || w->free_ends & ALNPLUG_FREE_TARGET_BEGIN)) || (j == 0 && w->free_ends & ALNPLUG_FREE_QUERY_BEGIN);
+    const bool is_start = w->trial->params.mode == ALNPLUG_LOCAL ||
+                          (i == 0 && (j == 0 || w->free_ends & ALNPLUG_FREE_TARGET_BEGIN)) ||
+                          (j == 0 && w->free_ends & ALNPLUG_FREE_QUERY_BEGIN);
     int64_t best = is_start ? w->job.initial_score : NEVER;
     if (i > 0 && j > 0)
-        best = MAX(best, w->h[i - 1][j - 1] + trial_substitution(w->trial, &w->job, (uint32_t)i - 1, (uint32_t)j - 1));
+        best = MAX(best, w->h[i - 1][j - 1] + trial_substitution(w->trial, &w->job, (uint32_t)i - 1,
+                                                                 (uint32_t)j - 1));
     for (int k = 1; k <= j; k++)
         best = MAX(best, w->h[i][j - k] - trial_gap(w->trial, ALNPLUG_CIGAR_D, k));
     for (int k = 1; k <= i; k++)
@@ -102,12 +114,18 @@ static int fill(whole *w) {
 static alnplug_hit defined_hit(whole *w) {
     const alnplug_params *p = &w->trial->params;
     const int m = (int)w->job.query.length, n = (int)w->job.target.length, last = fill(w);
-    alnplug_hit hit = {.status = p->mode == ALNPLUG_LOCAL ? ALNPLUG_OK : ALNPLUG_NO_HIT, .flags = last < m ? ALNPLUG_HIT_DROPPED : 0};
+    alnplug_hit hit = {.status = p->mode == ALNPLUG_LOCAL ? ALNPLUG_OK : ALNPLUG_NO_HIT,
+                       .flags = last < m ? ALNPLUG_HIT_DROPPED : 0};
     for (int j = 0; j <= n; j++)
         for (int i = 0; i <= last; i++) {
-            const bool is_end = p->mode == ALNPLUG_LOCAL || p->mode == ALNPLUG_EXTEND || (i == m && (j == n || w->free_ends & ALNPLUG_FREE_TARGET_END)) || (j == n && w->free_ends & ALNPLUG_FREE_QUERY_END);
+            const bool is_end = p->mode == ALNPLUG_LOCAL || p->mode == ALNPLUG_EXTEND ||
+                                (i == m && (j == n || w->free_ends & ALNPLUG_FREE_TARGET_END)) ||
+                                (j == n && w->free_ends & ALNPLUG_FREE_QUERY_END);
             if (is_end && w->h[i][j] > (hit.status == ALNPLUG_OK ? hit.score : NEVER))
-                hit = (alnplug_hit){.score = (int32_t)w->h[i][j], .query_end = (uint32_t)i, .target_end = (uint32_t)j, .flags = hit.flags};
+                hit = (alnplug_hit){.score = (int32_t)w->h[i][j],
+                                    .query_end = (uint32_t)i,
+                                    .target_end = (uint32_t)j,
+                                    .flags = hit.flags};
         }
     if (p->mode == ALNPLUG_EXTEND) {
         hit.best_score = hit.score;
@@ -125,14 +143,18 @@ static alnplug_hit defined_hit(whole *w) {
         hit.query_end = (uint32_t)m;
         hit.target_end = hit.full_target_end;
     }
-    const bool is_kept = hit.status == ALNPLUG_OK && (!(w->job.flags & ALNPLUG_MIN_SCORE) || hit.score >= w->job.min_score);
+    const bool is_kept = hit.status == ALNPLUG_OK &&
+                         (!(w->job.flags & ALNPLUG_MIN_SCORE) || hit.score >= w->job.min_score);
     return is_kept ? hit : (alnplug_hit){.status = ALNPLUG_NO_HIT};
 }
 
 START_TEST(against_the_definition) {
     const uint64_t sometimes = ALL_FEATURES & ~(uint64_t)(ALNPLUG_HAS_SEARCH | ALNPLUG_HAS_CIGAR);
     for (uint64_t seed = 0; seed < 300; seed++) {
-        g_autoptr(trial) t = trial_new(seed, &(recipe){.sometimes = sometimes, .jobs = 20, .longest_query = LONGEST, .longest_target = LONGEST});
+        g_autoptr(trial) t = trial_new(seed, &(recipe){.sometimes = sometimes,
+                                                       .jobs = 20,
+                                                       .longest_query = LONGEST,
+                                                       .longest_target = LONGEST});
         g_autoptr(attempt) a = run_on_ref(t);
         whole w = {.trial = t, .free_ends = t->params.flags};
         if (t->params.mode == ALNPLUG_SEMIGLOBAL)
@@ -141,7 +163,8 @@ START_TEST(against_the_definition) {
             w.job = trial_pair(t, i, NULL);
             const alnplug_hit wanted = defined_hit(&w);
             if (!hits_equal(&wanted, &a->hits[i]))
-                ck_abort_msg("seed %d, job %u: %s, not %s", (int)seed, i, hit_describe(&a->hits[i]), hit_describe(&wanted));
+                ck_abort_msg("seed %d, job %u: %s, not %s", (int)seed, i, hit_describe(&a->hits[i]),
+                             hit_describe(&wanted));
         }
     }
 }

@@ -15,7 +15,8 @@ START_TEST(swapping_with_batches_in_flight) {
     for (int i = 0; i < BATCHES; i++) {
         trials[i] = plain_trial((uint64_t)i, ALNPLUG_HAS_CIGAR, 50);
         attempts[i] = attempt_new(trials[i]);
-        ck_assert_int_eq(alnplug_register_pool(session, &trials[i]->targets.pool, NULL, NULL), ALNPLUG_OK);
+        ck_assert_int_eq(alnplug_register_pool(session, &trials[i]->targets.pool, NULL, NULL),
+                         ALNPLUG_OK);
         submit_attempt(session, attempts[i]);
         const char *next = plugins[i % plugin_count()];
         ck_assert_int_eq(alnplug_swap(session, next, NULL), ALNPLUG_OK);
@@ -24,13 +25,15 @@ START_TEST(swapping_with_batches_in_flight) {
     }
     alnplug_completion done = {.size = sizeof done};
     for (int i = 0; i < BATCHES; i++) {
-        ck_assert_int_eq(alnplug_poll(session, ALNPLUG_ANY_TICKET, ALNPLUG_FOREVER, &done, NULL), ALNPLUG_OK);
+        ck_assert_int_eq(alnplug_poll(session, ALNPLUG_ANY_TICKET, ALNPLUG_FOREVER, &done, NULL),
+                         ALNPLUG_OK);
         attempt *a = done.context;
         ck_assert_uint_eq(a->completion.size, 0);
         a->completion = done;
         assert_as_ref(a);
     }
-    ck_assert_int_eq(alnplug_poll(session, ALNPLUG_ANY_TICKET, ALNPLUG_FOREVER, &done, NULL), ALNPLUG_IDLE);
+    ck_assert_int_eq(alnplug_poll(session, ALNPLUG_ANY_TICKET, ALNPLUG_FOREVER, &done, NULL),
+                     ALNPLUG_IDLE);
     ck_assert_int_eq(poll_attempt(session, attempts[0]), ALNPLUG_INVALID);
     ck_assert_int_eq(alnplug_drop_pool(session, &trials[0]->targets.pool, NULL), ALNPLUG_OK);
     ck_assert_int_eq(alnplug_drop_pool(session, &trials[0]->targets.pool, NULL), ALNPLUG_INVALID);
@@ -50,7 +53,11 @@ static gpointer call_and_swap(gpointer session) {
         g_autoptr(attempt) a = attempt_new(t);
         submit_attempt(session, a);
         if (number % 3 == 0)
-            ck_assert_int_eq(alnplug_swap(session, number % 2 == 0 ? "faulty" : plugins[number / 6 % plugin_count()], NULL), ALNPLUG_OK);
+            ck_assert_int_eq(
+                alnplug_swap(session,
+                             number % 2 == 0 ? "faulty" : plugins[number / 6 % plugin_count()],
+                             NULL),
+                ALNPLUG_OK);
         if (number % 5 == 0)
             ck_assert_int_eq(alnplug_barrier(session, NULL), ALNPLUG_OK);
         ck_assert_int_eq(poll_attempt(session, a), ALNPLUG_OK);
@@ -72,7 +79,12 @@ END_TEST
 
 START_TEST(declined_jobs_run_on_the_fallback) {
     setenv("FAULT", "declines", 1);
-    g_autoptr(trial) t = trial_new((uint64_t)_i, &(recipe){.always = ALNPLUG_HAS_CIGAR, .sometimes = ALL_FEATURES & ~(uint64_t)ALNPLUG_HAS_SEARCH, .jobs = 40, .longest_query = 50, .longest_target = 50});
+    g_autoptr(trial) t =
+        trial_new((uint64_t)_i, &(recipe){.always = ALNPLUG_HAS_CIGAR,
+                                          .sometimes = ALL_FEATURES & ~(uint64_t)ALNPLUG_HAS_SEARCH,
+                                          .jobs = 40,
+                                          .longest_query = 50,
+                                          .longest_target = 50});
     g_array_index(t->jobs, alnplug_align_job, 20).query.offset = UINT64_MAX;
     g_autoptr(attempt) a = attempt_new(t), alone = attempt_new(t);
     alnplug_session *session = open_session("faulty", 0);
@@ -114,7 +126,8 @@ START_TEST(a_child_of_fork_is_refused) {
     alnplug_session *session = open_session("ref", ALNPLUG_NO_FALLBACK);
     const pid_t child = fork();
     if (child == 0)
-        _exit(alnplug_run(session, &a->batch, NULL, &a->message) != ALNPLUG_DEVICE_LOST || strstr(a->message.text, "fork") == NULL);
+        _exit(alnplug_run(session, &a->batch, NULL, &a->message) != ALNPLUG_DEVICE_LOST ||
+              strstr(a->message.text, "fork") == NULL);
     int status = -1;
     waitpid(child, &status, 0);
     ck_assert_int_eq(status, 0);

@@ -34,6 +34,7 @@ void assert_as_ref(const attempt *a);
 trial *plain_trial(uint64_t seed, uint64_t features, int jobs);
 
 #define ALL_FEATURES ((uint64_t)ALNPLUG_HAS_SEQUENCE_FLAGS * 2 - 1)
-#define assert_has(text, part) ck_assert_msg(strstr(text, part) != NULL, "'%s' lacks '%s'", text, part)
+#define assert_has(text, part)                                                                     \
+    ck_assert_msg(strstr(text, part) != NULL, "'%s' lacks '%s'", text, part)
 
 #endif
