@@ -42,7 +42,7 @@ bad "record 1 (@a): in SAM a query needs an ASCII name" '>@a\nACGT\n'
 
 printf '>%0300d\nACGT\n' 1 >long_name.fa
 refuses 1 "at most 254 characters" alnplug align t.fa long_name.fa
-gives 300 awk 'NR > 1 { print length($1) }' <(alnplug align --format tsv --min-score 1 t.fa long_name.fa)
+[[ $(alnplug align --format tsv --min-score 1 t.fa long_name.fa | tail -n 1 | cut -f 1) == "$(printf '%0300d' 1)" ]]
 cat t.fa t.fa >twice.fa
 refuses 1 "twice.fa, record 3" alnplug align twice.fa q.fq
 gzip <q.fq | head -c -9 >cut.gz
