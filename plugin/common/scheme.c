@@ -92,8 +92,9 @@ static alnplug_status read_bases(const alnplug_scoring *in, scheme *out, alnplug
     out->ambiguous = in->ambiguous;
     TRY(use_score(out, "the ambiguous", in->ambiguous, message));
     for (int level = 0; level < out->levels; level++) {
-        const int match = out->has_qualities ? in->quality_match[level] : in->match;
-        const int mismatch = out->has_qualities ? in->quality_mismatch[level] : in->mismatch;
+        const int match = in->quality_match != NULL ? in->quality_match[level] : in->match;
+        const int mismatch =
+            in->quality_mismatch != NULL ? in->quality_mismatch[level] : in->mismatch;
         TRY(use_score(out, "the match", match, message));
         TRY(use_score(out, "the mismatch", mismatch, message));
         out->match[level] = (int8_t)match;

@@ -69,7 +69,7 @@ static alnplug_status open_card(device *d, int index, device_info *info, alnplug
     TRY(driver_status(&d->cu, loaded, "ModuleLoadData", message));
 
     /* What counts is the architecture that the loaded code was compiled for, not the card's. */
-    CUfunction any;
+    CUfunction any = NULL;
     int architecture = 0;
     TRY(CALL_IN_CONTEXT(d, ModuleGetFunction, &any, d->module, "filter"));
     TRY(CALL_IN_CONTEXT(d, FuncGetAttribute, &architecture, CU_FUNC_ATTRIBUTE_PTX_VERSION, any));

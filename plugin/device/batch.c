@@ -4,6 +4,7 @@
 #include "common/util.h"
 #include "shape.h"
 
+// NOLINTNEXTLINE(misc-redundant-expression): equal is the point
 _Static_assert(GPU_SCORE_LIMIT == ALNPLUG_SCORE_LIMIT && GPU_NO_BAND == NO_BAND &&
                    GPU_ZDROP_INTERVAL == ALNPLUG_ZDROP_INTERVAL,
                "the kernels follow the ABI");

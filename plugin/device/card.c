@@ -37,7 +37,8 @@ alnplug_status card_reserve(card *c, device_memory *memory, int64_t bytes,
         return ALNPLUG_OK;
     card_trim(c, memory, 0);
     const alnplug_status status = device_allocate(c->device, (size_t)bytes, false, memory, message);
-    const int64_t held = c->bytes += (int64_t)memory->bytes;
+    const int64_t held =
+        atomic_fetch_add(&c->bytes, (int64_t)memory->bytes) + (int64_t)memory->bytes;
     int64_t most = c->most_bytes;
     while (most < held && !atomic_compare_exchange_weak(&c->most_bytes, &most, held))
         ;

@@ -43,7 +43,7 @@ static shape shape_of(slice *s, const batch *b, const item *it, double lanes_per
 /* A number of 14 bits that falls as `value` rises, exactly up to 1,024. */
 static uint64_t falling(int64_t value) {
     const int dropped = (int)max64(54 - __builtin_clzll((uint64_t)value | 1), 0);
-    return 0x3fff - (uint64_t)(dropped * 512 + (value >> dropped));
+    return 0x3fff - (uint64_t)((int64_t)dropped * 512 + (value >> dropped));
 }
 
 /* Items of one run must agree in the top 25 bits. Within a run, the longest come first. */

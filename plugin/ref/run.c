@@ -106,7 +106,7 @@ alnplug_status run_job(task *t, uint64_t index, alnplug_message *message) {
     run.query = malloc((size_t)run.job.query.length + 1);
     run.levels = malloc((size_t)run.job.query.length + 1);
     run.target = malloc((size_t)run.job.target.length + 1);
-    run.hits = malloc(((size_t)t->request.top + 1) * sizeof *run.hits);
+    run.hits = calloc((size_t)t->request.top + 1, sizeof *run.hits);
     const alnplug_status status = align(&run, index, message);
     free(run.query);
     free(run.levels);

@@ -95,7 +95,7 @@ static bool check_sample(bench *b, GError **error) {
         SAMPLE_CELLS / b->workload->cells * (double)count * (b->kind->band > 0 ? 10 : 1);
     b->checked = MIN(count, (size_t)CLAMP(affordable, 2, SAMPLE_JOBS));
     g_autofree char *jobs = g_malloc_n(b->checked, stride);
-    g_autofree size_t *origins = g_new(size_t, b->checked);
+    g_autofree size_t *origins = g_new0(size_t, b->checked);
     g_autofree alnplug_hit *hits = g_new0(alnplug_hit, b->checked);
     for (size_t i = 0; i < b->checked; i++) {
         origins[i] = i * (count - 1) / MAX(b->checked - 1, 1);
