@@ -125,14 +125,6 @@ alnplug_status job_read(const request *r, uint64_t index, job *out, alnplug_mess
     return check_limits(r, out, message);
 }
 
-void hit_write(const request *r, uint64_t index, uint32_t rank, const alnplug_hit *hit) {
-    void *slot = r->hits + (index * r->top + rank) * r->hit_stride;
-    if (r->hit_stride == sizeof *hit)
-        *(alnplug_hit *)slot = *hit;
-    else
-        sized_copy_out(slot, r->hit_stride, hit, sizeof *hit);
-}
-
 void hits_fill(const request *r, uint64_t index, uint32_t rank, alnplug_status status) {
     const alnplug_hit hit = {.status = status};
     for (; rank < r->top; rank++)

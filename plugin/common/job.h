@@ -3,6 +3,7 @@
 #define COMMON_JOB_H
 
 #include "request.h"
+#include "sized.h"
 
 #define NO_BAND (1 << 30)
 
@@ -26,7 +27,14 @@ static inline int64_t job_width(const job *j) {
 }
 
 /* `rank` counts from 0 to r->top. */
-void hit_write(const request *r, uint64_t index, uint32_t rank, const alnplug_hit *hit);
+static inline void hit_write(const request *r, uint64_t index, uint32_t rank,
+                             const alnplug_hit *hit) {
+    void *slot = r->hits + (index * r->top + rank) * r->hit_stride;
+    if (r->hit_stride == sizeof *hit)
+        *(alnplug_hit *)slot = *hit;
+    else
+        sized_copy_out(slot, r->hit_stride, hit, sizeof *hit);
+}
 
 /* Gives the job's hits from `rank` on a status, and nothing else. */
 void hits_fill(const request *r, uint64_t index, uint32_t rank, alnplug_status status);

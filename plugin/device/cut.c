@@ -18,16 +18,6 @@ cut cut_choose(const request *r, const card *c, int64_t query_length, double all
     return (cut){max64(max64(stride, LEAST_STRIDE * overlap), SHORTEST_STRIDE), overlap};
 }
 
-uint32_t cut_count(cut how, int64_t length) {
-    return length <= how.stride + how.overlap
-               ? 1
-               : (uint32_t)divide_up(length - how.overlap, how.stride);
-}
-
-int64_t cut_longest(cut how, int64_t length) {
-    return min64(length, how.stride + how.overlap);
-}
-
 /* Pieces are of one length, give or take, so that they share warps without waste. */
 void cut_write(cut how, gpu_piece whole, gpu_piece *out) {
     const uint32_t count = cut_count(how, whole.end);

@@ -18,8 +18,15 @@ typedef struct cut {
  * the pairs of the batch. */
 cut cut_choose(const request *r, const card *c, int64_t query_length, double all_rows);
 
-uint32_t cut_count(cut how, int64_t length);
-int64_t cut_longest(cut how, int64_t length);
+static inline uint32_t cut_count(cut how, int64_t length) {
+    return length <= how.stride + how.overlap
+               ? 1
+               : (uint32_t)divide_up(length - how.overlap, how.stride);
+}
+
+static inline int64_t cut_longest(cut how, int64_t length) {
+    return min64(length, how.stride + how.overlap);
+}
 
 /* Writes cut_count() pieces. `whole` is the target as one piece. */
 void cut_write(cut how, gpu_piece whole, gpu_piece *out);

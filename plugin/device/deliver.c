@@ -1,38 +1,47 @@
 /* Turning the device's hits into the host's. */
 #include "slice.h"
 
-static alnplug_hit hit_at(const batch *b, const results *from, size_t number, uint32_t rank) {
+/* Writes in place, since reading back a struct just written field by field is slow. */
+static void read_hit(const batch *b, const results *from, size_t number, uint32_t rank,
+                     alnplug_hit *hit) {
     const size_t index = number * b->params.hits_per_job + rank;
     const gpu_hit *in = &from->hits[index];
-    if (in->candidate == GPU_NO_CANDIDATE)
-        return (alnplug_hit){.status = ALNPLUG_NO_HIT};
-    alnplug_hit hit = {.score = in->score,
-                       .query_end = (uint32_t)in->query_end,
-                       .target_end = (uint32_t)in->target_end,
-                       .query_begin = (uint32_t)in->query_begin,
-                       .target_begin = (uint32_t)in->target_begin,
-                       .cigar = in->cigar_count > 0 ? from->cigars + in->cigar : NULL,
-                       .cigar_count = in->cigar_count};
+    if (in->candidate == GPU_NO_CANDIDATE) {
+        *hit = (alnplug_hit){.status = ALNPLUG_NO_HIT};
+        return;
+    }
+    *hit = (alnplug_hit){.score = in->score,
+                         .query_end = (uint32_t)in->query_end,
+                         .target_end = (uint32_t)in->target_end,
+                         .query_begin = (uint32_t)in->query_begin,
+                         .target_begin = (uint32_t)in->target_begin,
+                         .cigar = in->cigar_count > 0 ? from->cigars + in->cigar : NULL,
+                         .cigar_count = in->cigar_count};
     if (b->request->is_search) {
         const gpu_job *j = &from->jobs[number];
         const uint32_t strands = j->flags & GPU_JOB_BOTH_STRANDS ? 2 : 1;
-        hit.target = volume_pieces(&b->volume)[j->target + in->candidate / strands].target;
+        hit->target = volume_pieces(&b->volume)[j->target + in->candidate / strands].target;
         if (j->flags & GPU_JOB_REVERSE_ONLY || in->candidate % strands == 1)
-            hit.flags |= ALNPLUG_HIT_REVERSE;
+            hit->flags |= ALNPLUG_HIT_REVERSE;
     }
     if (b->request->mode == ALNPLUG_EXTEND) {
         const gpu_end *end = &from->extensions[index];
-        hit.best_score = end->score;
-        hit.best_query_end = (uint32_t)end->query_end;
-        hit.best_target_end = (uint32_t)end->target_end;
+        hit->best_score = end->score;
+        hit->best_query_end = (uint32_t)end->query_end;
+        hit->best_target_end = (uint32_t)end->target_end;
         if (end->dropped & 1)
-            hit.flags |= ALNPLUG_HIT_DROPPED;
+            hit->flags |= ALNPLUG_HIT_DROPPED;
         if (end->full_score > -GPU_SCORE_LIMIT) {
-            hit.flags |= ALNPLUG_HIT_FULL;
-            hit.full_score = end->full_score;
-            hit.full_target_end = (uint32_t)end->full_target_end;
+            hit->flags |= ALNPLUG_HIT_FULL;
+            hit->full_score = end->full_score;
+            hit->full_target_end = (uint32_t)end->full_target_end;
         }
     }
+}
+
+static alnplug_hit hit_at(const batch *b, const results *from, size_t number, uint32_t rank) {
+    alnplug_hit hit;
+    read_hit(b, from, number, rank, &hit);
     return hit;
 }
 
@@ -73,8 +82,12 @@ void slice_deliver(const slice *s, const batch *b, const results *from) {
             continue;
         }
         for (uint32_t rank = 0; rank < b->params.hits_per_job; rank++) {
-            const alnplug_hit hit = hit_at(b, from, number, rank);
-            hit_write(r, index, rank, &hit);
+            alnplug_hit other_size;
+            const bool is_ours = r->hit_stride == sizeof other_size;
+            read_hit(b, from, number, rank,
+                     is_ours ? (alnplug_hit *)r->hits + index * r->top + rank : &other_size);
+            if (!is_ours)
+                hit_write(r, index, rank, &other_size);
         }
         if (b->params.hits_per_job < r->top)
             hits_fill(r, index, b->params.hits_per_job, ALNPLUG_NO_HIT);

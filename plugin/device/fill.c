@@ -4,6 +4,9 @@
 
 #include <string.h>
 
+#define PREFETCH_ITEMS 8
+#define PREFETCH_LINES 3
+
 typedef struct stream_writer {
     const packer *packer;
     bool is_resident;
@@ -24,6 +27,13 @@ static uint64_t writer_add(stream_writer *w, uint64_t offset, int32_t length) {
     return place;
 }
 
+static void writer_prefetch(const stream_writer *w, uint64_t offset) {
+    const pool *source = w->packer->pool;
+    for (uint64_t line = 0; !w->is_resident && source->bits == 8 && line < PREFETCH_LINES; line++)
+        if (offset + 64 * line < source->length)
+            __builtin_prefetch(source->data + offset + 64 * line);
+}
+
 void slice_pack(slice *s, const batch *b, uint8_t *chunk) {
     for (int64_t place = 0; place < s->load.jobs; place++)
         s->spare[s->order[place] & 0xffff] = (uint64_t)place;
@@ -38,25 +48,31 @@ void slice_pack(slice *s, const batch *b, uint8_t *chunk) {
     uint64_t target = 0;
     for (int64_t i = 0; i < s->load.jobs; i++) {
         const item *it = &s->items[i];
-        gpu_job j = it->device;
-        j.first_end += s->first_end;
-        j.query = stream_start(writer_add(&queries, j.query, j.query_length),
-                               (uint32_t)j.query_length, it->query_flags);
-        if (!b->request->is_search) {
-            if (!item_repeats_target(s, it))
-                target = writer_add(&targets, j.target, j.target_length);
-            j.target = stream_start(target, (uint32_t)j.target_length, it->target_flags);
+        if (i + PREFETCH_ITEMS < s->load.jobs) {
+            writer_prefetch(&queries, it[PREFETCH_ITEMS].device.query);
+            if (!b->request->is_search)
+                writer_prefetch(&targets, it[PREFETCH_ITEMS].device.target);
         }
-        if (!b->request->is_search && it->pieces > 1) {
-            cut_write(item_cut(b, &j), (gpu_piece){.start = j.target, .end = j.target_length},
+        const gpu_job *from = &it->device;
+        gpu_job *j = &jobs[s->spare[i]];
+        *j = *from;
+        j->first_end = from->first_end + s->first_end;
+        j->query = stream_start(writer_add(&queries, from->query, from->query_length),
+                                (uint32_t)from->query_length, it->query_flags);
+        s->origins[s->spare[i]] = it->index;
+        if (b->request->is_search)
+            continue;
+        if (!item_repeats_target(s, it))
+            target = writer_add(&targets, from->target, from->target_length);
+        j->target = stream_start(target, (uint32_t)from->target_length, it->target_flags);
+        if (it->pieces > 1) {
+            cut_write(item_cut(b, from), (gpu_piece){.start = j->target, .end = j->target_length},
                       (gpu_piece *)chunk + piece);
-            j.flags |= GPU_JOB_PIECES;
-            j.target = piece;
-            j.target_length = (int32_t)it->pieces;
+            j->flags |= GPU_JOB_PIECES;
+            j->target = piece;
+            j->target_length = (int32_t)it->pieces;
             piece += it->pieces;
         }
-        jobs[s->spare[i]] = j;
-        s->origins[s->spare[i]] = it->index;
     }
     memset(chunk + queries.at, 0, PACK_SLACK);
     memset(chunk + targets.at, 0, PACK_SLACK);

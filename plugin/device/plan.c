@@ -33,9 +33,12 @@ static shape shape_of(slice *s, const batch *b, const item *it, double lanes_per
                            safe_launch(b->request, b->card, &it->device, it->rows)};
     const size_t place =
         ((size_t)key.columns / 2 + (size_t)key.rows * 61 + (size_t)key.share * 397) % SHAPE_MEMO;
-    if (memcmp(&s->memo[place].key, &key, sizeof key) != 0) {
+    const shape_key *known = &s->memo[place].key;
+    if (known->columns != key.columns || known->rows != key.rows ||
+        known->band_rows != key.band_rows || known->share != key.share ||
+        known->launch != key.launch) {
         s->memo[place].key = key;
-        s->memo[place].shape = shape_choose(b->request, b->card, &key);
+        s->memo[place].shape = shape_choose(b->request, b->card, known);
     }
     return s->memo[place].shape;
 }
@@ -57,6 +60,14 @@ static uint64_t sort_key(const item *it) {
                                  : stripes_of(it) * 32) >>
                          5;
     return key << 14 | falling(band_rows(it));
+}
+
+/* Reads from one machine mostly have one length, and then need no plan of their own. */
+static bool is_alike(const item *a, const item *b) {
+    const gpu_job *x = &a->device, *y = &b->device;
+    return x->query_length == y->query_length && a->rows == b->rows && a->pieces == b->pieces &&
+           x->flags == y->flags && x->band_low == y->band_low && x->band_high == y->band_high &&
+           x->initial_score == y->initial_score;
 }
 
 /* A radix sort over those bytes of the keys that differ. */
@@ -121,6 +132,11 @@ void slice_plan(slice *s, const batch *b) {
     uint64_t differing = 0;
     for (int64_t i = 0; i < s->load.jobs; i++) {
         item *it = &s->items[i];
+        if (i > 0 && is_alike(it, it - 1)) {
+            it->shape = it[-1].shape;
+            s->order[i] = s->order[i - 1] + 1;
+            continue;
+        }
         it->shape = shape_of(s, b, it, lanes_per_cell);
         s->order[i] = sort_key(it) << 16 | (uint64_t)i;
         differing |= s->order[i] ^ s->order[0];

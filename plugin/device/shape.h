@@ -13,7 +13,7 @@ enum {
     LAUNCH_CHAINED
 };
 
-/* What a shape depends on, besides the batch. It has no padding, so that memcmp compares two. */
+/* What a shape depends on, besides the batch. */
 typedef struct shape_key {
     int32_t columns;         /* the query's length */
     int32_t rows, band_rows; /* of the target, and of one column */
