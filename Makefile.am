@@ -4,7 +4,8 @@ BASE_CPPFLAGS = -D_GNU_SOURCE -include config.h -I$(srcdir)/include
 AM_CPPFLAGS = $(BASE_CPPFLAGS) -I$(srcdir) -I$(srcdir)/plugin
 AM_DISTCHECK_CONFIGURE_FLAGS = --with-cuda-arch=one
 
-pkginclude_HEADERS = include/alnplug/host.h include/alnplug/plugin.h include/alnplug/timing.h
+pkginclude_HEADERS = include/alnplug/fibers.h \
+	include/alnplug/host.h include/alnplug/plugin.h include/alnplug/timing.h
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = alnplug.pc
 

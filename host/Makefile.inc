@@ -10,9 +10,14 @@ lib_libalnplug_la_SOURCES = \
 	host/lib/engine.c \
 	host/lib/fail.h \
 	host/lib/fallback.c \
+	host/lib/fiber.c \
+	host/lib/fiber.h \
 	host/lib/helpers.c \
 	host/lib/load.c \
+	host/lib/loop.c \
 	host/lib/orders.c \
+	host/lib/round.c \
+	host/lib/round.h \
 	host/lib/session.c \
 	host/lib/session.h
 EXTRA_DIST += host/lib/exports.map

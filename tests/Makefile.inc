@@ -15,8 +15,7 @@ tests_driver_libcuda_la_CPPFLAGS = $(AM_CPPFLAGS) $(CUDA_CPPFLAGS)
 tests_driver_libcuda_la_CFLAGS = $(in_plugin)
 tests_driver_libcuda_la_LDFLAGS = -version-info 1:0:0 -shared -rpath /nowhere
 tests_driver_libcuda_la_SOURCES = \
-	tests/emulator/fiber.c \
-	tests/emulator/fiber.h \
+	host/lib/fiber.c \
 	tests/emulator/kernels.c \
 	tests/emulator/kernels.h \
 	tests/emulator/stand_in.c \
@@ -53,6 +52,7 @@ tests_units_LDADD = libexam.la lib/libalnplug.la $(CLI_LIBS) $(CHECK_LIBS) -lpar
 tests_units_SOURCES = \
 	tests/suites/cases.c \
 	tests/suites/driver.c \
+	tests/suites/fibers.c \
 	tests/suites/loader.c \
 	tests/suites/main.c \
 	tests/suites/oracles.c \

@@ -13,7 +13,7 @@ void session_log(const alnplug_session *s, int level, const char *text) {
 
 static void *allocate_for_order(void *context, uint64_t bytes) {
     const order *o = context;
-    return o->session->config.allocate(o->context, bytes);
+    return o->allocate(o->context, bytes);
 }
 
 static void pass_times(void *unused, const alnplug_times *times) {

@@ -57,6 +57,12 @@ static order *new_order(alnplug_session *s, const alnplug_batch *batch) {
 
 alnplug_status alnplug_submit(alnplug_session *session, const alnplug_batch *batch,
                               alnplug_ticket *ticket, alnplug_message *message) {
+    return session_submit(session, batch, session->config.allocate, ticket, message);
+}
+
+alnplug_status session_submit(alnplug_session *session, const alnplug_batch *batch,
+                              allocator *allocate, alnplug_ticket *ticket,
+                              alnplug_message *message) {
     if (batch == NULL || ticket == NULL || !HAS_FIELD(batch, alnplug_batch, hit_stride) ||
         batch->size % 8 != 0)
         return FAILURE(message, ALNPLUG_INVALID,
@@ -68,6 +74,7 @@ alnplug_status alnplug_submit(alnplug_session *session, const alnplug_batch *bat
     pthread_mutex_lock(&session->lock);
     o->ticket = ++session->last_ticket;
     o->hooks = session->hooks;
+    o->allocate = allocate;
     order **last = &session->orders;
     while (*last != NULL)
         last = &(*last)->next;

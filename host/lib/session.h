@@ -7,6 +7,8 @@
 
 #include <pthread.h>
 
+typedef void *allocator(void *batch_context, uint64_t bytes);
+
 /* An instance of a plugin. It ends when its last user lets go. */
 typedef struct engine {
     const alnplug_plugin *table;
@@ -34,6 +36,7 @@ typedef struct order {
     alnplug_session *session;
     alnplug_ticket ticket;
     void *context;
+    allocator *allocate;
     alnplug_hooks hooks;
     order_state state;
     engine *engine;
@@ -83,6 +86,11 @@ engine *engine_take(alnplug_session *s, engine *const *which);
 void engine_release(alnplug_session *s, engine *e);
 
 void session_log(const alnplug_session *s, int level, const char *text);
+
+/* orders.c. As alnplug_submit(), with another allocator than the session's. */
+alnplug_status session_submit(alnplug_session *session, const alnplug_batch *batch,
+                              allocator *allocate, alnplug_ticket *ticket,
+                              alnplug_message *message);
 
 /* fallback.c. The caller holds the order, and neither lock. */
 

@@ -1,13 +1,15 @@
 #include "warps.h"
 
-#include "fiber.h"
+#include "host/lib/fiber.h"
 
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #define RESIDENT_WARPS 5 /* fewer than a grid has, as when another stream shares the card */
+#define STACK_BYTES ((size_t)128 << 10)
 #define MEET_END (-1)
 #define RUBBISH 0xcd
 
@@ -67,6 +69,17 @@ static void lane_main(void) {
     abort();
 }
 
+/* A lane keeps its stack, whose lowest page is a guard. */
+static char *stack_of(const fiber *f) {
+    if (f->stack != NULL)
+        return f->stack;
+    char *stack =
+        mmap(NULL, STACK_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (stack == MAP_FAILED || mprotect(stack, 4096, PROT_NONE) != 0)
+        abort();
+    return stack;
+}
+
 static void start_warp(warp *w, uint32_t index, size_t shared_bytes) {
     w->index = index;
     w->shared_memory = malloc(shared_bytes + 1);
@@ -74,7 +87,7 @@ static void start_warp(warp *w, uint32_t index, size_t shared_bytes) {
         abort();
     memset(w->shared_memory, RUBBISH, shared_bytes);
     for (int lane = 0; lane < LANES; lane++)
-        fiber_reset(&w->lanes[lane], lane_main);
+        fiber_reset(&w->lanes[lane], stack_of(&w->lanes[lane]), STACK_BYTES, lane_main);
 }
 
 void warps_run(lane_body *body, const void *argument, uint32_t count, size_t shared_bytes) {

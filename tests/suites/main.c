@@ -72,6 +72,7 @@ int main(void) {
     add_oracle_tests(suite);
     add_loader_tests(suite);
     add_session_tests(suite);
+    add_fiber_tests(suite);
     if (g_strv_contains((const char *const *)plugins, "cuda"))
         add_driver_tests(suite);
     SRunner *runner = srunner_create(suite);
