@@ -63,43 +63,23 @@ DEVICE costs costs_of(const context *c, variant v) {
  *     F = max(F left - next, H left)
  *     H = max(F - first, max(E - first, H diagonal + score))
  *
- * This takes the parts that need only the row above, and leaves each diagonal step in the place of
- * its H. Going from right to left, it needs no copy of a register. */
-DEVICE void step_down(variant v, const costs *cost, const row_input *in, lane_row *lane,
-                      planes *bits) {
-    UNROLL
-    for (int k = 0; k < v.columns; k++) {
-        UNROLL
-        for (int i = 0; i < v.pieces; i++) {
-            lane->e[i][k] = scores_add_max(v, lane->e[i][k], cost->deletion_next[i], lane->h[k]);
-            if (v.pass == PASS_DIRECTIONS)
-                bits->deletion_goes_on[i] =
-                    push_sign(bits->deletion_goes_on[i], (int)(lane->h[k] - lane->e[i][k]));
-        }
-    }
-    UNROLL
-    for (int k = v.columns - 1; k >= 0; k--) {
-        const size_t word = (size_t)k / GPU_BLOCK * GPU_WARP;
-        const scores score = scores_from_bytes(v, in->profile[0][word],
-                                               in->profile[v.halves - 1][word], k % GPU_BLOCK);
-        lane->h[k] = scores_add(v, k > 0 ? lane->h[k - 1] : in->diagonal, score);
-    }
-}
-
-/* Finishes column k, and replaces `left` with it. Masking H is enough for a band, because a gap
- * that leaves it never comes back. */
-DEVICE void step_right(variant v, const costs *cost, lane_row *lane, int k, bool in_band,
-                       edge *left, planes *bits) {
+ * Masking H is enough for a band, because a gap that leaves it never comes back.
+ * Replaces `left` with the cell in column k. */
+DEVICE void compute_cell(variant v, const costs *cost, lane_row *lane, int k, scores diagonal_step,
+                         bool in_band, edge *left, planes *bits) {
     const bool directions = v.pass == PASS_DIRECTIONS;
-    const scores diagonal_step = lane->h[k];
     scores h = diagonal_step;
     UNROLL
     for (int i = 0; i < v.pieces; i++) {
+        lane->e[i][k] = scores_add_max(v, lane->e[i][k], cost->deletion_next[i], lane->h[k]);
         left->f[i] = scores_add_max(v, left->f[i], cost->insertion_next[i], left->h);
         h = scores_add_max(v, lane->e[i][k], cost->deletion_first[i], h);
-        if (directions)
+        if (directions) {
+            bits->deletion_goes_on[i] =
+                push_sign(bits->deletion_goes_on[i], (int)(lane->h[k] - lane->e[i][k]));
             bits->insertion_goes_on[i] =
                 push_sign(bits->insertion_goes_on[i], (int)(left->h - left->f[i]));
+        }
     }
     if (v.pieces == 2)
         h = scores_add_max(v, left->f[1], cost->insertion_first[1], h);
@@ -133,10 +113,23 @@ DEVICE row_output compute_row(variant v, const costs *cost, const row_input *in,
     row_output out;
     out.planes = no_bits;
     out.best = v.keyed ? 0 : v.halves == 2 ? 0x80008000U : (scores)GPU_NEVER;
-    step_down(v, cost, in, lane, &out.planes);
+    /* Each diagonal step is taken a column early, before its H is overwritten. */
+    uint32_t first = in->profile[0][0], second = in->profile[v.halves - 1][0];
+    scores next_step = scores_add(v, in->diagonal, scores_from_bytes(v, first, second, 0));
     UNROLL
     for (int k = 0; k < v.columns; k++) {
-        step_right(v, cost, lane, k, !in->masked || (in->in_band >> k & 1), left, &out.planes);
+        const scores step = next_step;
+        if (k + 1 < v.columns) {
+            if ((k + 1) % GPU_BLOCK == 0) {
+                const size_t word = (size_t)(k + 1) / GPU_BLOCK * GPU_WARP;
+                first = in->profile[0][word];
+                second = in->profile[v.halves - 1][word];
+            }
+            next_step =
+                scores_add(v, lane->h[k], scores_from_bytes(v, first, second, (k + 1) % GPU_BLOCK));
+        }
+        compute_cell(v, cost, lane, k, step, !in->masked || (in->in_band >> k & 1), left,
+                     &out.planes);
         if (k % 2 == 1 && v.pass == PASS_SCORE && v.ends != GPU_ENDS_EDGES)
             out.best = scores_max3(v, out.best, keyed(v, cost, lane->h[k - 1], k - 1),
                                    keyed(v, cost, lane->h[k], k));

@@ -45,8 +45,7 @@ DEVICE lane_place place_in(const stripe *s, int side) {
 }
 
 DEVICE GLOBAL word_pair *saved_row(const saved_column *column, int index) {
-    return (GLOBAL word_pair *)((GLOBAL uint8_t *)column->rows +
-                                (uint64_t)(uint32_t)index * (uint32_t)column->stride);
+    return (GLOBAL word_pair *)((GLOBAL uint8_t *)column->rows + (int64_t)index * column->stride);
 }
 
 DEVICE edge load_edge(variant v, const saved_column *column, int index) {
