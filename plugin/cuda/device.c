@@ -45,6 +45,13 @@ static CUresult pop_context(const device *d, CUresult result) {
 #define CALL_IN_CONTEXT(d, name, ...)                                                              \
     driver_status(&(d)->cu, IN_CONTEXT(d, name, __VA_ARGS__), #name, message)
 
+/* Gives something back, even if the context cannot be made current. Nothing can follow a failure.
+ */
+#define RELEASE(d, name, what)                                                                     \
+    ((d)->cu.CtxPushCurrent((d)->context) == CUDA_SUCCESS                                          \
+         ? (void)pop_context(d, (d)->cu.name(what))                                                \
+         : (void)(d)->cu.name(what))
+
 static alnplug_status open_card(device *d, int index, device_info *info, alnplug_message *message) {
     TRY(driver_open(&d->cu, message));
     TRY(CALL(d, Init, 0));
@@ -89,7 +96,7 @@ alnplug_status device_open(const options *o, int index, device **out, device_inf
 
 void device_close(device *d) {
     if (d->module != NULL)
-        (void)IN_CONTEXT(d, ModuleUnload, d->module);
+        RELEASE(d, ModuleUnload, d->module);
     if (d->context != NULL)
         (void)d->cu.DevicePrimaryCtxRelease(d->ordinal);
     free(d);
@@ -110,8 +117,10 @@ alnplug_status device_allocate(device *d, size_t bytes, bool pinned, device_memo
 }
 
 void device_free(device *d, device_memory *memory) {
-    (void)(memory->host != NULL ? IN_CONTEXT(d, MemFreeHost, memory->host)
-                                : IN_CONTEXT(d, MemFree, memory->handle));
+    if (memory->host != NULL)
+        RELEASE(d, MemFreeHost, memory->host);
+    else
+        RELEASE(d, MemFree, memory->handle);
 }
 
 alnplug_status stream_create(device *d, device_stream **out, alnplug_message *message) {
@@ -130,7 +139,7 @@ alnplug_status stream_create(device *d, device_stream **out, alnplug_message *me
 
 void stream_destroy(device_stream *s) {
     if (s->handle != NULL)
-        (void)IN_CONTEXT(s->device, StreamDestroy, s->handle);
+        RELEASE(s->device, StreamDestroy, s->handle);
     free(s);
 }
 
@@ -203,5 +212,5 @@ alnplug_status mark_seconds(device *d, device_mark *from, device_mark *to, doubl
 }
 
 void mark_destroy(device *d, device_mark *mark) {
-    (void)IN_CONTEXT(d, EventDestroy, (CUevent)mark);
+    RELEASE(d, EventDestroy, (CUevent)mark);
 }

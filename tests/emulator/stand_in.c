@@ -75,10 +75,15 @@ static void *hold(size_t bytes) {
     return memset(memory, RUBBISH, bytes < MOST_RUBBISH ? bytes : MOST_RUBBISH);
 }
 
-static CUresult release(void *memory) {
+static void let_go(void *memory) {
     stand_in.held--;
     free(memory);
-    return CUDA_SUCCESS;
+}
+
+/* It may report a failure, but lets go all the same. */
+static CUresult release(void *memory) {
+    let_go(memory);
+    return next_result();
 }
 
 static CUresult enqueue(CUstream stream, operation op) {
@@ -110,7 +115,7 @@ static void drain(CUstream stream) {
         stream->first = op->next;
         if (!stand_in.is_lost)
             perform(op);
-        release(op);
+        let_go(op);
     }
     stream->last = &stream->first;
     pthread_mutex_unlock(&card_lock);
@@ -172,6 +177,8 @@ static CUresult DevicePrimaryCtxRelease(CUdevice device) {
 }
 
 static CUresult CtxPushCurrent(CUcontext context) {
+    if (next_result() != CUDA_SUCCESS && stand_in.calls == stand_in.failing_call)
+        return CUDA_ERROR_INVALID_CONTEXT; /* but only once: a lost context can be current */
     context_depth++;
     current_device = *(int *)context;
     return CUDA_SUCCESS;
@@ -180,7 +187,7 @@ static CUresult CtxPushCurrent(CUcontext context) {
 static CUresult CtxPopCurrent(CUcontext *context) {
     insist(context_depth-- > 0, "a context is popped that was not pushed");
     *context = (CUcontext)&devices[current_device];
-    return CUDA_SUCCESS;
+    return next_result();
 }
 
 static CUresult ModuleLoadData(CUmodule *module, const void *image) {

@@ -108,10 +108,10 @@ refuses 2 "unknown command 'map'" alnplug map
 
 if has_plugin cuda; then
     # The device is lost in the middle of the run.
-    STAND_IN_FAIL=30 alnplug align --gpu-plugin cuda t.fa q.fq >replayed.sam 2>stderr
+    STAND_IN_FAIL=71 alnplug align --gpu-plugin cuda t.fa q.fq >replayed.sam 2>stderr
     same clean.sam replayed.sam
     [[ $(grep -c 'warning: the cuda plugin failed' stderr) -eq 1 ]]
-    STAND_IN_FAIL=30 refuses 1 "a planted fault" alnplug align --gpu-plugin cuda --no-fallback t.fa q.fq
+    STAND_IN_FAIL=71 refuses 1 "a planted fault" alnplug align --gpu-plugin cuda --no-fallback t.fa q.fq
     if ! /sbin/ldconfig -p | grep libcuda.so.1 >/dev/null; then
         LD_LIBRARY_PATH='' refuses 1 "no NVIDIA driver" alnplug align --gpu-plugin cuda t.fa q.fq
     fi

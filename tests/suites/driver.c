@@ -141,7 +141,7 @@ START_TEST(a_swap_outlives_a_pool_that_does_not_fit) {
     const long calls_to_start = driver->calls;
     ck_assert_int_eq(alnplug_register_pool(session, &t->targets.pool, NULL, NULL), ALNPLUG_OK);
     driver->failure = OUT_OF_MEMORY;
-    driver->failing_call = driver->calls + calls_to_start + 1;
+    driver->failing_call = driver->calls + calls_to_start + 2; /* after a push */
     ck_assert_int_eq(alnplug_swap(session, "cuda", NULL), ALNPLUG_OK);
     assert_has(session_log->str, "the pool stays on the host");
     run_and_compare(session, t);
