@@ -82,8 +82,8 @@ static void set_columns(front *f) {
         const mask is_other = greater(c->letter.all, splat(LETTER_N - 1));
         const vector other = f->extra[k].ambiguous.all =
             pick(equal(c->letter.all, splat(PADDING)), splat(0), splat(s->ambiguous));
-        c->match.all = pick(is_other, other, c->match.all);
         c->mismatch.all = pick(is_other, other, c->mismatch.all);
+        c->match.all = prepare_choice(pick(is_other, other, c->match.all), c->mismatch.all);
     }
 }
 

@@ -10,7 +10,7 @@
 #define PADDING MAX_LETTERS /* a query letter */
 
 typedef struct column {
-    lanes letter, match, mismatch, e;
+    lanes letter, match, mismatch, e; /* `match` is prepared for choose() */
 } column;
 
 /* What only the general form of a row reads. */
@@ -73,8 +73,8 @@ INLINE vector plain_row(const costs *cost, const row *r, edge *left, bool is_loc
 #pragma GCC unroll 4
         for (; k < end; k++) {
             const vector up = above[k].all;
-            const vector score = pick(equal(columns[k].letter.all, letter), columns[k].match.all,
-                                      columns[k].mismatch.all);
+            const vector score = choose(equal(columns[k].letter.all, letter), columns[k].match.all,
+                                        columns[k].mismatch.all);
             const vector e = maximum(add(columns[k].e.all, deletion_next),
                                      e_has_floor ? subtract_to_zero(up, deletion_first)
                                                  : add(up, deletion_first));
@@ -133,7 +133,7 @@ INLINE void look_up_scores(const scheme *s, const row *r) {
             const column *c = &r->column[k];
             r->extra[k].score.all =
                 pick(is_n, r->extra[k].ambiguous.all,
-                     pick(equal(c->letter.all, r->letter), c->match.all, c->mismatch.all));
+                     choose(equal(c->letter.all, r->letter), c->match.all, c->mismatch.all));
         }
         return;
     }

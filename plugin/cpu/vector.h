@@ -159,6 +159,25 @@ INLINE mask unless(mask a, mask b) {
     return (mask)(a & ~b);
 }
 
+/* pick() between two constants, of which the first went through prepare_choice(). Intel's blend of
+ * 128 or 256 bits takes three operations, and this takes two. */
+#if defined(__x86_64__) && VECTOR_BITS < 512
+INLINE vector prepare_choice(vector set, vector clear) {
+    return set ^ clear;
+}
+INLINE vector choose(mask m, vector prepared, vector clear) {
+    return (m & prepared) ^ clear;
+}
+#else
+INLINE vector prepare_choice(vector set, vector clear) {
+    (void)clear;
+    return set;
+}
+INLINE vector choose(mask m, vector prepared, vector clear) {
+    return pick(m, prepared, clear);
+}
+#endif
+
 /* Moves each lane up by one, and puts `first` in lane 0. */
 INLINE vector shift_in(vector v, element first) {
     lanes fill = {splat(first)};
