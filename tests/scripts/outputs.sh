@@ -111,7 +111,7 @@ for plugin in $ALNPLUG_TEST_PLUGINS; do
 done
 
 # Progress shows on a terminal, and only there.
-slow='{ cat q.fq; sleep 1.5; } | alnplug align --gpu-plugin ref t.fa - -o slow.sam'
+slow='{ cat q.fq; sleep 3; } | alnplug align --gpu-plugin ref t.fa - -o slow.sam'
 script -qec "$slow" /dev/null | grep 'queries done in' >/dev/null
 [[ $(bash -c "$slow" 2>&1) != *'queries done in'* ]]
 
