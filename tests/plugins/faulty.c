@@ -95,6 +95,8 @@ static void forgetful_fini(alnplug_instance *instance) {
 
 const alnplug_plugin *alnplug_entry(uint32_t host_abi_version) {
     const char *options;
+    if (table.size != 0)
+        return &table;
     if (has("no-table") || alnplug_load("ref", &ref, &options, NULL) != ALNPLUG_OK)
         return NULL;
     table = *ref;
