@@ -4,7 +4,7 @@
 #include <alnplug/fibers.h>
 #include <stdatomic.h>
 
-#define SLOTS (128 * 1024)
+#define SLOTS ((size_t)128 * 1024)
 
 /* Item i makes i % 4 calls, each of which depends on the trial and the job that it picks. */
 typedef struct aligner {
@@ -77,7 +77,7 @@ static alnplug_tally run_loop(const char *plugin, alnplug_loop loop, aligner *a)
     ck_assert_int_eq(alnplug_for(session, &loop, &tally, NULL), ALNPLUG_OK);
     ck_assert_int_eq(a->wrong, 0);
     ck_assert_int_eq(a->bodies, (int)loop.count);
-    ck_assert_int_eq(a->answered + a->declined, (int)loop.count / 4 * 6);
+    ck_assert_int_eq(a->answered + a->declined, (int)(loop.count / 4 * 6));
     ck_assert_uint_eq(tally.calls, loop.count / 4 * 6);
     for (int i = 0; i < 2; i++) {
         attempt_free(a->answers[i]);
