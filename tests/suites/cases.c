@@ -80,10 +80,7 @@ START_TEST(random_batches) {
                                                        .jobs = seed % 10 == 0 ? 500 : 30,
                                                        .longest_query = 70,
                                                        .longest_target = 90});
-        g_autoptr(attempt) a = attempt_new(t);
-        submit_attempt(session, a);
-        ck_assert_int_eq(poll_attempt(session, a), ALNPLUG_OK);
-        assert_as_ref(a);
+        run_and_compare(session, t);
     }
     alnplug_close(session);
 }
@@ -109,10 +106,7 @@ START_TEST(every_byte) {
                                            .data = bytes,
                                            .length = sizeof bytes,
                                            .letters = letters[i]};
-        g_autoptr(attempt) a = attempt_new(t);
-        submit_attempt(session, a);
-        ck_assert_int_eq(poll_attempt(session, a), ALNPLUG_OK);
-        assert_as_ref(a);
+        run_and_compare(session, t);
     }
     alnplug_close(session);
 }

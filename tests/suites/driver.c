@@ -14,13 +14,6 @@ static void find_driver(void) {
     ck_assert_msg(driver != NULL, "libcuda.so.1 is not the stand-in");
 }
 
-static void run_and_compare(alnplug_session *session, const trial *t) {
-    g_autoptr(attempt) a = attempt_new(t);
-    submit_attempt(session, a);
-    ck_assert_int_eq(poll_attempt(session, a), ALNPLUG_OK);
-    assert_as_ref(a);
-}
-
 static void note_stage(void *stages, const alnplug_stage_end *end) {
     g_string_append_printf(stages, "%u", end->stage);
 }

@@ -55,6 +55,13 @@ void assert_as_ref(const attempt *a) {
     e.ref_table->fini(e.ref);
 }
 
+void run_and_compare(alnplug_session *session, const trial *t) {
+    g_autoptr(attempt) a = attempt_new(t);
+    submit_attempt(session, a);
+    ck_assert_int_eq(poll_attempt(session, a), ALNPLUG_OK);
+    assert_as_ref(a);
+}
+
 trial *plain_trial(uint64_t seed, uint64_t features, int jobs) {
     return trial_new(seed, &(recipe){.always = features,
                                      .sometimes = MODE_FEATURES,

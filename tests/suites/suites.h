@@ -31,6 +31,9 @@ alnplug_status poll_attempt(alnplug_session *session, attempt *a);
 /* Fails the test unless the attempt's hits are ref's. */
 void assert_as_ref(const attempt *a);
 
+/* Runs the trial on the session, and does the same. */
+void run_and_compare(alnplug_session *session, const trial *t);
+
 /* A trial with these features and no others. */
 trial *plain_trial(uint64_t seed, uint64_t features, int jobs);
 
