@@ -134,8 +134,8 @@ static void poll_engine(alnplug_session *s, engine *e, alnplug_ticket ticket,
         o->message = cause;
         settle(o, e, status);
     } else if (status == ALNPLUG_IDLE || status == ALNPLUG_INVALID) {
-        wait_for_news(s, microseconds < SHORT_WAIT ? microseconds
-                                                   : SHORT_WAIT); /* another thread has it */
+        const bool is_short = microseconds >= 0 && microseconds < SHORT_WAIT;
+        wait_for_news(s, is_short ? microseconds : SHORT_WAIT); /* another thread has it */
     } else if (status != ALNPLUG_PENDING) {
         /* The instance cannot be polled at all, as after a fork. */
         order *o = s->orders;
@@ -177,7 +177,9 @@ static void advance(alnplug_session *s, alnplug_ticket first, alnplug_ticket las
             poll_engine(s, s->fallback, ALNPLUG_ANY_TICKET, wait); /* to free one of its tickets */
     } else if (running[0] != NULL) {
         const order *o = running[running[1] != NULL && s->turn++ % 2 == 1];
-        poll_engine(s, o->engine, first == last ? o->engine_ticket : ALNPLUG_ANY_TICKET, wait);
+        const bool has_one = first == last;
+        poll_engine(s, o->engine, has_one ? o->engine_ticket : ALNPLUG_ANY_TICKET,
+                    has_one && microseconds == INT64_MAX ? ALNPLUG_FOREVER : wait);
     } else {
         wait_for_news(s, wait);
     }

@@ -294,9 +294,11 @@ typedef struct alnplug_config {
     uint32_t reserved;
     /* "key=value,key=value", or NULL. An unknown key is ALNPLUG_INVALID. Every plugin accepts:
      *   threads=N   workers to start. With 0 there are none: submit and poll do the work, and
-     *               work on a device is collected only during those calls.
-     *   memory=N    working memory per device, in bytes or with K, M or G. Larger batches are
-     * split. device=D    0, 0+1 or all. A CPU plugin ignores it. */
+     *               work on a device is collected only during those calls. With more, a poll
+     *               that waits for ever may work too.
+     *   memory=N    working memory per device, in bytes or with K, M or G. A larger batch is
+     *               split.
+     *   device=D    0, 0+1 or all. A CPU plugin ignores it. */
     const char *options;
     /* Returns a block for CIGARs, aligned to 4 bytes, or NULL, which fails the batch. The host
      * frees each block after the ticket completes, after a failure too. A plugin asks for a few

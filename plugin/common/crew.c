@@ -34,7 +34,7 @@ static void wait_until(crew *c, pthread_cond_t *signal, double deadline) {
     pthread_cond_timedwait(signal, &c->lock, &time);
 }
 
-static void nap(crew *c, double idle_since, double deadline) {
+static void nap(crew *c, pthread_cond_t *signal, double idle_since, double deadline) {
     const double now = seconds_now(), share = (now - idle_since) * NAP_SHARE;
     if (now - idle_since < SPIN_SECONDS) {
         pthread_mutex_unlock(&c->lock);
@@ -43,25 +43,29 @@ static void nap(crew *c, double idle_since, double deadline) {
         return;
     }
     const double end = now + (share < LONGEST_NAP ? share : LONGEST_NAP);
-    wait_until(c, &c->work, end < deadline ? end : deadline);
+    wait_until(c, signal, end < deadline ? end : deadline);
 }
 
 /* With the lock held: one step, or if there is none to take, one wait. */
-static step_result work_or_wait(crew *c, double *idle_since, double deadline) {
-    const uint64_t wakes = c->wakes;
+static step_result work_or_wait(crew *c, pthread_cond_t *signal, double *idle_since,
+                                double deadline) {
+    const uint64_t wakes = c->wakes, announcements = c->announcements;
     pthread_mutex_unlock(&c->lock);
     const step_result result = c->step(c->state);
     pthread_mutex_lock(&c->lock);
-    if (result == STEP_WORKED || wakes != c->wakes) {
+    if (deadline <= *idle_since)
+        return result;
+    if (result == STEP_WORKED || wakes != c->wakes ||
+        (signal == &c->news && announcements != c->announcements)) {
         *idle_since = seconds_now();
     } else if (result == STEP_WATCH && c->worker_count == 0) {
-        nap(c, *idle_since, deadline);
+        nap(c, signal, *idle_since, deadline);
     } else if (result == STEP_WATCH && !c->has_watcher) {
         c->has_watcher = true;
-        nap(c, *idle_since, deadline);
+        nap(c, signal, *idle_since, deadline);
         c->has_watcher = false;
     } else {
-        wait_until(c, &c->work, deadline);
+        wait_until(c, signal, deadline);
     }
     return result;
 }
@@ -71,7 +75,7 @@ static void *work(void *argument) {
     double idle_since = seconds_now();
     pthread_mutex_lock(&c->lock);
     while (!c->is_stopping)
-        work_or_wait(c, &idle_since, INFINITY);
+        work_or_wait(c, &c->work, &idle_since, INFINITY);
     pthread_mutex_unlock(&c->lock);
     return NULL;
 }
@@ -113,13 +117,14 @@ void crew_wake(crew *c) {
     pthread_mutex_lock(&c->lock);
     c->wakes++;
     pthread_cond_broadcast(&c->work);
+    if (c->has_helper || c->worker_count == 0)
+        pthread_cond_broadcast(&c->news);
     pthread_mutex_unlock(&c->lock);
 }
 
 void crew_announce(crew *c) {
-    if (c->worker_count == 0)
-        c->wakes++;
-    pthread_cond_broadcast(c->worker_count == 0 ? &c->work : &c->news);
+    c->announcements++;
+    pthread_cond_broadcast(&c->news);
 }
 
 bool crew_await(crew *c, crew_condition *condition, void *argument, int64_t microseconds) {
@@ -127,16 +132,25 @@ bool crew_await(crew *c, crew_condition *condition, void *argument, int64_t micr
         return true;
     double idle_since = seconds_now();
     const double deadline = microseconds < 0 ? INFINITY : idle_since + 1e-6 * (double)microseconds;
-    bool has_worked = false, holds;
+    const bool helps = c->worker_count > 0 && microseconds < 0 && !c->has_helper;
+    c->has_helper |= helps;
+    step_result last = STEP_IDLE;
+    bool holds;
     do {
-        if (c->worker_count == 0)
-            has_worked = work_or_wait(c, &idle_since, deadline) == STEP_WORKED;
+        if (c->worker_count == 0 || helps)
+            last = work_or_wait(c, &c->news, &idle_since, deadline);
         else if (microseconds != 0)
             wait_until(c, &c->news, deadline);
         holds = condition(argument);
     } while (!holds && seconds_now() < deadline);
-    if (has_worked) /* another caller must take the step that follows from this one's last */
+    c->has_helper &= !helps;
+    /* Another thread must take the step that follows from this one's last, or watch the device. */
+    if (helps && last != STEP_IDLE) {
+        c->wakes++;
+        pthread_cond_signal(&c->work);
+    } else if (last == STEP_WORKED) {
         crew_announce(c);
+    }
     return holds;
 }
 

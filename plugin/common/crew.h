@@ -17,8 +17,8 @@ typedef struct crew {
     void *state;
     pthread_mutex_t lock; /* also guards whatever the owner's conditions read */
     pthread_cond_t work, news;
-    uint64_t wakes;
-    bool has_watcher, is_stopping;
+    uint64_t wakes, announcements;
+    bool has_watcher, has_helper, is_stopping;
     int worker_count;
     pthread_t *workers;
 } crew;
@@ -38,7 +38,8 @@ void crew_announce(crew *c);
 typedef bool crew_condition(void *argument);
 
 /* With the lock held, which it releases meanwhile. Waits until the condition holds or the time is
- * up, and returns whether it holds. With no workers, the caller works while it waits. */
+ * up, and returns whether it holds. With no workers, the caller works while it waits. So does one
+ * caller at a time that waits for ever, since no step can make it late. */
 bool crew_await(crew *c, crew_condition *condition, void *argument, int64_t microseconds);
 
 /* With no workers, does what can be done without waiting. */

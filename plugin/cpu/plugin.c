@@ -109,7 +109,7 @@ static alnplug_status start(alnplug_instance *instance, const options *o, void *
     dealer_init(&self->dealer, instance, run);
     self->dealer.portion = portion;
     self->isa = set;
-    self->threads = (int)max64(o->threads, 1);
+    self->threads = o->threads + 1; /* with a caller that waits */
     self->budget = o->memory / self->threads;
     *state = self;
     return ALNPLUG_OK;

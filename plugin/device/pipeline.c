@@ -245,7 +245,7 @@ static bool try_plan(pipeline *p, flow *f) {
     slice *s = pop(&f->unplanned);
     if (s == NULL) {
         const int64_t size =
-            clamp64(divide_up((int64_t)count, max64(p->threads, 1)), SMALLEST_SLICE, SLICE_JOBS);
+            clamp64(divide_up((int64_t)count, p->threads + 1), SMALLEST_SLICE, SLICE_JOBS);
         s = new_slice(p, f->cursor, (uint64_t)min64((int64_t)f->cursor + size, (int64_t)count));
         if (s == NULL)
             return fail_for_slice(f);
