@@ -4,8 +4,14 @@ BASE_CPPFLAGS = -D_GNU_SOURCE -include config.h -I$(srcdir)/include
 AM_CPPFLAGS = $(BASE_CPPFLAGS) -I$(srcdir) -I$(srcdir)/plugin
 AM_DISTCHECK_CONFIGURE_FLAGS = --with-cuda-arch=one
 
-pkginclude_HEADERS = include/alnplug/fibers.h \
-	include/alnplug/host.h include/alnplug/plugin.h include/alnplug/timing.h
+pkginclude_HEADERS = \
+	include/alnplug/adapter.h \
+	include/alnplug/bwa.h \
+	include/alnplug/fibers.h \
+	include/alnplug/host.h \
+	include/alnplug/ksw2.h \
+	include/alnplug/plugin.h \
+	include/alnplug/timing.h
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = alnplug.pc
 

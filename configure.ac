@@ -23,6 +23,8 @@ AC_SUBST([WARNINGS])
 AC_SUBST([NVCC_WARNINGS])
 
 ALNPLUG_CUDA
+ALNPLUG_MINIMAP2
+ALNPLUG_BWA
 
 AS_CASE([$host_cpu], [x86_64], [have_cpu="yes, for SSE4.1, AVX2 and AVX-512BW"],
   [aarch64], [have_cpu="yes, for NEON"], [have_cpu="no (it has no vector code for $host_cpu)"])
@@ -45,8 +47,10 @@ AC_CONFIG_FILES([Makefile alnplug.pc])
 AC_OUTPUT
 
 dnl Even with --quiet.
-echo "cuda plugin:    $have_cuda"
-echo "opencl plugin:  $have_opencl"
-echo "cpu plugin:     $have_cpu"
-echo "test suites:    $have_tests"
+echo "cuda plugin:       $have_cuda"
+echo "opencl plugin:     $have_opencl"
+echo "cpu plugin:        $have_cpu"
+echo "alnplug-minimap2:  $have_minimap2"
+echo "alnplug-bwa:       $have_bwa"
+echo "test suites:       $have_tests"
 

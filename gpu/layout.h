@@ -182,8 +182,16 @@ enum { GPU_ENDS_LOCAL, GPU_ENDS_EDGES, GPU_ENDS_EXTEND }; /* where it looks for 
     X(rank, rank_jobs, GPU_WIDE, GPU_ENDS_LOCAL, 1, 0)                                             \
     X(filter, filter_hits, GPU_WIDE, GPU_ENDS_LOCAL, 1, 0)
 
+/* The kernels in mimics/, in the order of their operations. The opencl plugin has none. */
+#define GPU_MIMIC_KERNELS(X)                                                                       \
+    X(ksw2_extz2) X(ksw2_extd2) X(ksw2_exts2) X(bwa_extend2) X(bwa_global2) X(bwa_align2)
+
 #define GPU_KERNEL_ID(name, body, arithmetic, ends, pieces, column_set) GPU_KERNEL_##name,
-typedef enum gpu_kernel { GPU_KERNELS(GPU_KERNEL_ID) GPU_KERNEL_COUNT } gpu_kernel;
+#define GPU_MIMIC_ID(name) GPU_KERNEL_##name,
+typedef enum gpu_kernel {
+    GPU_KERNELS(GPU_KERNEL_ID) GPU_MIMIC_KERNELS(GPU_MIMIC_ID) GPU_KERNEL_COUNT
+} gpu_kernel;
+#define GPU_FIRST_MIMIC GPU_KERNEL_ksw2_extz2
 
 /* The buffers that follow gpu_params in every kernel's arguments. Several may be the same. */
 enum {

@@ -80,6 +80,11 @@ DEVICE word_pair shared_load_pair(const word_pair *pair) {
     return __ldcg(pair);
 }
 
+typedef struct __align__(16) quad {
+    uint32_t w[4];
+}
+quad;
+
 DEVICE int count_bits(uint32_t word) {
     return __popc(word);
 }
@@ -119,6 +124,9 @@ DEVICE uint32_t max3_16x2(uint32_t a, uint32_t b, uint32_t c) {
 }
 DEVICE uint32_t max3_u16x2(uint32_t a, uint32_t b, uint32_t c) {
     return __vimax3_u16x2(a, b, c);
+}
+DEVICE uint32_t min_16x2(uint32_t a, uint32_t b) {
+    return __vmins2(a, b);
 }
 DEVICE uint32_t min_u16x2(uint32_t a, uint32_t b) {
     return __vminu2(a, b);

@@ -5,16 +5,23 @@ lib_libalnplug_la_CPPFLAGS = $(BASE_CPPFLAGS)
 lib_libalnplug_la_LDFLAGS = -version-info 1:0:0 -Wl,--version-script=$(srcdir)/host/lib/exports.map
 lib_libalnplug_la_LIBADD = -ldl
 lib_libalnplug_la_SOURCES = \
+	host/lib/adapter.c \
+	host/lib/adapter.h \
+	host/lib/adapter_flags.c \
+	host/lib/adapter_verify.c \
+	host/lib/bundle.c \
+	host/lib/bundle.h \
 	host/lib/copy.c \
 	host/lib/copy.h \
 	host/lib/engine.c \
-	host/lib/fail.h \
 	host/lib/fallback.c \
 	host/lib/fiber.c \
 	host/lib/fiber.h \
 	host/lib/helpers.c \
+	host/lib/helpers.h \
 	host/lib/load.c \
 	host/lib/loop.c \
+	host/lib/loop.h \
 	host/lib/orders.c \
 	host/lib/round.c \
 	host/lib/round.h \
@@ -28,6 +35,8 @@ libexam_la_SOURCES = \
 	host/check/answers.c \
 	host/check/exam.c \
 	host/check/exam.h \
+	host/check/hard_pair.c \
+	host/check/hard_pair.h \
 	host/check/hits.c \
 	host/check/hits.h \
 	host/check/random.h \
@@ -80,3 +89,57 @@ libcli_la_SOURCES = \
 	host/cli/io/output.h \
 	host/cli/io/reads.c \
 	host/cli/io/reads.h
+
+EXTRA_DIST += host/wrapped.h
+wrap = $(foreach function,$(1),-Wl,--wrap=$(function))
+
+if HAVE_MINIMAP2
+# minimap2's own Makefile builds a copy of its source, with its own flags.
+if IS_ARM
+minimap2_flags = aarch64=1
+endif
+minimap2/libminimap2.a: minimap2.source
+	$(AM_V_GEN)rm -rf minimap2 && cp -R '$(MINIMAP2_SOURCE)' minimap2 && chmod -R u+w minimap2
+	$(AM_V_at)cd minimap2 && rm -f *.[oa] minimap2 && unset CFLAGS CPPFLAGS LDFLAGS && \
+		$(MAKE) MAKEOVERRIDES= CC='$(CC) -w' $(minimap2_flags) minimap2 >/dev/null
+minimap2.source: Makefile
+	$(AM_V_at)echo '$(MINIMAP2_SOURCE)' | cmp -s - $@ || echo '$(MINIMAP2_SOURCE)' >$@
+CLEANFILES += minimap2.source
+
+minimap2_cppflags = $(BASE_CPPFLAGS) -I$(srcdir)/host -isystem '$(MINIMAP2_SOURCE)'
+minimap2_calls = host/minimap2/calls.c host/minimap2/sites.c host/minimap2/sites.h host/minimap2/stock.h
+minimap2_wraps = $(call wrap,ksw_extz2_sse ksw_extd2_sse ksw_exts2_sse)
+minimap2_libraries = minimap2/libminimap2.a lib/libalnplug.la -lz -lm
+
+bin_PROGRAMS += bin/alnplug-minimap2
+bin_alnplug_minimap2_CPPFLAGS = $(minimap2_cppflags)
+bin_alnplug_minimap2_LDFLAGS = $(minimap2_wraps) \
+	$(call wrap,main kt_for km_init mm_check_opt mm_idx_reader_open mm_map_file mm_map_file_frag)
+bin_alnplug_minimap2_LDADD = minimap2/main.o $(minimap2_libraries)
+bin_alnplug_minimap2_DEPENDENCIES = minimap2/libminimap2.a lib/libalnplug.la
+bin_alnplug_minimap2_SOURCES = $(minimap2_calls) host/minimap2/main.c
+endif
+
+if HAVE_BWA
+bwa_calls = host/bwa/calls.c host/bwa/stock.h
+bwa_wraps = $(call wrap,ksw_extend2 ksw_global2 ksw_align2)
+# Only the archive has calls between its files for --wrap to catch.
+bwa_libraries = lib/libalnplug.la -l:libbwa.a -lz -lm
+
+bin_PROGRAMS += bin/alnplug-bwa
+bin_alnplug_bwa_CPPFLAGS = $(HOST_CPPFLAGS)
+bin_alnplug_bwa_LDFLAGS = $(bwa_wraps) $(call wrap,kt_for)
+bin_alnplug_bwa_LDADD = libcli.la $(bwa_libraries) $(CLI_LIBS)
+bin_alnplug_bwa_SOURCES = $(bwa_calls) \
+	host/bwa/align.c \
+	host/bwa/align.h \
+	host/bwa/chunk.c \
+	host/bwa/chunk.h \
+	host/bwa/help.c \
+	host/bwa/main.c \
+	host/bwa/options.c \
+	host/bwa/options.h
+endif
+
+clean-local:
+	rm -rf minimap2

@@ -10,6 +10,9 @@ in_plugin = $(AM_CFLAGS) -fvisibility=hidden
 noinst_LTLIBRARIES += libcommon.la libdevice.la
 libcommon_la_CFLAGS = $(in_plugin)
 libcommon_la_SOURCES = \
+	plugin/common/bwa_rules.c \
+	plugin/common/bwa_rules.h \
+	plugin/common/cigar.h \
 	plugin/common/crew.c \
 	plugin/common/crew.h \
 	plugin/common/instance.c \
@@ -18,6 +21,8 @@ libcommon_la_SOURCES = \
 	plugin/common/job.h \
 	plugin/common/message.c \
 	plugin/common/message.h \
+	plugin/common/mimic.c \
+	plugin/common/mimic.h \
 	plugin/common/options.c \
 	plugin/common/options.h \
 	plugin/common/pool.c \
@@ -48,6 +53,10 @@ libdevice_la_SOURCES = \
 	plugin/device/cut.h \
 	plugin/device/deliver.c \
 	plugin/device/device.h \
+	plugin/device/errand.c \
+	plugin/device/errand.h \
+	plugin/device/ferry.c \
+	plugin/device/ferry.h \
 	plugin/device/fill.c \
 	plugin/device/launch.c \
 	plugin/device/measure.c \
@@ -61,6 +70,8 @@ libdevice_la_SOURCES = \
 	plugin/device/resident.h \
 	plugin/device/shape.c \
 	plugin/device/shape.h \
+	plugin/device/shuttle.c \
+	plugin/device/shuttle.h \
 	plugin/device/slice.h \
 	plugin/device/timeline.c \
 	plugin/device/timeline.h \
@@ -71,9 +82,13 @@ plugins_ref_la_CFLAGS = $(in_plugin)
 plugins_ref_la_LDFLAGS = $(as_plugin)
 plugins_ref_la_LIBADD = libcommon.la
 plugins_ref_la_SOURCES = \
+	plugin/ref/bwa.c \
 	plugin/ref/end.c \
+	plugin/ref/ksw2.c \
 	plugin/ref/matrix.c \
 	plugin/ref/matrix.h \
+	plugin/ref/mimics.c \
+	plugin/ref/mimics.h \
 	plugin/ref/pairwise.h \
 	plugin/ref/plugin.c \
 	plugin/ref/run.c \
@@ -86,6 +101,10 @@ plugins_cpu_la_CFLAGS = $(in_plugin)
 plugins_cpu_la_LDFLAGS = $(as_plugin)
 plugins_cpu_la_LIBADD = libcommon.la
 plugins_cpu_la_SOURCES = \
+	plugin/cpu/bwa.c \
+	plugin/cpu/bwa.h \
+	plugin/cpu/bwa_group.h \
+	plugin/cpu/bwa_kernel.h \
 	plugin/cpu/forward.c \
 	plugin/cpu/forward.h \
 	plugin/cpu/front.h \
@@ -103,7 +122,8 @@ plugins_cpu_la_SOURCES = \
 	plugin/cpu/workspace.h
 
 # One source, compiled for each instruction set.
-vector_kernel = plugin/cpu/kernel_8.c plugin/cpu/kernel_16.c plugin/cpu/kernel_32.c
+vector_kernel = plugin/cpu/kernel_8.c plugin/cpu/kernel_16.c plugin/cpu/kernel_32.c \
+	plugin/cpu/bwa_16.c plugin/cpu/bwa_32.c
 if IS_X86
 noinst_LTLIBRARIES += libsse41.la
 plugins_cpu_la_LIBADD += libsse41.la
@@ -144,7 +164,17 @@ kernel_bodies = \
 	gpu/trace.h \
 	gpu/kernels.h
 kernel_types = gpu/layout.h gpu/context.h
-EXTRA_DIST += $(opencl_parts) gpu/kernels.cu gpu/warp_cuda.h
+mimic_parts = \
+	gpu/mimics/bwa.h \
+	gpu/mimics/bwa_row.h \
+	gpu/mimics/errand.h \
+	gpu/mimics/kernels.cu \
+	gpu/mimics/kernels.h \
+	gpu/mimics/ksw2.h \
+	gpu/mimics/ksw2_block.h \
+	gpu/mimics/ksw2_sweep.h \
+	gpu/mimics/layout.h
+EXTRA_DIST += $(opencl_parts) $(mimic_parts) gpu/kernels.cu gpu/warp_cuda.h
 
 opencl_parts = gpu/types_opencl.h $(kernel_types) gpu/warp_opencl.h $(kernel_bodies) gpu/kernels.cl
 if HAVE_OPENCL
@@ -179,14 +209,16 @@ plugins_cuda_la_SOURCES = \
 	plugin/cuda/fatbin.S \
 	plugin/cuda/plugin.c
 
-# libtool cannot drive nvcc, so the kernels become a file that fatbin.S includes.
-plugin/cuda/plugins_cuda_la-fatbin.$(lo): kernels.fatbin
+# libtool cannot drive nvcc, so the kernels become files that fatbin.S includes.
+plugin/cuda/plugins_cuda_la-fatbin.$(lo): kernels.fatbin mimics.fatbin
 kernels.fatbin: gpu/kernels.cu gpu/warp_cuda.h $(kernel_types) $(kernel_bodies) nvcc.command
 	$(AM_V_GEN)$(NVCC_COMMAND) -o $@ $(srcdir)/gpu/kernels.cu
+mimics.fatbin: $(mimic_parts) gpu/warp_cuda.h gpu/warp.h $(kernel_types) nvcc.command
+	$(AM_V_GEN)$(NVCC_COMMAND) -I$(srcdir)/include -o $@ $(srcdir)/gpu/mimics/kernels.cu
 
 # It changes only when the command does, so that configuring again costs no compile.
 NVCC_COMMAND = $(NVCC) -fatbin --threads 0 -Xfatbin -compress-all $(NVCC_TARGETS) $(NVCC_WARNINGS) $(NVCCFLAGS)
 nvcc.command: Makefile
 	$(AM_V_at)echo '$(NVCC_COMMAND)' | cmp -s - $@ || echo '$(NVCC_COMMAND)' >$@
-CLEANFILES += kernels.fatbin nvcc.command
+CLEANFILES += kernels.fatbin mimics.fatbin nvcc.command
 endif

@@ -1,5 +1,5 @@
 as_test_module = -module -avoid-version -shared -rpath /nowhere
-EXTRA_DIST += tests/cases.tsv tests/cross tests/speed/table tests/run tests/scripts
+EXTRA_DIST += tests/cases.tsv tests/cross tests/speed/hosts tests/speed/table tests/run tests/scripts
 
 check_LTLIBRARIES = tests/plugins/faulty.la tests/plugins/tiny.la
 tests_plugins_faulty_la_LDFLAGS = $(as_test_module)
@@ -12,12 +12,13 @@ if HAVE_CUDA
 # The stand-in for the driver, which is never installed.
 check_LTLIBRARIES += tests/driver/libcuda.la
 tests_driver_libcuda_la_CPPFLAGS = $(AM_CPPFLAGS) $(CUDA_CPPFLAGS)
-tests_driver_libcuda_la_CFLAGS = $(in_plugin)
+tests_driver_libcuda_la_CFLAGS = $(in_plugin) -fno-strict-aliasing
 tests_driver_libcuda_la_LDFLAGS = -version-info 1:0:0 -shared -rpath /nowhere
 tests_driver_libcuda_la_SOURCES = \
 	host/lib/fiber.c \
 	tests/emulator/kernels.c \
 	tests/emulator/kernels.h \
+	tests/emulator/mimics.c \
 	tests/emulator/stand_in.c \
 	tests/emulator/stand_in.h \
 	tests/emulator/warp_host.h \
@@ -32,6 +33,9 @@ TESTS = \
 	tests/scripts/conformance_opencl.sh \
 	tests/scripts/conformance_cpu.sh \
 	tests/scripts/neon.sh \
+	tests/scripts/minimap2.sh \
+	tests/scripts/bwa.sh \
+	tests/scripts/calls.sh \
 	tests/scripts/reads.sh \
 	tests/scripts/conformance_card.sh \
 	tests/scripts/wrong_plugins.sh \
@@ -40,8 +44,29 @@ TESTS = \
 	tests/scripts/formats.sh \
 	tests/scripts/installed.sh
 
+check_PROGRAMS = tests/simulate
+tests_simulate_CPPFLAGS = $(HOST_CPPFLAGS)
+tests_simulate_LDADD = $(CLI_LIBS) -lm
+tests_simulate_SOURCES = tests/speed/simulate.c
+
+call_driver = tests/calls/driver.c tests/calls/driver.h host/check/hard_pair.c
+if HAVE_MINIMAP2
+check_PROGRAMS += tests/minimap2-calls
+tests_minimap2_calls_CPPFLAGS = $(minimap2_cppflags)
+tests_minimap2_calls_LDFLAGS = $(minimap2_wraps)
+tests_minimap2_calls_LDADD = $(minimap2_libraries)
+tests_minimap2_calls_SOURCES = $(call_driver) $(minimap2_calls) tests/calls/minimap2.c
+endif
+if HAVE_BWA
+check_PROGRAMS += tests/bwa-calls
+tests_bwa_calls_CPPFLAGS = $(HOST_CPPFLAGS)
+tests_bwa_calls_LDFLAGS = $(bwa_wraps)
+tests_bwa_calls_LDADD = $(bwa_libraries)
+tests_bwa_calls_SOURCES = $(call_driver) $(bwa_calls) tests/calls/bwa.c
+endif
+
 if HAVE_TESTS
-check_PROGRAMS = tests/units tests/versus-parasail
+check_PROGRAMS += tests/units tests/versus-parasail
 tests_versus_parasail_CPPFLAGS = $(HOST_CPPFLAGS)
 tests_versus_parasail_LDADD = libcli.la libexam.la lib/libalnplug.la $(CLI_LIBS) -lparasail -lm
 tests_versus_parasail_SOURCES = tests/speed/parasail.c
@@ -65,6 +90,7 @@ tested_plugins = $(filter-out $(if $(wildcard /etc/OpenCL/vendors/*.icd),,opencl
 AM_TESTS_ENVIRONMENT = export \
 	ALNPLUG_SOURCE='$(abs_srcdir)' ALNPLUG_BUILD_DIR='$(abs_builddir)' CFLAGS='$(CFLAGS)' \
 	ALNPLUG_TEST_PLUGINS='$(tested_plugins)' \
-	ALNPLUG_PATH='$(abs_builddir)/tests/plugins/.libs' PATH="$(abs_builddir)/bin:$$PATH" \
+	ALNPLUG_PATH='$(abs_builddir)/tests/plugins/.libs' \
+	PATH="$(abs_builddir)/bin:$(abs_builddir)/tests:$$PATH" \
 	LD_LIBRARY_PATH="$(abs_builddir)/tests/driver/.libs:$${LD_LIBRARY_PATH:-/nonexistent}"; \
 	unset ALNPLUG_PLUGIN;

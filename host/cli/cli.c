@@ -1,8 +1,14 @@
 #include "cli.h"
 
+#include <errno.h>
+#include <htslib/hts_log.h>
+#include <locale.h>
+#include <signal.h>
 #include <stdio.h>
 
 static const char *const modes[] = {"local", "global", "semiglobal", "extend"};
+
+static const char *program_name = "alnplug";
 
 void cli_set_error(GError **error, int code, const char *format, ...) {
     va_list arguments;
@@ -20,7 +26,25 @@ void cli_say(const char *format, ...) {
     for (char *c = text; *c != '\0'; c++)
         if (g_ascii_iscntrl(*c))
             *c = '?';
-    (void)fprintf(stderr, "alnplug: %s\n", text);
+    (void)fprintf(stderr, "%s: %s\n", program_name, text);
+}
+
+void cli_begin(const char *program) {
+    program_name = program;
+    (void)setlocale(LC_CTYPE, "");
+    (void)signal(SIGPIPE, SIG_IGN); /* a closed pipe is then a write error, with a message */
+    hts_set_log_level(HTS_LOG_OFF);
+}
+
+int cli_end(GError **error) {
+    if (*error == NULL && (fflush(stdout) != 0 || ferror(stdout)))
+        cli_set_error(error, EXIT_FAILED, "cannot write to standard output: %s", g_strerror(errno));
+    if (*error == NULL)
+        return 0;
+    cli_say("%s", (*error)->message);
+    if ((*error)->code == EXIT_WRONG_CALL)
+        cli_say("see '%s --help'", g_get_prgname() != NULL ? g_get_prgname() : program_name);
+    return (*error)->code;
 }
 
 bool cli_parse(const usage *u, const GOptionEntry *entries, int *argc, char ***argv,

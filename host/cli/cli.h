@@ -14,6 +14,11 @@ enum { EXIT_FAILED = 1, EXIT_WRONG_CALL = 2 };
 #define WRONG_CALL(error, ...) (cli_set_error(error, EXIT_WRONG_CALL, __VA_ARGS__), false)
 void cli_set_error(GError **error, int code, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
+/* The first and the last that a program does. The second reports the error, or a failure to write
+ * standard output, and returns the exit code. */
+void cli_begin(const char *program);
+int cli_end(GError **error);
+
 /* A line on standard error, after the program's name. */
 void cli_say(const char *format, ...) G_GNUC_PRINTF(1, 2);
 

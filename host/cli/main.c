@@ -1,10 +1,6 @@
 /* The alnplug command. */
 #include "cli.h"
 
-#include <errno.h>
-#include <htslib/hts_log.h>
-#include <locale.h>
-#include <signal.h>
 #include <stdio.h>
 
 static const struct {
@@ -52,17 +48,8 @@ int main(int argc, char **argv) {
         print_help(stderr);
         return EXIT_WRONG_CALL;
     }
-    (void)setlocale(LC_CTYPE, "");
-    (void)signal(SIGPIPE, SIG_IGN); /* a closed pipe is then a write error, with a message */
-    hts_set_log_level(HTS_LOG_OFF);
+    cli_begin("alnplug");
     g_autoptr(GError) error = NULL;
-    if (run(argc, argv, &error) && (fflush(stdout) != 0 || ferror(stdout)))
-        cli_set_error(&error, EXIT_FAILED, "cannot write to standard output: %s",
-                      g_strerror(errno));
-    if (error == NULL)
-        return 0;
-    cli_say("%s", error->message);
-    if (error->code == EXIT_WRONG_CALL)
-        cli_say("see '%s --help'", g_get_prgname() != NULL ? g_get_prgname() : "alnplug");
-    return error->code;
+    run(argc, argv, &error);
+    return cli_end(&error);
 }

@@ -2,13 +2,7 @@
 #ifndef LIB_COPY_H
 #define LIB_COPY_H
 
-#include <alnplug/host.h>
-#include <stdbool.h>
-#include <stddef.h>
-
-/* Whether a struct that starts with its size is long enough to have the field. */
-#define HAS_FIELD(pointer, type, field)                                                            \
-    ((pointer)->size >= offsetof(type, field) + sizeof(((type *)0)->field))
+#include "helpers.h"
 
 /* Once memory runs out, copies are NULL and `has_failed` is set. */
 typedef struct arena {

@@ -1,9 +1,9 @@
-/* Messages, status names and CIGAR blocks. */
-#include "fail.h"
+#include "helpers.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 
 void explain(alnplug_message *message, const char *format, ...) {
     alnplug_message text;
@@ -13,6 +13,25 @@ void explain(alnplug_message *message, const char *format, ...) {
     va_end(arguments);
     if (message != NULL)
         memcpy(message->text, text.text, strlen(text.text) + 1);
+}
+
+bool has_known_fields(const void *sized, size_t known) {
+    for (size_t i = known; i < *(const uint32_t *)sized; i++)
+        if (((const uint8_t *)sized)[i] != 0)
+            return false;
+    return true;
+}
+
+int64_t microseconds_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000000 + now.tv_nsec / 1000;
+}
+
+bool is_on_device(alnplug_session *session) {
+    alnplug_description description = {.size = sizeof description};
+    return alnplug_describe(session, &description, NULL) == ALNPLUG_OK &&
+           description.device_kind == ALNPLUG_DEVICE_GPU;
 }
 
 const char *alnplug_status_name(alnplug_status status) {

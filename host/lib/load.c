@@ -1,5 +1,5 @@
 /* Finding a plugin's file, and loading its table. */
-#include "fail.h"
+#include "helpers.h"
 
 #include <dirent.h>
 #include <dlfcn.h>

@@ -1,4 +1,7 @@
-/* alnplug_for() and alnplug_await(): each thread alternates between two groups of fibers. */
+/* alnplug_for() and alnplug_await(). A thread wakes the fibers whose hits have come, and begins
+ * another item only when there are none, so it has only as many under way as the wait calls for. */
+#include "loop.h"
+
 #include "fiber.h"
 #include "round.h"
 
@@ -8,6 +11,8 @@
 #include <sys/mman.h>
 
 #define DEFAULT_FIBERS 1024
+#define DEVICE_ROUND_CALLS 64
+#define PROCESSOR_ROUND_CALLS 256
 #define DEFAULT_STACK (128 << 10)
 #define SMALLEST_STACK (16 << 10)
 #define PAGE 4096
@@ -18,41 +23,42 @@
 typedef struct plan {
     alnplug_loop loop;
     alnplug_session *session;
-    uint32_t group_fibers; /* the most that a group starts */
+    bool is_device;
+    uint32_t most_items; /* that a thread has under way */
     _Atomic uint64_t next_item;
     _Atomic bool has_overflowed;
 } plan;
 
 typedef struct strand {
     fiber fiber;
-    bool has_started, is_asleep;
+    struct strand *next_idle;
 } strand;
-
-typedef struct group {
-    call_round round;
-    uint32_t first, count; /* its strands */
-    uint32_t items;        /* under way */
-    uint64_t bases, cells;
-} group;
 
 typedef struct worker {
     plan *plan;
     uint32_t first_slot;
     pthread_t thread;
     char *stacks;
-    strand *strands;
+    strand *strands, *idle, *running;
+    uint32_t strand_count, started; /* that it may have, and that it has used */
     fiber scheduler;
-    group groups[2], *group;
-    strand *running;
+    rounds rounds;
+    uint32_t items; /* under way */
+    uint64_t bases;
     uint64_t held_item, held_bases; /* taken from the loop, but not yet begun */
     alnplug_tally tally;
 } worker;
 
 static _Thread_local worker *this_worker;
 
-/* Whether the running group may begin the held item. Takes one if none is held. */
+/* Whether the thread may begin the held item. Takes one if none is held. */
 static bool has_item(worker *w) {
     const alnplug_loop *loop = &w->plan->loop;
+    const uint64_t most_bases = loop->max_bases / loop->threads;
+    /* Items so large that too few fit for a round to pay are best left to other threads. */
+    if (w->items == w->strand_count ||
+        (w->items > 0 && w->bases / w->items * loop->min_calls > most_bases))
+        return false;
     if (w->held_item == NO_ITEM) {
         const uint64_t index =
             w->plan->next_item < loop->count ? atomic_fetch_add(&w->plan->next_item, 1) : NO_ITEM;
@@ -61,104 +67,112 @@ static bool has_item(worker *w) {
         w->held_item = index;
         w->held_bases = loop->bases != NULL ? loop->bases(loop->context, index) : 0;
     }
-    return w->group->items == 0 ||
-           w->group->bases + w->held_bases <= loop->max_bases / loop->threads / 2;
+    return w->items == 0 || w->bases + w->held_bases <= most_bases;
 }
 
 static void strand_main(void) {
     fiber_arrive();
     worker *w = this_worker;
     strand *self = w->running;
-    group *g = w->group;
     const alnplug_loop *loop = &w->plan->loop;
     for (;;) {
-        while (has_item(w)) {
-            const uint64_t index = w->held_item, bases = w->held_bases;
-            w->held_item = NO_ITEM;
-            g->items++;
-            g->bases += bases;
-            loop->body(loop->context, index, w->first_slot + (uint32_t)(self - w->strands));
-            g->items--;
-            g->bases -= bases;
-        }
+        const uint64_t index = w->held_item, bases = w->held_bases;
+        w->held_item = NO_ITEM;
+        w->items++;
+        w->bases += bases;
+        loop->body(loop->context, index, w->first_slot + (uint32_t)(self - w->strands));
+        w->items--;
+        w->bases -= bases;
+        self->next_idle = w->idle;
+        w->idle = self;
         fiber_switch(&self->fiber, &w->scheduler);
     }
 }
 
-static void resume(worker *w, uint32_t number) {
-    strand *s = &w->strands[number];
-    const size_t bytes = w->plan->loop.stack_bytes;
-    char *stack = w->stacks + number * bytes;
-    if (!s->has_started) {
-        *(uint64_t *)stack = CANARY;
-        fiber_reset(&s->fiber, stack, bytes, strand_main);
-    }
-    s->has_started = true;
-    s->is_asleep = false;
+static uint64_t *canary_of(const worker *w, const strand *s) {
+    return (uint64_t *)(w->stacks + (size_t)(s - w->strands) * w->plan->loop.stack_bytes);
+}
+
+static void resume(worker *w, strand *s) {
     w->running = s;
     fiber_switch(&w->scheduler, &s->fiber);
     w->running = NULL;
-    if (*(const uint64_t *)stack != CANARY)
-        w->plan->has_overflowed = true;
+    rounds_send_if_full(&w->rounds);
 }
 
-/* Wakes the group's sleepers with their hits, fills it with new items, and sends its next round. */
-static void take_turn(worker *w, group *g, group *other) {
-    const alnplug_loop *loop = &w->plan->loop;
-    round_collect(&g->round, &w->tally);
-    w->group = g;
-    g->cells = 0;
-    for (uint32_t i = g->first, sleepers = g->items; sleepers > 0; i++)
-        if (w->strands[i].is_asleep) {
-            sleepers--;
-            resume(w, i);
+static void begin_item(worker *w) {
+    strand *s = w->idle;
+    if (s != NULL) {
+        w->idle = s->next_idle;
+    } else {
+        s = &w->strands[w->started++];
+        *canary_of(w, s) = CANARY;
+        fiber_reset(&s->fiber, (char *)canary_of(w, s), w->plan->loop.stack_bytes, strand_main);
+    }
+    resume(w, s);
+}
+
+static void wake(worker *w, bundle *b) {
+    for (uint32_t i = 0; i < b->count; i++) {
+        const wish *answered = bundle_answer(b, i);
+        if (b->session == w->plan->session &&
+            (answered->status == ALNPLUG_OK || answered->status == ALNPLUG_NO_HIT)) {
+            w->tally.served_calls++;
+            w->tally.served_cells += answered->cells;
         }
-    for (uint32_t i = g->first; i < g->first + g->count && has_item(w); i++)
-        if (!w->strands[i].is_asleep)
-            resume(w, i);
-    g->round.counts = g->cells >= loop->min_cells;
-    w->tally.rounds += g->round.counts && g->round.wishes != NULL;
-    round_submit(&g->round, &other->round, g->round.counts ? w->plan->session : loop->small_rounds,
-                 &w->tally);
+        resume(w, answered->waiter);
+    }
+    rounds_recycle(&w->rounds, b);
+}
+
+static void run_items(worker *w) {
+    const alnplug_loop *loop = &w->plan->loop;
+    w->rounds = (rounds){.session = w->plan->session,
+                         .is_device = w->plan->is_device,
+                         .round_calls = loop->round_calls};
+    this_worker = w;
+    for (;;) {
+        bundle *b = rounds_take(&w->rounds);
+        if (b != NULL)
+            wake(w, b);
+        else if (has_item(w))
+            begin_item(w);
+        else if (w->items > 0)
+            rounds_stall(&w->rounds, w->items < loop->min_calls, loop->small_rounds);
+        else
+            break;
+    }
+    this_worker = NULL;
+    w->tally.rounds = w->rounds.count;
+    rounds_free(&w->rounds);
 }
 
 static void *work(void *argument) {
     worker *w = argument;
-    const plan *p = w->plan;
-    uint32_t fibers = p->loop.fibers < 2 * p->group_fibers ? p->loop.fibers : 2 * p->group_fibers;
-    w->strands = calloc(fibers, sizeof *w->strands);
+    const size_t bytes = w->plan->loop.stack_bytes;
+    w->strand_count = w->plan->most_items;
+    w->strands = calloc(w->strand_count, sizeof *w->strands);
     w->stacks = MAP_FAILED;
-    while (w->strands != NULL && fibers > 0 &&
-           (w->stacks = mmap(NULL, (size_t)fibers * p->loop.stack_bytes, PROT_READ | PROT_WRITE,
+    while (w->strands != NULL && w->strand_count > 0 &&
+           (w->stacks = mmap(NULL, w->strand_count * bytes, PROT_READ | PROT_WRITE,
                              MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0)) ==
                MAP_FAILED)
-        fibers /= 2;
+        w->strand_count /= 2;
     if (w->stacks != MAP_FAILED) {
-        (void)madvise(w->stacks, (size_t)fibers * p->loop.stack_bytes, MADV_NOHUGEPAGE);
-        w->groups[0].count = w->groups[1].first = (fibers + 1) / 2;
-        w->groups[1].count = fibers / 2;
-        this_worker = w;
-        do {
-            take_turn(w, &w->groups[0], &w->groups[1]);
-            take_turn(w, &w->groups[1], &w->groups[0]);
-        } while (w->groups[0].items + w->groups[1].items > 0 || w->held_item != NO_ITEM);
-        this_worker = NULL;
-        for (uint32_t i = 0; i < fibers; i++)
-            fiber_discard(&w->strands[i].fiber);
-        munmap(w->stacks, (size_t)fibers * p->loop.stack_bytes);
+        (void)madvise(w->stacks, w->strand_count * bytes, MADV_NOHUGEPAGE);
+        run_items(w);
+        for (strand *s = w->strands; s < w->strands + w->started; s++) {
+            fiber_discard(&s->fiber);
+            if (*canary_of(w, s) != CANARY)
+                w->plan->has_overflowed = true;
+        }
+        munmap(w->stacks, w->strand_count * bytes);
     }
     free(w->strands);
     return NULL;
 }
 
-static bool has_known_fields(const void *sized, size_t known) {
-    for (size_t i = known; i < *(const uint32_t *)sized; i++)
-        if (((const uint8_t *)sized)[i] != 0)
-            return false;
-    return true;
-}
-
-static alnplug_status read_loop(const alnplug_loop *in, plan *p, alnplug_message *message) {
+alnplug_status loop_copy(const alnplug_loop *in, alnplug_loop *out, alnplug_message *message) {
     if (in == NULL || in->size < sizeof *in || in->body == NULL ||
         (in->bases == NULL) != (in->max_bases == 0))
         return FAILURE(message, ALNPLUG_INVALID,
@@ -166,16 +180,30 @@ static alnplug_status read_loop(const alnplug_loop *in, plan *p, alnplug_message
     if (!has_known_fields(in, sizeof *in))
         return FAILURE(message, ALNPLUG_UNSUPPORTED,
                        "alnplug_loop sets a field that this library does not know");
-    alnplug_loop *loop = memcpy(&p->loop, in, sizeof *in);
+    *out = *in;
+    out->size = sizeof *out;
+    return ALNPLUG_OK;
+}
+
+static alnplug_status read_loop(const alnplug_loop *in, plan *p, alnplug_message *message) {
+    alnplug_loop *loop = &p->loop;
+    const alnplug_status status = loop_copy(in, loop, message);
+    if (status != ALNPLUG_OK)
+        return status;
     loop->threads += loop->threads == 0;
     loop->fibers = loop->fibers != 0 ? loop->fibers : DEFAULT_FIBERS;
     loop->stack_bytes = loop->stack_bytes != 0 ? loop->stack_bytes / PAGE * PAGE : DEFAULT_STACK;
     if (loop->stack_bytes < SMALLEST_STACK || (uint64_t)loop->threads * loop->fibers > INT32_MAX)
         return FAILURE(message, ALNPLUG_INVALID,
                        "a stack is below 16 KiB, or there are 2^31 fibers");
-    /* Few items are spread over all groups, so that they still overlap. */
-    const uint64_t even = loop->count / (2 * (uint64_t)loop->threads) + 1;
-    p->group_fibers = even < loop->fibers ? (uint32_t)even : loop->fibers;
+    p->is_device = is_on_device(p->session);
+    if (loop->round_calls == 0)
+        loop->round_calls = p->is_device ? DEVICE_ROUND_CALLS : PROCESSOR_ROUND_CALLS;
+    /* Few items are spread over all threads, and very few are dealt one at a time. */
+    const uint64_t even = loop->count / loop->threads + 1;
+    p->most_items = even <= 2 * (uint64_t)loop->min_calls ? 1
+                    : even < loop->fibers                 ? (uint32_t)even
+                                                          : loop->fibers;
     return ALNPLUG_OK;
 }
 
@@ -233,15 +261,14 @@ alnplug_status alnplug_await(const alnplug_call *call, alnplug_message *message)
             message, ALNPLUG_UNSUPPORTED,
             "the call is outside a loop's body, or sets a field that this library does not know");
     const alnplug_sequence *sides = call->job;
-    wish mine = {w->group->round.wishes, call,
-                 call->cells != 0 ? call->cells : (uint64_t)sides[0].length * sides[1].length,
-                 ALNPLUG_PENDING, message};
-    w->group->round.wishes = &mine;
-    w->group->cells += mine.cells;
+    wish mine = {call, call->cells != 0 ? call->cells : (uint64_t)sides[0].length * sides[1].length,
+                 ALNPLUG_PENDING, message, w->running};
     w->tally.calls++;
     w->tally.cells += mine.cells;
-    w->running->is_asleep = true;
+    if (mine.cells < w->plan->loop.min_cells)
+        return FAILURE(message, ALNPLUG_UNSUPPORTED, "the call is too small to pay");
+    if (!rounds_add(&w->rounds, &mine))
+        return NO_MEMORY(message);
     fiber_switch(&w->running->fiber, &w->scheduler);
-    return mine
-        .status; // NOLINT(clang-analyzer-core.StackAddressEscape): the round has let go of it
+    return mine.status;
 }

@@ -9,12 +9,6 @@
 #define SHORT_WAIT 500
 #define LONG_WAIT 20000
 
-static int64_t microseconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000000 + now.tv_nsec / 1000;
-}
-
 static void wait_for_news(alnplug_session *s, int64_t microseconds) {
     const int64_t end = microseconds_now() + microseconds;
     const struct timespec time = {(time_t)(end / 1000000), (long)(end % 1000000) * 1000};

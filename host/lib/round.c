@@ -2,145 +2,142 @@
 
 #include "session.h"
 
+#include <stdlib.h>
 #include <unistd.h>
 
-#define BUSY_PAUSE 200 /* microseconds */
+#define SIZE_CLASSES 4
+#define FIRST_CLASS_CELLS ((uint64_t)1 << 18) /* each next class takes eight times as many */
+#define NARROWEST_WIDTH 128                   /* a device gains nothing from a narrower job */
+#define MOST_THIN_AWAY 2                      /* of a kind; later calls wait, and fill a bundle */
 
-struct bundle {
-    bundle *next;
-    wish *wishes;
-    uint64_t count, symbols;
-    uint8_t *hits;
-    alnplug_ticket ticket; /* or 0 once it is collected */
-    alnplug_blocks cigars; /* a plugin may allocate for two batches at once */
-};
+/* In microseconds. */
+#define POLL_INTERVAL 100
+#define STALL_WAIT 200
 
-static bool is_same_kind(const alnplug_call *a, const alnplug_call *b) {
-    const uint32_t size = *(const uint32_t *)a->params;
-    return a->operation == b->operation && a->job_size == b->job_size &&
-           a->hit_size == b->hit_size && a->letters == b->letters &&
-           size == *(const uint32_t *)b->params && memcmp(a->params, b->params, size) == 0;
+static int size_class_of(const rounds *r, const wish *w) {
+    const alnplug_sequence *sides = w->call->job;
+    const uint64_t longer = sides[sides[1].length > sides[0].length].length;
+    const uint64_t cells =
+        w->cells > NARROWEST_WIDTH * longer ? w->cells : NARROWEST_WIDTH * longer;
+    int size_class = 0;
+    while (r->is_device && size_class + 1 < SIZE_CLASSES &&
+           cells >= FIRST_CLASS_CELLS << 3 * size_class)
+        size_class++;
+    return size_class;
 }
 
-static void refuse_all(wish *first, alnplug_status status, const char *cause) {
-    for (wish *w = first; w != NULL; w = w->next)
-        w->status = FAILURE(w->message, status, "%s", cause);
+static bundle *unlink_bundle(bundle **link) {
+    bundle *b = *link;
+    *link = b->next;
+    return b;
 }
 
-static void sort_wishes(call_round *r) {
-    while (r->wishes != NULL) {
-        bundle *b = r->bundles;
-        while (b != NULL && !is_same_kind(b->wishes->call, r->wishes->call))
-            b = b->next;
-        if (b == NULL) {
-            b = alnplug_blocks_allocate(&r->memory, sizeof *b);
-            if (b == NULL)
-                return;
-            *b = (bundle){.next = r->bundles};
-            r->bundles = b;
-        }
-        wish *w = r->wishes;
-        const alnplug_sequence *sides = w->call->job;
-        r->wishes = w->next;
-        w->next = b->wishes;
-        b->wishes = w;
-        b->count++;
-        b->symbols += (uint64_t)sides[0].length + sides[1].length;
-    }
+static void append(bundle **list, bundle *b) {
+    while (*list != NULL)
+        list = &(*list)->next;
+    b->next = NULL;
+    *list = b;
 }
 
-static void gather(const bundle *b, uint8_t *jobs, uint8_t *symbols) {
-    uint64_t offset = 0;
-    for (const wish *w = b->wishes; w != NULL; w = w->next) {
-        alnplug_sequence *sides = memcpy(jobs, w->call->job, w->call->job_size);
-        for (int i = 0; i < 2; i++) {
-            if (sides[i].length > 0)
-                memcpy(symbols + offset,
-                       (const uint8_t *)(i == 0 ? w->call->query : w->call->target) +
-                           sides[i].offset,
-                       sides[i].length);
-            sides[i].offset = offset;
-            offset += sides[i].length;
-        }
-        jobs += w->call->job_size;
-    }
+bool rounds_add(rounds *r, wish *w) {
+    const int size_class = size_class_of(r, w);
+    r->fresh_calls++;
+    for (bundle *b = r->open; b != NULL; b = b->next)
+        if (bundle_suits(b, w->call, size_class))
+            return bundle_add(b, w);
+    if (r->spare == NULL && (r->spare = calloc(1, sizeof *r->spare)) == NULL)
+        return false;
+    r->spare->size_class = size_class;
+    if (!bundle_add(r->spare, w))
+        return false;
+    append(&r->open, unlink_bundle(&r->spare));
+    return true;
 }
 
-static void submit_bundle(call_round *r, bundle *b, call_round *other, alnplug_tally *tally) {
-    const alnplug_call *kind = b->wishes->call;
-    b->hits = alnplug_blocks_allocate(&r->memory,
-                                      b->count * (kind->hit_size + kind->job_size) + b->symbols);
-    if (b->hits == NULL) {
-        refuse_all(b->wishes, ALNPLUG_OUT_OF_MEMORY, "out of host memory");
-        return;
-    }
-    uint8_t *jobs = b->hits + b->count * kind->hit_size,
-            *symbols = jobs + b->count * kind->job_size;
-    gather(b, jobs, symbols);
-    const alnplug_pool pool = {.size = sizeof pool,
-                               .encoding = kind->letters != NULL ? ALNPLUG_BYTES : ALNPLUG_ASCII,
-                               .data = symbols,
-                               .length = b->symbols,
-                               .letters = kind->letters};
-    const alnplug_batch batch = {
-        sizeof batch, kind->operation, kind->params,   &pool,          &pool,     jobs,
-        b->hits,      b->count,        kind->job_size, kind->hit_size, &b->cigars};
-    alnplug_message cause;
-    alnplug_status status;
-    while ((status = session_submit(r->session, &batch, alnplug_blocks_allocate, &b->ticket,
-                                    &cause)) == ALNPLUG_BUSY) {
-        round_collect(other, tally);
-        round_collect(r, tally);
-        usleep(BUSY_PAUSE);
-    }
-    if (status != ALNPLUG_OK)
-        refuse_all(b->wishes, status, cause.text);
+/* False if the session is busy. */
+static bool send(rounds *r, bundle **link, alnplug_session *session) {
+    const alnplug_status status = bundle_submit(*link, session);
+    if (status == ALNPLUG_BUSY)
+        return false;
+    r->count += status == ALNPLUG_OK && session == r->session;
+    append(status == ALNPLUG_OK ? &r->away : &r->back, unlink_bundle(link));
+    return true;
 }
 
-void round_submit(call_round *r, call_round *other, alnplug_session *session,
-                  alnplug_tally *tally) {
-    for (bundle *b = r->bundles; b != NULL; b = b->next)
-        alnplug_blocks_free(&b->cigars);
-    alnplug_blocks_free(&r->memory);
-    r->bundles = NULL;
-    r->session = session;
-    if (session != NULL)
-        sort_wishes(r);
-    refuse_all(r->wishes, session != NULL ? ALNPLUG_OUT_OF_MEMORY : ALNPLUG_UNSUPPORTED,
-               session != NULL ? "out of host memory" : "the round is too small to pay");
-    r->wishes = NULL;
-    for (bundle *b = r->bundles; b != NULL; b = b->next)
-        submit_bundle(r, b, other, tally);
+static bool may_leave(const rounds *r, const bundle *b) {
+    int away = 0;
+    for (const bundle *other = r->away; other != NULL; other = other->next)
+        away += other->size_class == b->size_class && other->kind.operation == b->kind.operation;
+    return away < MOST_THIN_AWAY || b->count >= r->round_calls / 2;
 }
 
-static void hand_out(const call_round *r, const bundle *b, const alnplug_completion *done,
-                     const char *cause, alnplug_tally *tally) {
-    uint64_t index = 0;
-    for (wish *w = b->wishes; w != NULL; w = w->next, index++) {
-        memcpy(w->call->hit, b->hits + index * w->call->hit_size, w->call->hit_size);
-        w->status = *(const alnplug_status *)w->call->hit;
-        if (w->status != ALNPLUG_OK && w->status != ALNPLUG_NO_HIT) {
-            explain(w->message, "%s",
-                    index == done->first_refused ? cause : alnplug_status_name(w->status));
-        } else if (r->counts) {
-            tally->served_calls++;
-            tally->served_cells += w->cells;
-        }
-    }
-}
-
-void round_collect(call_round *r, alnplug_tally *tally) {
-    for (bundle *b = r->bundles; b != NULL; b = b->next) {
-        if (b->ticket == 0)
+static void send_round(rounds *r) {
+    r->fresh_calls = 0;
+    bundle **fullest = &r->open;
+    for (bundle **link = &r->open; *link != NULL;) {
+        if (r->is_device && may_leave(r, *link) && send(r, link, r->session))
             continue;
-        alnplug_completion done = {.size = sizeof done};
-        alnplug_message cause;
-        const alnplug_status status =
-            alnplug_poll(r->session, b->ticket, ALNPLUG_FOREVER, &done, &cause);
-        b->ticket = 0;
-        if (status == ALNPLUG_OK)
-            hand_out(r, b, &done, cause.text, tally);
-        else
-            refuse_all(b->wishes, status, cause.text);
+        fullest = (*link)->count > (*fullest)->count ? link : fullest;
+        link = &(*link)->next;
     }
+    if (!r->is_device && *fullest != NULL && send(r, fullest, r->session))
+        r->next_poll = 0;
+}
+
+void rounds_send_if_full(rounds *r) {
+    if (r->fresh_calls >= r->round_calls)
+        send_round(r);
+}
+
+static bool collect(rounds *r, bundle **link, int64_t microseconds) {
+    if (bundle_poll(*link, microseconds) == ALNPLUG_PENDING)
+        return false;
+    append(&r->back, unlink_bundle(link));
+    return true;
+}
+
+/* Bundles of a size come back in about the order in which they left. */
+static void collect_finished(rounds *r) {
+    unsigned pending = 0;
+    for (bundle **link = &r->away; *link != NULL;) {
+        const unsigned size_class = 1U << (*link)->size_class;
+        if (pending & size_class || !collect(r, link, 0)) {
+            pending |= size_class;
+            link = &(*link)->next;
+        }
+    }
+    r->next_poll = microseconds_now() + POLL_INTERVAL;
+}
+
+void rounds_stall(rounds *r, bool is_small, alnplug_session *small_session) {
+    if (!is_small)
+        send_round(r);
+    while (is_small && r->open != NULL && send(r, &r->open, small_session))
+        r->fresh_calls = 0;
+    if (r->back != NULL)
+        return;
+    bundle **soonest = &r->away;
+    for (bundle **link = &r->away; *link != NULL; link = &(*link)->next)
+        soonest = (*link)->size_class < (*soonest)->size_class ? link : soonest;
+    if (r->away == NULL)
+        usleep(STALL_WAIT); /* other threads have all the tickets */
+    else
+        collect(r, soonest, r->away->next == NULL ? ALNPLUG_FOREVER : STALL_WAIT);
+}
+
+bundle *rounds_take(rounds *r) {
+    if (r->back == NULL && r->away != NULL && microseconds_now() >= r->next_poll)
+        collect_finished(r);
+    return r->back != NULL ? unlink_bundle(&r->back) : NULL;
+}
+
+void rounds_recycle(rounds *r, bundle *b) {
+    bundle_clear(b);
+    b->next = r->spare;
+    r->spare = b;
+}
+
+void rounds_free(rounds *r) {
+    while (r->spare != NULL)
+        bundle_free(unlink_bundle(&r->spare));
 }

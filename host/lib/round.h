@@ -1,36 +1,37 @@
-/* The calls of a group of sleeping fibers, gathered into a batch for each kind of call. */
+/* When one thread's calls go out, and how they come back.
+ *
+ * On a device a batch takes as long as its largest job, so calls are bundled by size as well as by
+ * kind, and all bundles go out together. On a processor only full vectors pay, so the fullest
+ * bundle goes out alone and the others keep growing. */
 #ifndef LIB_ROUND_H
 #define LIB_ROUND_H
 
-#include "fail.h"
+#include "bundle.h"
 
-#include <alnplug/fibers.h>
-#include <stdbool.h>
+typedef struct rounds {
+    alnplug_session *session;
+    bool is_device;
+    uint32_t round_calls;
+    uint32_t fresh_calls; /* since the last round */
+    bundle *open, *away, *back, *spare;
+    int64_t next_poll; /* in microseconds */
+    uint64_t count;    /* of batches that the session took */
+} rounds;
 
-/* It lies on the stack of the fiber that waits for it. */
-typedef struct wish {
-    struct wish *next;
-    const alnplug_call *call;
-    uint64_t cells;
-    alnplug_status status;
-    alnplug_message *message;
-} wish;
+/* False if memory has run out. */
+bool rounds_add(rounds *r, wish *w);
 
-typedef struct bundle bundle;
+/* Sends a round, if enough calls have gathered. */
+void rounds_send_if_full(rounds *r);
 
-typedef struct call_round {
-    wish *wishes; /* not yet in a bundle */
-    bundle *bundles;
-    alnplug_blocks memory;
-    alnplug_session *session; /* that has its bundles */
-    bool counts;              /* as served */
-} call_round;
+/* For a thread that has nothing else to do: sends what it has, and waits a while for something to
+ * come back. A small round goes to `small_session`, or is declined if that is NULL. */
+void rounds_stall(rounds *r, bool is_small, alnplug_session *small_session);
 
-/* Frees the CIGARs of the round before, and submits the wishes. If the session is busy, it first
- * collects what this round and `other` have open. With a NULL session it declines them all. */
-void round_submit(call_round *r, call_round *other, alnplug_session *session, alnplug_tally *tally);
+/* Returns a bundle that has come back, or NULL. It goes to rounds_recycle() after its calls. */
+bundle *rounds_take(rounds *r);
+void rounds_recycle(rounds *r, bundle *b);
 
-/* Waits for the round, and gives each wish its hit and its status. */
-void round_collect(call_round *r, alnplug_tally *tally);
+void rounds_free(rounds *r);
 
 #endif

@@ -8,10 +8,7 @@ static alnplug_status read_config(const alnplug_session_config *in, alnplug_sess
     if (in == NULL || in->size < sizeof *in)
         return FAILURE(message, ALNPLUG_INVALID,
                        "alnplug_session_config is NULL, or its size is not set");
-    bool is_known = (in->flags & ~(uint32_t)ALNPLUG_NO_FALLBACK) == 0;
-    for (size_t i = sizeof *in; i < in->size; i++)
-        is_known &= ((const uint8_t *)in)[i] == 0;
-    if (!is_known)
+    if (in->flags & ~(uint32_t)ALNPLUG_NO_FALLBACK || !has_known_fields(in, sizeof *in))
         return FAILURE(
             message, ALNPLUG_UNSUPPORTED,
             "alnplug_session_config sets a flag or a field that this library does not know");
@@ -173,10 +170,9 @@ alnplug_status alnplug_set_hooks(alnplug_session *session, const alnplug_hooks *
     if (hooks != NULL && (hooks->size < sizeof *hooks || hooks->reserved != 0))
         return FAILURE(message, ALNPLUG_INVALID,
                        "the size of alnplug_hooks is not set, or its reserved field is");
-    for (size_t i = sizeof *hooks; hooks != NULL && i < hooks->size; i++)
-        if (((const uint8_t *)hooks)[i] != 0)
-            return FAILURE(message, ALNPLUG_UNSUPPORTED,
-                           "alnplug_hooks sets a field that this library does not know");
+    if (hooks != NULL && !has_known_fields(hooks, sizeof *hooks))
+        return FAILURE(message, ALNPLUG_UNSUPPORTED,
+                       "alnplug_hooks sets a field that this library does not know");
     const alnplug_hooks wanted = hooks != NULL ? *hooks : (alnplug_hooks){0};
     pthread_mutex_lock(&session->changing);
     const alnplug_status status = engine_set_hooks(session->current, &wanted, message);

@@ -3,7 +3,7 @@
 #define LIB_SESSION_H
 
 #include "copy.h"
-#include "fail.h"
+#include "helpers.h"
 
 #include <pthread.h>
 

@@ -2,7 +2,7 @@
  *
  * Replace the aligner's parallel loop over reads with alnplug_for(), and its alignment call with
  * alnplug_await(). Each thread then runs many reads as fibers. A call puts its fiber to sleep, and
- * once a group of fibers sleeps, their jobs go out as a round while a second group runs.
+ * once enough of them sleep, their jobs go out as a round while other reads run.
  *
  * A fiber never changes threads, but others run on its thread during a call. So across a call the
  * body must hold no lock, and keep nothing in thread-local storage or in per-thread buffers. */
@@ -21,24 +21,33 @@ typedef struct alnplug_loop {
     uint32_t threads; /* the caller's is one of them; 0 means 1 */
     uint64_t count;
     /* Runs once for each index below count. No two bodies that are under way have the same slot,
-     * which is below threads * fibers, so it can index what were per-thread buffers. */
+     * which is below threads * fibers, so it can index what were per-thread buffers. The thread's
+     * own number is slot / fibers. */
     void (*body)(void *context, uint64_t index, uint32_t slot);
     void *context;
 
-    uint32_t fibers; /* per thread; 0 means 1,024 */
+    uint32_t fibers; /* per thread, at most; 0 means 1,024 */
     /* 0 means 128 KiB. Only what is touched takes memory. Stacks have no guard pages, of which a
      * process may have too few; an overflow that leaves the loop running makes it fail. */
     uint32_t stack_bytes;
 
     /* Both or neither. The bases of the items under way stay within max_bases, except that each
-     * thread may have two items under way, whatever their size. */
+     * thread may have one item under way, whatever its size. */
     uint64_t (*bases)(void *context, uint64_t index);
     uint64_t max_bases;
 
-    /* A round with fewer cells does not pay on a device. It goes to `small_rounds`, such as a
-     * session of cpu:threads=0. If that is NULL, its calls return ALNPLUG_UNSUPPORTED. */
-    uint64_t min_cells;
+    /* A round goes out at this many calls, or when its thread has nothing else to do. 0 means 64 on
+     * a GPU, and 256 otherwise. */
+    uint32_t round_calls;
+
+    /* A thread with fewer items under way than this, and no more to begin, cannot hide the wait for
+     * a device. Its calls go to `small_rounds`, such as a session of cpu:threads=0. If that is
+     * NULL, they return ALNPLUG_UNSUPPORTED. */
+    uint32_t min_calls;
     alnplug_session *small_rounds;
+
+    /* A call with fewer cells costs less than its fiber's sleep. It returns ALNPLUG_UNSUPPORTED. */
+    uint64_t min_cells;
 } alnplug_loop;
 
 /* alnplug_for() adds to these. */
@@ -47,7 +56,7 @@ typedef struct alnplug_tally {
     uint32_t reserved;
     uint64_t calls, cells;
     uint64_t served_calls, served_cells; /* that the loop's session answered */
-    uint64_t rounds;                     /* that went to it */
+    uint64_t rounds;                     /* batches that went to it */
 } alnplug_tally;
 
 /* Returns when every body has. A call's failure is the body's to handle, and none of the loop's.

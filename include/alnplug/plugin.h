@@ -170,8 +170,9 @@ typedef struct alnplug_scoring {
 enum {
     ALNPLUG_ALIGN = 1, /* alnplug_params, alnplug_align_job, one alnplug_hit per job */
     ALNPLUG_SEARCH = 2 /* alnplug_params, alnplug_search_job, `top` alnplug_hits per job */
-    /* An extension's header defines further operations, with their own three structs. Such a
-     * job has one hit, which starts with its status. */
+    /* An extension's header defines further operations, with their own three structs. Its params
+     * start with their size and hold no pointer. Its job has one hit, which starts with its status.
+     * Numbers from 2^31 on are free for private use. */
 };
 
 enum { ALNPLUG_LOCAL = 0, ALNPLUG_GLOBAL = 1, ALNPLUG_SEMIGLOBAL = 2, ALNPLUG_EXTEND = 3 };
@@ -343,6 +344,12 @@ typedef struct alnplug_description {
     uint32_t max_top;
     uint32_t max_tickets; /* open at once, before submit is busy */
 } alnplug_description;
+
+/* How the table of every extension starts. One that adds only operations has no more. */
+typedef struct alnplug_extension {
+    uint32_t size;
+    uint32_t version;
+} alnplug_extension;
 
 /* Any thread may make any call on an instance at any time, except for fini, which comes after all
  * others have returned. Instances share nothing. A child of fork must not use its parent's. */

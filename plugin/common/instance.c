@@ -11,7 +11,7 @@
 #define ALL_FEATURES ((uint64_t)ALNPLUG_HAS_SEQUENCE_FLAGS * 2 - 1)
 
 struct alnplug_instance {
-    const backend *backend;
+    backend backend;
     crew crew; /* its lock guards the rest */
     pid_t process;
     void *(*allocate)(void *batch_context, uint64_t bytes);
@@ -62,7 +62,7 @@ static task *unlink_task(alnplug_instance *instance, task **link) {
 static void free_instance(alnplug_instance *instance) {
     crew_stop(&instance->crew);
     if (instance->crew.state != NULL)
-        instance->backend->stop(instance->crew.state);
+        instance->backend.stop(instance->crew.state);
     while (instance->tasks != NULL) {
         task *t = instance->tasks;
         instance->tasks = t->next;
@@ -85,7 +85,7 @@ alnplug_status instance_init(const backend *b, const alnplug_config *config,
     alnplug_instance *made = calloc(1, sizeof *made);
     if (made == NULL)
         return FAIL_MEMORY(message, "an instance");
-    made->backend = b;
+    made->backend = *b;
     made->process = getpid();
     made->allocate = in.allocate;
     made->crew.step = b->step;
@@ -100,11 +100,22 @@ alnplug_status instance_init(const backend *b, const alnplug_config *config,
     return status;
 }
 
-void instance_finish(alnplug_instance *instance, task *t) {
-    if (t->status == ALNPLUG_OK && t->refused_count > 0) {
-        job j;
-        (void)job_read(&t->request, t->first_refused, &j, &t->message);
+static void explain_refusal(task *t) {
+    const request *r = &t->request;
+    if (r->mimic.operation == 0) {
+        (void)job_read(r, t->first_refused, &(job){0}, &t->message);
+    } else if (mimic_job_read(r, t->first_refused, &(mimic_job){0}, &t->message) == ALNPLUG_OK) {
+        const mimic_hit *hit = (const mimic_hit *)(r->hits + t->first_refused * r->hit_stride);
+        message_set(&t->message, "%s",
+                    hit->status == ALNPLUG_TOO_LARGE
+                        ? "the job needs more than its share of the plugin's memory"
+                        : "the aligner's own arithmetic might overflow on this job");
     }
+}
+
+void instance_finish(alnplug_instance *instance, task *t) {
+    if (t->status == ALNPLUG_OK && t->refused_count > 0)
+        explain_refusal(t);
     if (t->status == ALNPLUG_OK && t->hooks.on_times != NULL) {
         t->times.size = sizeof t->times;
         t->times.ticket = t->ticket;
@@ -125,7 +136,7 @@ static alnplug_status open_ticket(alnplug_instance *instance, task *t, bool queu
     t->ticket = ++instance->last_ticket;
     t->hooks = instance->hooks;
     if (queues)
-        TRY(instance->backend->accept(instance->crew.state, t, message));
+        TRY(instance->backend.accept(instance->crew.state, t, message));
     task **last = &instance->tasks;
     while (*last != NULL)
         last = &(*last)->next;
@@ -146,12 +157,12 @@ alnplug_status instance_submit(alnplug_instance *instance, const alnplug_batch *
         return FAIL_MEMORY(message, "a batch");
     pthread_mutex_init(&t->lock, NULL);
     t->allocate = instance->allocate;
-    alnplug_status status = request_read(batch, &t->request, message);
+    alnplug_status status = request_read(batch, instance->backend.mimics, &t->request, message);
     if (status == ALNPLUG_OK && t->request.wants_cigar && t->allocate == NULL)
         status = FAIL(message, ALNPLUG_INVALID, "CIGARs need alnplug_config.allocate");
     const bool is_empty = t->request.job_count == 0;
-    const bool is_tiny = status == ALNPLUG_OK && instance->backend->is_tiny != NULL &&
-                         instance->backend->is_tiny(&t->request);
+    const bool is_tiny = status == ALNPLUG_OK && instance->backend.is_tiny != NULL &&
+                         instance->backend.is_tiny(&t->request);
     if (status == ALNPLUG_OK) {
         pthread_mutex_lock(&instance->crew.lock);
         status = open_ticket(instance, t, !is_empty && !is_tiny, ticket, message);
@@ -164,7 +175,7 @@ alnplug_status instance_submit(alnplug_instance *instance, const alnplug_batch *
     if (is_empty) {
         instance_finish(instance, t);
     } else if (is_tiny) {
-        instance->backend->run_at_once(instance->crew.state, t);
+        instance->backend.run_at_once(instance->crew.state, t);
     } else {
         crew_wake(&instance->crew);
         crew_help(&instance->crew);
@@ -257,7 +268,7 @@ alnplug_status instance_describe(alnplug_instance *instance, alnplug_description
                                .max_traced_cells = MAX_TRACED_CELLS,
                                .max_top = MAX_TOP,
                                .max_tickets = MAX_TICKETS};
-    instance->backend->describe(instance->crew.state, &out);
+    instance->backend.describe(instance->crew.state, &out);
     sized_copy_out(description, out.size, &out, sizeof out);
     return ALNPLUG_OK;
 }
@@ -276,10 +287,12 @@ static alnplug_status set_hooks(alnplug_instance *instance, const alnplug_hooks 
     return ALNPLUG_OK;
 }
 
-const void *instance_extension(const char *name, uint32_t version) {
+const void *instance_extension(unsigned mimics, const char *name, uint32_t version) {
     static const alnplug_timing timing = {sizeof timing, ALNPLUG_TIMING_VERSION, set_hooks,
                                           barrier};
-    if (name != NULL && strcmp(name, ALNPLUG_TIMING_NAME) == 0 && version <= timing.version)
+    if (name == NULL)
+        return NULL;
+    if (strcmp(name, ALNPLUG_TIMING_NAME) == 0 && version <= timing.version)
         return &timing;
-    return NULL;
+    return mimic_extension(mimics, name, version);
 }

@@ -8,6 +8,7 @@
 
 /* All but start and stop are called from many threads at once. */
 typedef struct backend {
+    unsigned mimics;       /* MIMICS_* */
     const choice *choices; /* its own options, or NULL */
     /* If this sets *state, stop is called even after a failure. */
     alnplug_status (*start)(alnplug_instance *instance, const options *o, void **state,
@@ -44,11 +45,11 @@ alnplug_status instance_poll(alnplug_instance *instance, alnplug_ticket ticket,
 void instance_fini(alnplug_instance *instance);
 alnplug_status instance_describe(alnplug_instance *instance, alnplug_description *description,
                                  alnplug_message *message);
-const void *instance_extension(const char *name, uint32_t version);
+const void *instance_extension(unsigned mimics, const char *name, uint32_t version);
 
 #define INSTANCE_CALLS                                                                             \
     .size = sizeof(alnplug_plugin), .abi_version = ALNPLUG_ABI_VERSION,                            \
     .version = PACKAGE_VERSION, .submit = instance_submit, .poll = instance_poll,                  \
-    .fini = instance_fini, .describe = instance_describe, .extension = instance_extension
+    .fini = instance_fini, .describe = instance_describe
 
 #endif

@@ -32,13 +32,15 @@ alnplug_status pool_read(const alnplug_pool *in, const alphabet *letters, pool *
                   .encoding = p.encoding,
                   .quality_offset = (int)p.quality_offset,
                   .bits = bits_of[p.encoding],
-                  .is_matrix = letters->is_matrix};
+                  .is_matrix = letters->is_matrix,
+                  .holds_letters = p.encoding == ALNPLUG_BYTES && !letters->is_matrix};
     const size_t named = p.letters != NULL ? strnlen(p.letters, 256) : 0;
     for (size_t code = 0; code < 256; code++) {
         const size_t character = p.letters == NULL ? code
                                  : code < named    ? (uint8_t)p.letters[code]
                                                    : 0;
         out->letter_of[code] = letters->letter_of[character];
+        out->holds_letters &= out->letter_of[code] == (code < LETTER_N ? code : LETTER_N);
     }
     return ALNPLUG_OK;
 }

@@ -11,6 +11,7 @@ typedef struct pool {
     int quality_offset;
     int bits; /* per symbol */
     bool is_matrix;
+    bool holds_letters;     /* each byte is a nucleotide's number, and any past T is N */
     uint8_t letter_of[256]; /* by code */
 } pool;
 

@@ -92,11 +92,6 @@ static alnplug_status read_search(const alnplug_params *in, request *out,
 }
 
 static alnplug_status read_arrays(const alnplug_batch *in, request *out, alnplug_message *message) {
-    TRY(sized_check(out->is_search ? LAYOUT(alnplug_search_job, band_low)
-                                   : LAYOUT(alnplug_align_job, flags),
-                    in->job_stride, message));
-    TRY(sized_check(out->is_search ? WHOLE_LAYOUT(alnplug_hit) : LAYOUT(alnplug_hit, target),
-                    in->hit_stride, message));
     if (in->job_count > 0 && (in->jobs == NULL || in->hits == NULL))
         return FAIL(message, ALNPLUG_INVALID, "the batch's jobs or hits are NULL");
     if (((uintptr_t)in->jobs | (uintptr_t)in->hits) % 8 != 0)
@@ -113,9 +108,24 @@ static alnplug_status read_arrays(const alnplug_batch *in, request *out, alnplug
     return ALNPLUG_OK;
 }
 
-alnplug_status request_read(const alnplug_batch *batch, request *out, alnplug_message *message) {
+static alnplug_status read_mimic(const alnplug_batch *in, request *out, alnplug_message *message) {
+    out->top = 1;
+    TRY(mimic_read(in, &out->mimic, message));
+    TRY(alphabet_read(NULL, &out->scheme.alphabet, message));
+    TRY(pool_read(in->queries, &out->scheme.alphabet, &out->queries, message));
+    TRY(pool_read(in->targets, &out->scheme.alphabet, &out->targets, message));
+    out->wants_cigar = in->operation != ALNPLUG_BWA_EXTEND2 && in->operation != ALNPLUG_BWA_ALIGN2;
+    TRY(read_arrays(in, out, message));
+    out->most_work = mimic_most_work(out);
+    return ALNPLUG_OK;
+}
+
+alnplug_status request_read(const alnplug_batch *batch, unsigned mimics, request *out,
+                            alnplug_message *message) {
     alnplug_batch in;
     TRY(sized_read(LAYOUT(alnplug_batch, context), &in, batch, message));
+    if (mimic_family(in.operation) & mimics)
+        return read_mimic(&in, out, message);
     if (in.operation != ALNPLUG_ALIGN && in.operation != ALNPLUG_SEARCH)
         return FAIL(message, ALNPLUG_UNSUPPORTED, "unknown operation %u", in.operation);
     out->is_search = in.operation == ALNPLUG_SEARCH;
@@ -129,5 +139,10 @@ alnplug_status request_read(const alnplug_batch *batch, request *out, alnplug_me
         return FAIL(message, ALNPLUG_INVALID,
                     "the scoring has quality tables, but the query pool has no qualities");
     TRY(read_search(&params, out, message));
+    TRY(sized_check(out->is_search ? LAYOUT(alnplug_search_job, band_low)
+                                   : LAYOUT(alnplug_align_job, flags),
+                    in.job_stride, message));
+    TRY(sized_check(out->is_search ? WHOLE_LAYOUT(alnplug_hit) : LAYOUT(alnplug_hit, target),
+                    in.hit_stride, message));
     return read_arrays(&in, out, message);
 }

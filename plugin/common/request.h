@@ -2,7 +2,7 @@
 #ifndef COMMON_REQUEST_H
 #define COMMON_REQUEST_H
 
-#include "pool.h"
+#include "mimic.h"
 
 /* The limits that every bundled plugin states. */
 #define MAX_QUERY_LENGTH ((uint32_t)1 << 24)
@@ -11,7 +11,10 @@
 #define MAX_TRACED_CELLS (((int64_t)1 << 38) - 1) /* keeps each CIGAR length within 28 bits */
 #define MAX_TOP 65536
 
-typedef struct request {
+struct request {
+    mimic
+        mimic; /* if it has an operation, only the pools, the arrays and `top` are set beside it */
+    int64_t most_work; /* of a mimic's jobs */
     bool is_search;
     uint32_t mode;      /* never SEMIGLOBAL, which becomes GLOBAL with free ends */
     uint32_t free_ends; /* ALNPLUG_FREE_*; in LOCAL mode, both beginnings */
@@ -29,9 +32,11 @@ typedef struct request {
     uint32_t job_stride, hit_stride;
     uint32_t top; /* hits per job */
     void *context;
-} request;
+};
 
-alnplug_status request_read(const alnplug_batch *batch, request *out, alnplug_message *message);
+/* `mimics` are the families that the plugin has. */
+alnplug_status request_read(const alnplug_batch *batch, unsigned mimics, request *out,
+                            alnplug_message *message);
 
 /* Checks a sequence's place and flags. `name` is for the message. */
 alnplug_status request_check_sequence(const pool *p, alnplug_sequence s, const char *name,

@@ -3,6 +3,8 @@
 #include "message.h"
 #include "util.h"
 
+#include <string.h>
+
 #define LEAST_BLOCK_WORDS 1024
 
 void task_fail(task *t, alnplug_status status, const alnplug_message *cause) {
@@ -40,6 +42,19 @@ alnplug_status task_cigar_room(task *t, uint64_t words, uint32_t **room, alnplug
     pthread_mutex_unlock(&t->lock);
     if (*room == NULL)
         return FAIL(message, ALNPLUG_OUT_OF_MEMORY, "the host gave no block for CIGARs");
+    return ALNPLUG_OK;
+}
+
+alnplug_status task_answer(task *t, uint64_t index, mimic_hit *hit, alnplug_message *message) {
+    if (hit->status != ALNPLUG_OK) {
+        task_refuse(t, index, hit->status);
+        return ALNPLUG_OK;
+    }
+    uint32_t *room = NULL;
+    if (hit->cigar_count > 0)
+        TRY(task_cigar_room(t, hit->cigar_count, &room, message));
+    hit->cigar = room != NULL ? memcpy(room, hit->cigar, hit->cigar_count * sizeof *room) : NULL;
+    mimic_hit_write(&t->request, index, hit);
     return ALNPLUG_OK;
 }
 

@@ -33,6 +33,9 @@ void task_fail(task *t, alnplug_status status, const alnplug_message *cause);
 /* Writes a status from job_read() to the job's hits, and counts it. */
 void task_refuse(task *t, uint64_t index, alnplug_status status);
 
+/* Writes a mimic's hit, with a copy of its CIGAR, or refuses the job. A failure is the batch's. */
+alnplug_status task_answer(task *t, uint64_t index, mimic_hit *hit, alnplug_message *message);
+
 /* Room for CIGARs, in blocks from the host that grow by half each time. */
 alnplug_status task_cigar_room(task *t, uint64_t words, uint32_t **room, alnplug_message *message);
 

@@ -1,4 +1,5 @@
 /* The cpu plugin: its instruction sets, and how its threads share a batch. */
+#include "bwa.h"
 #include "common/message.h"
 #include "common/shares.h"
 #include "run.h"
@@ -13,9 +14,9 @@
 
 /* The best comes first. */
 #if defined(__x86_64__)
-static const isa isas[] = {{"avx512", 64, {SWEEPERS(avx512)}},
-                           {"avx2", 32, {SWEEPERS(avx2)}},
-                           {"sse41", 16, {SWEEPERS(sse41)}}};
+static const isa isas[] = {{"avx512", 64, {SWEEPERS(avx512)}, {BWA_SWEEPERS(avx512)}},
+                           {"avx2", 32, {SWEEPERS(avx2)}, {BWA_SWEEPERS(avx2)}},
+                           {"sse41", 16, {SWEEPERS(sse41)}, {BWA_SWEEPERS(sse41)}}};
 static const choice choices[] = {{"isa", {"auto", "avx512", "avx2", "sse41"}}, {NULL, {NULL}}};
 
 static bool is_supported(const isa *set) {
@@ -24,7 +25,7 @@ static bool is_supported(const isa *set) {
                              : __builtin_cpu_supports("sse4.1");
 }
 #else
-static const isa isas[] = {{"neon", 16, {SWEEPERS(neon)}}};
+static const isa isas[] = {{"neon", 16, {SWEEPERS(neon)}, {BWA_SWEEPERS(neon)}}};
 static const choice choices[] = {{"isa", {"auto", "neon"}}, {NULL, {NULL}}};
 
 static bool is_supported(const isa *set) {
@@ -52,7 +53,8 @@ static alnplug_status run(dealer *d, task *t, uint64_t begin, uint64_t end,
         return FAIL_MEMORY(message, "a workspace");
     w->isa = self->isa;
     w->budget = self->budget;
-    const alnplug_status status = run_range(w, t, begin, end, message);
+    const alnplug_status status =
+        (t->request.mimic.operation != 0 ? bwa_run_range : run_range)(w, t, begin, end, message);
     workspace_trim(w, w->budget);
     pthread_mutex_lock(&d->lock);
     w->next = self->idle;
@@ -76,6 +78,10 @@ static double measure_job(const request *r, uint64_t index, double *cells) {
  * first job stands for its neighbours. */
 static uint64_t portion(const dealer *d, const request *r, uint64_t begin) {
     const cpu *self = (const cpu *)d;
+    if (r->mimic.operation != 0) /* the more there are to sort, the fuller the vectors */
+        return (uint64_t)min64(
+            clamp64((int64_t)r->job_count / self->threads, BWA_MAX_LANES, PAIRS_AT_ONCE),
+            (int64_t)(r->job_count - begin));
     double cells;
     const double pairs = measure_job(r, begin, &cells);
     const int64_t left = (int64_t)(r->job_count - begin),
@@ -87,6 +93,8 @@ static uint64_t portion(const dealer *d, const request *r, uint64_t begin) {
 }
 
 static bool is_tiny(const request *r) {
+    if (r->mimic.operation != 0)
+        return false;
     double all = 0;
     for (uint64_t i = 0; i < r->job_count && i < TINY_JOBS; i++) {
         double cells;
@@ -94,6 +102,13 @@ static bool is_tiny(const request *r) {
         all += cells;
     }
     return r->job_count <= TINY_JOBS && all <= TINY_CELLS;
+}
+
+static alnplug_status accept_task(void *state, task *t, alnplug_message *message) {
+    if (t->request.mimic.operation != 0 && !bwa_suits(&t->request.mimic))
+        return FAIL(message, ALNPLUG_UNSUPPORTED,
+                    "the matrix has more than a match, a mismatch and a score for N");
+    return dealer_accept(state, t, message);
 }
 
 static alnplug_status start(alnplug_instance *instance, const options *o, void **state,
@@ -133,15 +148,22 @@ static void describe(void *state, alnplug_description *description) {
                    ((const cpu *)state)->isa->name);
 }
 
+static const backend calls = {MIMICS_BWA,  choices,  start,
+                              stop,        describe, accept_task,
+                              dealer_step, is_tiny,  dealer_run_at_once};
+
 static alnplug_status init(const alnplug_config *config, alnplug_instance **instance,
                            alnplug_message *message) {
-    static const backend b = {choices,       start,       stop,    describe,
-                              dealer_accept, dealer_step, is_tiny, dealer_run_at_once};
-    return instance_init(&b, config, instance, message);
+    return instance_init(&calls, config, instance, message);
+}
+
+static const void *extension(const char *name, uint32_t version) {
+    return instance_extension(calls.mimics, name, version);
 }
 
 const alnplug_plugin *alnplug_entry(uint32_t host_abi_version) {
-    static const alnplug_plugin table = {INSTANCE_CALLS, .name = "cpu", .init = init};
+    static const alnplug_plugin table = {INSTANCE_CALLS, .name = "cpu", .init = init,
+                                         .extension = extension};
     (void)host_abi_version;
     return &table;
 }

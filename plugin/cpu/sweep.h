@@ -8,6 +8,7 @@
 #ifndef CPU_SWEEP_H
 #define CPU_SWEEP_H
 
+#include "bwa_group.h"
 #include "pair.h"
 
 #include <stddef.h>
@@ -74,6 +75,7 @@ typedef struct isa {
     const char *name;
     int vector_bytes;
     sweeper *sweep[3]; /* by the bytes of a score, halved */
+    bwa_sweeper *bwa_sweep[2];
 } isa;
 
 #endif

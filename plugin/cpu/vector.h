@@ -53,6 +53,9 @@ INLINE vector add(vector a, vector b) {
 }
 #endif
 
+INLINE vector subtract(vector a, vector b) {
+    return BY_LANE(sub_epi)(a, b);
+}
 INLINE vector subtract_to_zero(vector a, vector b) {
     return JOIN(PREFIX, subs_epu, 16)(a, b);
 }
@@ -124,6 +127,9 @@ INLINE vector maximum(vector a, vector b) {
 INLINE vector add(vector a, vector b) {
     return BITS == 8 ? BY_LANE(vqaddq)(a, b) : BY_LANE(vaddq)(a, b);
 }
+INLINE vector subtract(vector a, vector b) {
+    return BY_LANE(vsubq)(a, b);
+}
 INLINE vector subtract_to_zero(vector a, vector b) {
     return (vector)vqsubq_u16((uint16x8_t)a, (uint16x8_t)b);
 }
@@ -157,6 +163,15 @@ INLINE mask either(mask a, mask b) {
 }
 INLINE mask unless(mask a, mask b) {
     return (mask)(a & ~b);
+}
+
+/* pick() against zero. */
+INLINE vector keep(mask m, vector v) {
+#if VECTOR_BITS == 512
+    return BY_LANE(maskz_mov_epi)(m, v);
+#else
+    return (vector)m & v;
+#endif
 }
 
 /* pick() between two constants, of which the first went through prepare_choice(). Intel's blend of

@@ -3,6 +3,7 @@
 #include "device/device.h"
 
 #include "common/message.h"
+#include "common/mimic.h"
 #include "common/util.h"
 #include "driver.h"
 
@@ -11,13 +12,13 @@
 #define WARPS_PER_MULTIPROCESSOR 12 /* as in kernels.cu */
 #define PROFILE_BYTES (25 * 1024)
 
-extern const unsigned char cuda_kernels[]; /* the fatbin */
+extern const unsigned char cuda_kernels[], cuda_mimics[]; /* the fatbins */
 
 struct device {
     driver cu;
     CUdevice ordinal;
     CUcontext context;
-    CUmodule module;
+    CUmodule module, mimics;
     int multiprocessors;
     _Atomic(CUfunction) kernels[GPU_KERNEL_COUNT]; /* each is loaded when it is first used */
 };
@@ -27,6 +28,7 @@ struct device_stream {
     CUstream handle;
 };
 
+const unsigned device_mimics = MIMICS_KSW2 | MIMICS_BWA;
 const choice device_choices[] = {{"arithmetic", {"auto", "32"}}, {NULL, {NULL}}};
 
 static CUresult pop_context(const device *d, CUresult result) {
@@ -75,6 +77,8 @@ static alnplug_status open_card(device *d, int index, device_info *info, alnplug
     info->profile_bytes = PROFILE_BYTES;
     TRY(driver_status(&d->cu, loaded, "ModuleLoadData", message));
 
+    TRY(CALL_IN_CONTEXT(d, ModuleLoadData, &d->mimics, cuda_mimics));
+
     /* What counts is the architecture that the loaded code was compiled for, not the card's. */
     CUfunction any = NULL;
     int architecture = 0;
@@ -95,6 +99,8 @@ alnplug_status device_open(const options *o, int index, device **out, device_inf
 }
 
 void device_close(device *d) {
+    if (d->mimics != NULL)
+        RELEASE(d, ModuleUnload, d->mimics);
     if (d->module != NULL)
         RELEASE(d, ModuleUnload, d->module);
     if (d->context != NULL)
@@ -109,7 +115,7 @@ alnplug_status device_allocate(device *d, size_t bytes, bool pinned, device_memo
     const alnplug_status status = pinned ? CALL_IN_CONTEXT(d, MemHostAlloc, &host, bytes, 0)
                                          : CALL_IN_CONTEXT(d, MemAlloc, &address, bytes);
     if (host != NULL || address != 0)
-        *out = (device_memory){address, host, bytes};
+        *out = (device_memory){pinned ? (uintptr_t)host : address, host, bytes};
     if (status == ALNPLUG_OUT_OF_MEMORY)
         return FAIL(message, status, "out of %s memory for %zu bytes; try a lower memory=",
                     pinned ? "pinned host" : "device", bytes);
@@ -159,14 +165,17 @@ alnplug_status stream_zero(device_stream *s, device_copy range, alnplug_message 
 }
 
 #define KERNEL_NAME(name, ...) #name,
+#define MIMIC_NAME(name) #name,
 
 alnplug_status stream_launch(device_stream *s, const device_launch *launch,
                              alnplug_message *message) {
-    static const char *const names[] = { GPU_KERNELS(KERNEL_NAME) };
+    static const char *const names[] = { GPU_KERNELS(KERNEL_NAME) GPU_MIMIC_KERNELS(MIMIC_NAME) };
     device *d = s->device;
     CUfunction kernel = d->kernels[launch->kernel];
     if (kernel == NULL) {
-        TRY(CALL_IN_CONTEXT(d, ModuleGetFunction, &kernel, d->module, names[launch->kernel]));
+        TRY(CALL_IN_CONTEXT(d, ModuleGetFunction, &kernel,
+                            launch->kernel < GPU_FIRST_MIMIC ? d->module : d->mimics,
+                            names[launch->kernel]));
         d->kernels[launch->kernel] = kernel;
     }
     int each = 0;

@@ -1,8 +1,13 @@
-/* The compiled kernels, as the aligned array cuda_kernels. */
-    .section .rodata
+/* The compiled kernels, as aligned arrays. */
+    .macro embed name, file
     .balign 64
-    .globl cuda_kernels
-    .hidden cuda_kernels
-cuda_kernels:
-    .incbin "kernels.fatbin"
+    .globl \name
+    .hidden \name
+\name:
+    .incbin "\file"
+    .endm
+
+    .section .rodata
+    embed cuda_kernels, kernels.fatbin
+    embed cuda_mimics, mimics.fatbin
     .section .note.GNU-stack, "", %progbits

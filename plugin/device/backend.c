@@ -21,6 +21,7 @@ static alnplug_status open_cards(pipeline *p, const options *o, alnplug_message 
         first->info.can_chain &= p->cards[i].info.can_chain;
         first->info.profile_bytes =
             (uint32_t)min64(first->info.profile_bytes, p->cards[i].info.profile_bytes);
+        ferry_add_card(&p->ferry, &p->cards[i], o->memory);
         for (int k = 0; k < CHUNKS_PER_CARD; k++)
             p->slots[p->slot_count++].chunk = (chunk){.card = &p->cards[i], .card_index = i};
     }
@@ -45,6 +46,7 @@ static void stop(void *state) {
     pipeline *p = state;
     for (int i = 0; i < p->slot_count; i++)
         chunk_free(&p->slots[i].chunk);
+    ferry_free(&p->ferry);
     registry_clear(&p->pools);
     for (int i = 0; i < p->pools.card_count; i++)
         card_close(&p->cards[i]);
@@ -70,13 +72,18 @@ static void describe(void *state, alnplug_description *out) {
 
 alnplug_status backend_init(const alnplug_config *config, alnplug_instance **instance,
                             alnplug_message *message) {
-    static const backend b = {.choices = device_choices,
-                              .start = start,
-                              .stop = stop,
-                              .describe = describe,
-                              .accept = pipeline_accept,
-                              .step = pipeline_step};
+    const backend b = {.mimics = device_mimics,
+                       .choices = device_choices,
+                       .start = start,
+                       .stop = stop,
+                       .describe = describe,
+                       .accept = pipeline_accept,
+                       .step = pipeline_step};
     return instance_init(&b, config, instance, message);
+}
+
+const void *backend_extension(const char *name, uint32_t version) {
+    return instance_extension(device_mimics, name, version);
 }
 
 alnplug_status backend_register_pool(alnplug_instance *instance, const alnplug_pool *in,

@@ -11,8 +11,10 @@ alnplug_status backend_register_pool(alnplug_instance *instance, const alnplug_p
 alnplug_status backend_drop_pool(alnplug_instance *instance, const alnplug_pool *in,
                                  alnplug_message *message);
 
+const void *backend_extension(const char *name, uint32_t version);
+
 #define BACKEND_CALLS                                                                              \
-    INSTANCE_CALLS, .init = backend_init, .register_pool = backend_register_pool,                  \
-                    .drop_pool = backend_drop_pool
+    INSTANCE_CALLS, .init = backend_init, .extension = backend_extension,                          \
+                    .register_pool = backend_register_pool, .drop_pool = backend_drop_pool
 
 #endif

@@ -42,19 +42,9 @@ bool chunk_add(chunk *c, slice *s) {
 
 alnplug_status chunk_end_stage(chunk *c, int stage, alnplug_status queued,
                                alnplug_message *message) {
-    const task *t = c->batch->task;
-    alnplug_status status = queued;
-    if (status == ALNPLUG_OK && t->hooks.on_times != NULL)
-        status = timeline_add(&c->timeline, c->card, c->stream, stage, message);
-    if (stage == NO_STAGE || t->hooks.on_stage == NULL)
-        return status;
-    if (status == ALNPLUG_OK)
-        status = stream_wait(c->stream, message);
-    task_end_stage(t, c->part, stage, status);
-    if (status == ALNPLUG_OK &&
-        t->hooks.on_times != NULL) /* the wait is no part of the next stage */
-        status = timeline_add(&c->timeline, c->card, c->stream, NO_STAGE, message);
-    return status;
+    return timeline_end_stage(
+        (stage_site){c->batch->task, c->part, c->card, c->stream, &c->timeline}, stage, queued,
+        message);
 }
 
 /* The scratch or the CIGAR buffer was too small for what the device found. */

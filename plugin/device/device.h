@@ -45,6 +45,9 @@ typedef struct device_launch {
     const device_memory *buffers[GPU_BUFFER_COUNT];
 } device_launch;
 
+/* The MIMICS_* that the plugin has. They need kernels that can address pinned memory. */
+extern const unsigned device_mimics;
+
 /* The plugin's own options. */
 extern const choice device_choices[];
 

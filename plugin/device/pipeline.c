@@ -47,19 +47,21 @@ static void leave(pipeline *p, bool wake) {
         instance_wake(p->instance);
 }
 
-/* Comes back from a piece of work. A lost device fails every batch, now and later. */
-static void enter(pipeline *p, flow *f, alnplug_status status, const alnplug_message *cause) {
-    pthread_mutex_lock(&p->lock);
-    if (status == ALNPLUG_OK)
-        return;
-    task_fail(f->batch.task, status, cause);
-    if (status != ALNPLUG_DEVICE_LOST)
-        return;
+void pipeline_lose(pipeline *p, const alnplug_message *cause) {
     if (!p->is_lost)
         p->loss = *cause;
     p->is_lost = true;
-    for (flow *other = p->flows; other != NULL; other = other->next)
-        task_fail(other->batch.task, status, cause);
+    for (flow *f = p->flows; f != NULL; f = f->next)
+        task_fail(f->batch.task, ALNPLUG_DEVICE_LOST, cause);
+}
+
+/* Comes back from a piece of work. */
+static void enter(pipeline *p, flow *f, alnplug_status status, const alnplug_message *cause) {
+    pthread_mutex_lock(&p->lock);
+    if (status != ALNPLUG_OK)
+        task_fail(f->batch.task, status, cause);
+    if (status == ALNPLUG_DEVICE_LOST)
+        pipeline_lose(p, cause);
 }
 
 static bool has_failed(const flow *f) {
@@ -72,23 +74,24 @@ static bool has_jobs_to_place(const flow *f) {
                                f->unplanned.first != NULL || f->planned.first != NULL));
 }
 
+static alnplug_status add_flow(pipeline *p, task *t, alnplug_message *message) {
+    flow **last = &p->flows;
+    while (*last != NULL)
+        last = &(*last)->next;
+    *last = calloc(1, sizeof **last);
+    if (*last == NULL)
+        return FAIL_MEMORY(message, "a batch");
+    batch_init(&(*last)->batch, t, &p->pools);
+    return ALNPLUG_OK;
+}
+
 alnplug_status pipeline_accept(void *state, task *t, alnplug_message *message) {
     pipeline *p = state;
-    flow *f = calloc(1, sizeof *f);
-    if (f == NULL)
-        return FAIL_MEMORY(message, "a batch");
     pthread_mutex_lock(&p->lock);
     const alnplug_status status =
-        p->is_lost ? FAIL(message, ALNPLUG_DEVICE_LOST, "%s", p->loss.text) : ALNPLUG_OK;
-    if (status == ALNPLUG_OK) {
-        batch_init(&f->batch, t, &p->pools);
-        flow **last = &p->flows;
-        while (*last != NULL)
-            last = &(*last)->next;
-        *last = f;
-    } else {
-        free(f);
-    }
+        p->is_lost                        ? FAIL(message, ALNPLUG_DEVICE_LOST, "%s", p->loss.text)
+        : t->request.mimic.operation != 0 ? ferry_accept(&p->ferry, t, message)
+                                          : add_flow(p, t, message);
     pthread_mutex_unlock(&p->lock);
     return status;
 }
@@ -347,7 +350,9 @@ static bool try_anything(pipeline *p) {
 step_result pipeline_step(void *state) {
     pipeline *p = state;
     pthread_mutex_lock(&p->lock);
-    step_result result = try_anything(p) ? STEP_WORKED : STEP_IDLE;
+    step_result result = ferry_step(p);
+    if (try_anything(p))
+        result = STEP_WORKED;
     for (int i = 0; result == STEP_IDLE && i < p->slot_count; i++)
         if (p->slots[i].state == SLOT_RUNNING)
             result = STEP_WATCH;

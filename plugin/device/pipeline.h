@@ -4,7 +4,7 @@
 #define DEVICE_PIPELINE_H
 
 #include "chunk.h"
-#include "common/instance.h"
+#include "ferry.h"
 
 typedef enum slot_state { SLOT_FREE, SLOT_FILLING, SLOT_FULL, SLOT_RUNNING, SLOT_DONE } slot_state;
 
@@ -35,7 +35,7 @@ typedef struct slot {
     flow *flow;
 } slot;
 
-typedef struct pipeline {
+struct pipeline {
     alnplug_instance *instance;
     int threads;
     card cards[MAX_DEVICES];
@@ -45,11 +45,15 @@ typedef struct pipeline {
     slot slots[MAX_DEVICES * CHUNKS_PER_CARD];
     int slot_count;
     flow *flows; /* oldest first */
+    ferry ferry;
     slice *spare_slices;
     uint64_t last_volume_id;
     bool is_lost;
     alnplug_message loss;
-} pipeline;
+};
+
+/* With the lock held. A lost device fails every batch, now and later. */
+void pipeline_lose(pipeline *p, const alnplug_message *cause);
 
 alnplug_status pipeline_accept(void *state, task *t, alnplug_message *message);
 step_result pipeline_step(void *state);

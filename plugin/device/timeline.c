@@ -4,14 +4,27 @@
 
 #include <stdlib.h>
 
-alnplug_status timeline_add(moment **line, card *c, device_stream *stream, int stage,
-                            alnplug_message *message) {
+static alnplug_status add_mark(stage_site site, int stage, alnplug_message *message) {
+    if (site.task->hooks.on_times == NULL)
+        return ALNPLUG_OK;
     moment *m = calloc(1, sizeof *m);
     if (m == NULL)
         return FAIL_MEMORY(message, "timing");
-    *m = (moment){.card = c, .stage = stage, .earlier = *line};
-    *line = m;
-    return stream_mark(stream, &m->mark, message);
+    *m = (moment){.card = site.card, .stage = stage, .earlier = *site.line};
+    *site.line = m;
+    return stream_mark(site.stream, &m->mark, message);
+}
+
+alnplug_status timeline_end_stage(stage_site site, int stage, alnplug_status queued,
+                                  alnplug_message *message) {
+    alnplug_status status = queued == ALNPLUG_OK ? add_mark(site, stage, message) : queued;
+    if (stage == NO_STAGE || site.task->hooks.on_stage == NULL)
+        return status;
+    if (status == ALNPLUG_OK)
+        status = stream_wait(site.stream, message);
+    task_end_stage(site.task, site.part, stage, status);
+    /* The wait is no part of the next stage. */
+    return status == ALNPLUG_OK ? add_mark(site, NO_STAGE, message) : status;
 }
 
 void timeline_move(moment **to, moment **from) {

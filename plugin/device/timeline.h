@@ -17,8 +17,19 @@ typedef struct moment {
     struct moment *earlier;
 } moment;
 
-alnplug_status timeline_add(moment **line, card *c, device_stream *stream, int stage,
-                            alnplug_message *message);
+/* Where a part of a batch runs. */
+typedef struct stage_site {
+    const task *task;
+    uint32_t part;
+    card *card;
+    device_stream *stream;
+    moment **line;
+} stage_site;
+
+/* Follows the queueing of a stage, which gave `queued`, with what the task's hooks ask for: a mark,
+ * and a wait. NO_STAGE marks where the next one begins. */
+alnplug_status timeline_end_stage(stage_site site, int stage, alnplug_status queued,
+                                  alnplug_message *message);
 
 /* Moves all of `from` to `to`. */
 void timeline_move(moment **to, moment **from);

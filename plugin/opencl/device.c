@@ -33,6 +33,7 @@ struct device_stream {
 };
 
 enum { TYPE_AUTO, TYPE_GPU, TYPE_CPU };
+const unsigned device_mimics = 0;
 const choice device_choices[] = {{"type", {"auto", "gpu", "cpu"}}, {NULL, {NULL}}};
 
 #define CALL(d, name, ...) loader_status((d)->cl.name(__VA_ARGS__), #name, message)

@@ -1,6 +1,7 @@
 /* The ref plugin: threads take one job at a time. */
 #include "common/message.h"
 #include "common/shares.h"
+#include "mimics.h"
 #include "run.h"
 
 #include <stdio.h>
@@ -10,7 +11,8 @@ static alnplug_status run(dealer *d, task *t, uint64_t begin, uint64_t end,
                           alnplug_message *message) {
     (void)d;
     for (uint64_t index = begin; index < end; index++)
-        TRY(run_job(t, index, message));
+        TRY(t->request.mimic.operation != 0 ? run_mimic_job(t, index, message)
+                                            : run_job(t, index, message));
     return ALNPLUG_OK;
 }
 
@@ -35,18 +37,25 @@ static void describe(void *state, alnplug_description *description) {
     (void)snprintf(description->devices, sizeof description->devices, "CPU, scalar");
 }
 
-static alnplug_status init(const alnplug_config *config, alnplug_instance **instance,
-                           alnplug_message *message) {
-    static const backend b = {.start = start,
+static const backend calls = {.mimics = MIMICS_KSW2 | MIMICS_BWA,
+                              .start = start,
                               .stop = stop,
                               .describe = describe,
                               .accept = dealer_accept,
                               .step = dealer_step};
-    return instance_init(&b, config, instance, message);
+
+static alnplug_status init(const alnplug_config *config, alnplug_instance **instance,
+                           alnplug_message *message) {
+    return instance_init(&calls, config, instance, message);
+}
+
+static const void *extension(const char *name, uint32_t version) {
+    return instance_extension(calls.mimics, name, version);
 }
 
 const alnplug_plugin *alnplug_entry(uint32_t host_abi_version) {
-    static const alnplug_plugin table = {INSTANCE_CALLS, .name = "ref", .init = init};
+    static const alnplug_plugin table = {INSTANCE_CALLS, .name = "ref", .init = init,
+                                         .extension = extension};
     (void)host_abi_version;
     return &table;
 }

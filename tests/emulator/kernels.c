@@ -16,6 +16,9 @@ void kernel_main(const void *argument, uint32_t *shared_memory) {
     void *const *b = call->buffers;
     const context c = {&call->params, b[0], b[1], b[2], b[3], b[4], b[5], shared_memory, NULL};
     const gpu_kernel k = call->kernel;
-    kernels[k].body(&c, variant_of(kernels[k].arithmetic, kernels[k].ends, kernels[k].pieces,
-                                   kernels[k].column_set));
+    if (k >= GPU_FIRST_MIMIC)
+        mimic_main(call, shared_memory);
+    else
+        kernels[k].body(&c, variant_of(kernels[k].arithmetic, kernels[k].ends, kernels[k].pieces,
+                                       kernels[k].column_set));
 }

@@ -14,4 +14,6 @@ typedef struct kernel_call {
 /* The argument is a kernel_call. */
 lane_body kernel_main;
 
+void mimic_main(const kernel_call *call, uint32_t *shared_memory);
+
 #endif

@@ -203,7 +203,8 @@ static CUresult ModuleUnload(CUmodule module) {
 }
 
 #define KERNEL_NAME(name, ...) #name,
-static const char *const kernel_names[] = {GPU_KERNELS(KERNEL_NAME)};
+#define MIMIC_NAME(name) #name,
+static const char *const kernel_names[] = {GPU_KERNELS(KERNEL_NAME) GPU_MIMIC_KERNELS(MIMIC_NAME)};
 
 static CUresult ModuleGetFunction(CUfunction *function, CUmodule module, const char *name) {
     IN_CONTEXT();

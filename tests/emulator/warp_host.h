@@ -83,6 +83,10 @@ DEVICE word_pair shared_load_pair(const word_pair *pair) {
     return *pair;
 }
 
+typedef struct quad {
+    _Alignas(16) uint32_t w[4];
+} quad;
+
 DEVICE int count_bits(uint32_t word) {
     return __builtin_popcount(word);
 }
@@ -118,6 +122,9 @@ DEVICE uint32_t max_u16x2(uint32_t a, uint32_t b) {
 
 DEVICE uint32_t max_16x2(uint32_t a, uint32_t b) {
     return max_u16x2(a ^ 0x80008000U, b ^ 0x80008000U) ^ 0x80008000U;
+}
+DEVICE uint32_t min_16x2(uint32_t a, uint32_t b) {
+    return ~max_16x2(~a, ~b);
 }
 DEVICE uint32_t min_u16x2(uint32_t a, uint32_t b) {
     return ~max_u16x2(~a, ~b);

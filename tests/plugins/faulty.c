@@ -29,7 +29,7 @@ static alnplug_status faulty_submit(alnplug_instance *instance, const alnplug_ba
         puts("debugging");
     alnplug_batch changed = *batch;
     alnplug_params params;
-    if (has("ignored-flag") && batch->size == sizeof *batch) {
+    if (has("ignored-flag") && batch->size == sizeof *batch && batch->operation <= ALNPLUG_SEARCH) {
         params = *(const alnplug_params *)batch->params;
         params.flags &= 0xff;
         changed.params = &params;
@@ -74,6 +74,8 @@ static alnplug_status faulty_poll(alnplug_instance *instance, alnplug_ticket tic
     pthread_mutex_lock(&lock);
     const alnplug_batch b = batches[completion->ticket % REMEMBERED];
     pthread_mutex_unlock(&lock);
+    if (has("last-field") && b.operation > ALNPLUG_SEARCH && b.job_count > 0)
+        ((int32_t *)((char *)b.hits + b.job_count * b.hit_stride))[-1]++;
     if (b.operation != ALNPLUG_ALIGN || b.hit_stride != sizeof(alnplug_hit) ||
         b.job_stride != sizeof(alnplug_align_job))
         return status;

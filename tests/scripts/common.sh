@@ -39,3 +39,18 @@ refuses() {
 
 # same FILE FILE, apart from @PG.
 same() { cmp <(grep -v '^@PG' "$1") <(grep -v '^@PG' "$2") || fail "$1 and $2 differ"; }
+
+# ran_share PERCENT: the closing line in stderr says that the plugin ran at least so many of the cells.
+ran_share() {
+    local share
+    share=$(sed -n 's/.* calls and \([0-9]*\)\.[0-9]% of [0-9]* cells.*/\1/p' stderr)
+    [[ -n $share && $share -ge $1 ]] || fail "the plugin ran less than $1% of the cells: $(tail -n 1 stderr)"
+}
+
+# Tests on real reads take a sample of this many units.
+export scale=${ALNPLUG_TEST_SCALE:-1}
+need_real_reads() { [[ -n ${ALNPLUG_TEST_DATA-} ]] || skip "ALNPLUG_TEST_DATA is not set"; }
+
+# fastq NAME COUNT and fasta NAME [COUNT]: the first records of a real set.
+fastq() { gzip -dc "$ALNPLUG_TEST_DATA/reads/$1.fq.gz" | sed -n "1,$((4 * $2))p"; }
+fasta() { gzip -dc "$ALNPLUG_TEST_DATA/reads/$1.fa.gz" | awk -v most="${2:-99999}" '/^>/ { count++ } count <= most'; }

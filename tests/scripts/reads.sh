@@ -2,12 +2,7 @@
 # Real reads give the same records on every plugin, and samtools agrees with them.
 # ALNPLUG_TEST_SCALE=100 takes all the human Illumina reads and 3,000 of the bee virus reads.
 source "$(dirname "$0")/common.sh"
-[[ -n ${ALNPLUG_TEST_DATA-} ]] || skip "ALNPLUG_TEST_DATA is not set"
-data=$ALNPLUG_TEST_DATA/reads
-scale=${ALNPLUG_TEST_SCALE:-1}
-
-fastq() { gzip -dc "$data/$1.fq.gz" | sed -n "1,$((4 * $2))p"; }
-fasta() { gzip -dc "$data/$1.fa.gz" | awk -v most="${2:-99999}" '/^>/ { count++ } count <= most'; }
+need_real_reads
 
 # agree NAME ARGUMENTS...: leaves ref's output in NAME.
 agree() {

@@ -95,7 +95,7 @@ START_TEST(calls_become_full_batches) {
         run_loop(plugins[_i], (alnplug_loop){.threads = 2, .count = 2000}, &a);
     ck_assert(tally.served_calls == tally.calls && tally.served_cells == tally.cells &&
               tally.cells > 0);
-    ck_assert_uint_le(tally.rounds, 24);
+    ck_assert_uint_le(tally.rounds, tally.calls / 20);
 }
 END_TEST
 
@@ -128,8 +128,8 @@ START_TEST(small_rounds_stay_off_the_plugin) {
     aligner a = {0};
     alnplug_session *small = _i == 1 ? open_session("ref:threads=0", 0) : NULL;
     const alnplug_tally tally = run_loop(
-        "ref",
-        (alnplug_loop){.fibers = 64, .count = 400, .min_cells = 12000, .small_rounds = small}, &a);
+        "ref", (alnplug_loop){.fibers = 64, .count = 400, .min_calls = 12, .small_rounds = small},
+        &a);
     ck_assert(tally.served_calls > tally.calls / 2 && tally.served_calls < tally.calls);
     ck_assert_uint_eq((uint64_t)a.declined, small != NULL ? 0 : tally.calls - tally.served_calls);
     alnplug_close(small);

@@ -96,13 +96,15 @@ bool lines_next(lines *l, line *out, GError **error) {
     if (newline == NULL && l->begin == l->end)
         return false;
     line found = {l->buffer + l->begin,
-                  newline != NULL ? (size_t)(newline - l->buffer) - l->begin : l->end - l->begin};
+                  newline != NULL ? (size_t)(newline - l->buffer) - l->begin : l->end - l->begin,
+                  0};
     l->begin += found.length + (newline != NULL);
-    while (found.length > 0 && g_ascii_isspace(found.text[found.length - 1]))
-        found.length--;
+    found.length -= found.length > 0 && found.text[found.length - 1] == '\r';
+    for (; found.length > 0 && g_ascii_isspace(found.text[found.length - 1]); found.length--)
+        found.spaces++;
     /* Files that were joined have a mark on later lines too. */
     if (found.length >= 3 && memcmp(found.text, BYTE_ORDER_MARK, 3) == 0)
-        found = (line){found.text + 3, found.length - 3};
+        found = (line){found.text + 3, found.length - 3, found.spaces};
     l->number++;
     *out = l->last = found;
     return true;

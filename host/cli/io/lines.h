@@ -10,6 +10,7 @@ typedef struct lines lines;
 typedef struct line {
     const char *text;
     size_t length;
+    size_t spaces; /* that follow it in `text`, before the LF or CRLF */
 } line;
 
 /* The path "-" is standard input. */

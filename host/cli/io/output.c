@@ -70,6 +70,10 @@ output *output_open(const char *path, int bam_threads, GError **error) {
     return NULL;
 }
 
+int output_descriptor(const output *o) {
+    return o->descriptor;
+}
+
 static bool write_text(output *o, const GString *text, GError **error) {
     for (size_t done = 0; done < text->len;) {
         const ssize_t count = write(o->descriptor, text->str + done, text->len - done);

@@ -10,6 +10,8 @@ typedef struct output output;
  * BAM. */
 output *output_open(const char *path, int bam_threads, GError **error);
 
+int output_descriptor(const output *o);
+
 /* The header comes first, then whole lines. Both may change the text. */
 bool output_header(output *o, GString *text, GError **error);
 bool output_write(output *o, GString *text, GError **error);

@@ -32,6 +32,14 @@ void reads_free(reads *r) {
     g_free(r);
 }
 
+void reads_clear(reads *r) {
+    g_array_set_size(r->records, 0);
+    g_string_truncate(r->names, 0);
+    g_string_truncate(r->bases, 0);
+    if (r->qualities != NULL)
+        g_string_truncate(r->qualities, 0);
+}
+
 alnplug_pool reads_pool(const reads *r) {
     return (alnplug_pool){.size = sizeof(alnplug_pool),
                           .encoding = ALNPLUG_ASCII,
@@ -66,6 +74,10 @@ void reader_close(reader *r) {
 
 const char *reader_name(const reader *r) {
     return lines_name(r->lines);
+}
+
+const char *reader_header(const reader *r) {
+    return r->header->str;
 }
 
 static const char *describe(char c, char *text, size_t size) {
@@ -180,7 +192,7 @@ static bool read_record_from(reader *r, line header, reads *to, GError **error) 
         to->first = r->count;
     r->count++;
     g_string_append_len(g_string_truncate(r->header, 0), header.text + 1,
-                        (gssize)header.length - 1);
+                        (gssize)(header.length + header.spaces) - 1);
     if (memchr(header.text, '\r', header.length) != NULL)
         return FAILED(error, "the header holds a carriage return; lines must end in LF or CRLF");
 
@@ -205,7 +217,7 @@ static bool read_record_from(reader *r, line header, reads *to, GError **error) 
 }
 
 bool reader_next(reader *r, reads *to, GError **error) {
-    line header = {NULL, 0};
+    line header = {0};
     while (header.length == 0 && lines_next(r->lines, &header, error))
         ;
     if (*error == NULL && (header.length == 0 || read_record_from(r, header, to, error)))

@@ -20,6 +20,7 @@ typedef struct reads {
 } reads;
 
 reads *reads_new(void);
+void reads_clear(reads *r);
 void reads_free(reads *r);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(reads, reads_free)
 
@@ -45,6 +46,9 @@ void reader_close(reader *r);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(reader, reader_close)
 
 const char *reader_name(const reader *r);
+
+/* The last record's whole header line, without its marker. */
+const char *reader_header(const reader *r);
 
 /* Adds the next record. False at the end of the file, and on an error. */
 bool reader_next(reader *r, reads *to, GError **error);

@@ -1,0 +1,151 @@
+/* BWA's three alignment functions, as calls to the plugin. */
+#include "stock.h"
+
+#include <alnplug/bwa.h>
+#include <stdlib.h>
+#include <sys/param.h>
+
+#define LETTERS 5
+#define SCORE_BITS 0xffff /* of ksw_align2's flags */
+
+alnplug_adapter *calls_adapter;
+
+typedef struct request {
+    alnplug_bwa_params params;
+    alnplug_bwa_job job;
+    alnplug_bwa_hit hit;
+    alnplug_call call;
+} request;
+
+/* The arguments that the three functions share. */
+typedef struct arguments {
+    int query_length;
+    const uint8_t *query;
+    int target_length;
+    const uint8_t *target;
+    int letters;
+    const int8_t *matrix;
+    alnplug_gap deletion, insertion;
+} arguments;
+
+/* `job` has all but its sequences. */
+static int ask(request *r, uint32_t operation, const arguments *a, alnplug_bwa_job job) {
+    static const char letters[] = "ACGTN";
+    if (calls_adapter == NULL || a->letters != LETTERS || a->query_length <= 0 ||
+        a->target_length <= 0 || job.band < 0)
+        return ALNPLUG_USE_OWN;
+    r->params = (alnplug_bwa_params){
+        .size = sizeof r->params, .deletion = a->deletion, .insertion = a->insertion};
+    memcpy(r->params.matrix, a->matrix, sizeof r->params.matrix);
+    r->job = job;
+    r->job.query.length = (uint32_t)a->query_length;
+    r->job.target.length = (uint32_t)a->target_length;
+    const int64_t shorter = MIN(a->query_length, a->target_length),
+                  longer = MAX(a->query_length, a->target_length);
+    const int64_t width = operation == ALNPLUG_BWA_ALIGN2 ? longer : MIN(longer, 2L * job.band + 1);
+    r->call = (alnplug_call){sizeof r->call,
+                             operation,
+                             &r->params,
+                             a->query,
+                             a->target,
+                             letters,
+                             &r->job,
+                             &r->hit,
+                             sizeof r->job,
+                             sizeof r->hit,
+                             (uint64_t)(shorter * width)};
+    return alnplug_adapter_call(calls_adapter, &r->call);
+}
+
+/* After the stock function has run. */
+static void take_own(request *r, int use, const char *function, const alnplug_bwa_hit *own) {
+    if (use == ALNPLUG_USE_BOTH)
+        alnplug_adapter_compare(calls_adapter, &r->call, function, own);
+    r->hit = *own;
+}
+
+static void give(int *to, int value) {
+    if (to != NULL)
+        *to = value;
+}
+
+int our_ksw_extend2(int qlen, const uint8_t *query, int tlen, const uint8_t *target, int m,
+                    const int8_t *mat, int o_del, int e_del, int o_ins, int e_ins, int w,
+                    int end_bonus, int zdrop, int h0, int *qle, int *tle, int *gtle, int *gscore,
+                    int *max_off) {
+    const arguments a = {qlen, query, tlen, target, m, mat, {o_del, e_del}, {o_ins, e_ins}};
+    request r;
+    const int use = ask(
+        &r, ALNPLUG_BWA_EXTEND2, &a,
+        (alnplug_bwa_job){.band = w, .initial_score = h0, .end_bonus = end_bonus, .zdrop = zdrop});
+    if (use != ALNPLUG_USE_HIT) {
+        alnplug_bwa_hit own = {0};
+        own.score = stock_ksw_extend2(qlen, query, tlen, target, m, mat, o_del, e_del, o_ins, e_ins,
+                                      w, end_bonus, zdrop, h0, &own.query_end, &own.target_end,
+                                      &own.full_target_end, &own.full_score, &own.widest_offset);
+        take_own(&r, use, "ksw_extend2", &own);
+    }
+    give(qle, r.hit.query_end);
+    give(tle, r.hit.target_end);
+    give(gtle, r.hit.full_target_end);
+    give(gscore, r.hit.full_score);
+    give(max_off, r.hit.widest_offset);
+    return r.hit.score;
+}
+
+int our_ksw_global2(int qlen, const uint8_t *query, int tlen, const uint8_t *target, int m,
+                    const int8_t *mat, int o_del, int e_del, int o_ins, int e_ins, int w,
+                    int *n_cigar, uint32_t **cigar) {
+    const arguments a = {qlen, query, tlen, target, m, mat, {o_del, e_del}, {o_ins, e_ins}};
+    const bool traces = n_cigar != NULL && cigar != NULL;
+    request r;
+    int use = ask(&r, ALNPLUG_BWA_GLOBAL2, &a,
+                  (alnplug_bwa_job){.flags = traces ? ALNPLUG_BWA_CIGAR : 0, .band = w});
+    if (use == ALNPLUG_USE_HIT && traces) {
+        *cigar = malloc(r.hit.cigar_count * sizeof **cigar); /* BWA frees it */
+        if (*cigar != NULL)
+            memcpy(*cigar, r.hit.cigar, r.hit.cigar_count * sizeof **cigar);
+        else
+            use = ALNPLUG_USE_OWN;
+    }
+    if (use != ALNPLUG_USE_HIT) {
+        alnplug_bwa_hit own = {.score = stock_ksw_global2(qlen, query, tlen, target, m, mat, o_del,
+                                                          e_del, o_ins, e_ins, w, n_cigar, cigar)};
+        own.cigar_count = traces ? (uint32_t)*n_cigar : 0;
+        own.cigar = traces ? *cigar : NULL;
+        take_own(&r, use, "ksw_global2", &own);
+    }
+    give(n_cigar, (int)r.hit.cigar_count);
+    return r.hit.score;
+}
+
+kswr_t our_ksw_align2(int qlen, uint8_t *query, int tlen, uint8_t *target, int m, const int8_t *mat,
+                      int o_del, int e_del, int o_ins, int e_ins, int xtra, kswq_t **qry) {
+    const arguments a = {qlen, query, tlen, target, m, mat, {o_del, e_del}, {o_ins, e_ins}};
+    const alnplug_bwa_job job = {.flags = (xtra & KSW_XBYTE ? ALNPLUG_BWA_BYTES : 0U) |
+                                          (xtra & KSW_XSUBO ? ALNPLUG_BWA_SECOND : 0U) |
+                                          (xtra & KSW_XSTART ? ALNPLUG_BWA_BEGINS : 0U),
+                                 .min_score = xtra & KSW_XSUBO ? xtra & SCORE_BITS : 0};
+    request r;
+    const int use =
+        qry == NULL && !(xtra & KSW_XSTOP) ? ask(&r, ALNPLUG_BWA_ALIGN2, &a, job) : ALNPLUG_USE_OWN;
+    if (use != ALNPLUG_USE_HIT) {
+        const kswr_t own = stock_ksw_align2(qlen, query, tlen, target, m, mat, o_del, e_del, o_ins,
+                                            e_ins, xtra, qry);
+        take_own(&r, use, "ksw_align2",
+                 &(alnplug_bwa_hit){.score = own.score,
+                                    .query_end = own.qe,
+                                    .target_end = own.te,
+                                    .query_begin = own.qb,
+                                    .target_begin = own.tb,
+                                    .second_score = own.score2,
+                                    .second_target_end = own.te2});
+    }
+    return (kswr_t){.score = r.hit.score,
+                    .te = r.hit.target_end,
+                    .qe = r.hit.query_end,
+                    .score2 = r.hit.second_score,
+                    .te2 = r.hit.second_target_end,
+                    .tb = r.hit.target_begin,
+                    .qb = r.hit.query_begin};
+}

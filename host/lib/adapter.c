@@ -1,0 +1,151 @@
+/* An adapter's plugin, from its start to the closing line. The aligner's own functions are the only
+ * fall-back, so the session has none. */
+#include "adapter.h"
+
+#include "loop.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* The aligner's threads are all there are, and long jobs hold their directions while they run. */
+#define PLUGIN_OPTIONS "threads=0,memory=4G"
+#define FIBERS 1024
+#define MIN_CALLS 8
+
+void adapter_say(const alnplug_adapter *a, const char *format, ...) {
+    char text[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    (void)fprintf(stderr, "%s: %s\n", a->config.program, text);
+}
+
+alnplug_adapter *alnplug_adapter_new(const alnplug_adapter_config *config, int *argc, char **argv) {
+    alnplug_adapter *a = calloc(1, sizeof *a);
+    if (a == NULL || config->size < sizeof *config || !has_known_fields(config, sizeof *config))
+        DIE(&(alnplug_adapter){.config.program = "alnplug"}, EXIT_FAILED,
+            "out of memory, or alnplug_adapter_config is not one that this library knows");
+    a->config = *config;
+    a->tally.size = sizeof a->tally;
+    atomic_flag_clear(&a->has_warned);
+    a->flags.fibers = FIBERS;
+    adapter_take_flags(a, argc, argv);
+    return a;
+}
+
+static void log_line(void *context, int level, const char *text) {
+    adapter_say(context, "%s%s", level == ALNPLUG_WARNING ? "warning: " : "", text);
+}
+
+static void *open_session(void *argument) {
+    alnplug_adapter *a = argument;
+    const alnplug_session_config config = {.size = sizeof config,
+                                           .flags = ALNPLUG_NO_FALLBACK,
+                                           .plugin = a->flags.plugin,
+                                           .options = PLUGIN_OPTIONS,
+                                           .log = log_line,
+                                           .log_context = a};
+    a->status = alnplug_open(&config, &a->session, &a->why_not);
+    const alnplug_plugin *table = a->status == ALNPLUG_OK ? alnplug_current(a->session) : NULL;
+    if (table == NULL || (HAS_FIELD(table, alnplug_plugin, extension) && table->extension != NULL &&
+                          table->extension(a->config.extension, a->config.extension_version)))
+        return NULL;
+    explain(&a->why_not, "the %s plugin lacks %s", table->name, a->config.extension);
+    a->status = a->flags.has_no_fallback ? ALNPLUG_UNSUPPORTED : ALNPLUG_OK;
+    alnplug_close(a->session);
+    a->session = NULL;
+    return NULL;
+}
+
+/* A plugin that will not be started must still exist. */
+static void check_name(alnplug_adapter *a) {
+    const char *name = a->flags.plugin, *options;
+    const alnplug_plugin *table;
+    if (name != NULL && strcmp(name, "auto") != 0 && strncmp(name, "auto:", strlen("auto:")) != 0)
+        a->status = alnplug_load(name, &table, &options, &a->why_not);
+}
+
+void alnplug_adapter_start(alnplug_adapter *adapter, const char *objection) {
+    if (adapter->has_started)
+        return;
+    adapter->has_started = true;
+    if (objection != NULL && !adapter->flags.is_always) {
+        check_name(adapter);
+        if (adapter->status == ALNPLUG_OK)
+            explain(&adapter->why_not, "%s", objection);
+        return;
+    }
+    adapter->is_starting = pthread_create(&adapter->starter, NULL, open_session, adapter) == 0;
+    if (!adapter->is_starting)
+        open_session(adapter);
+}
+
+int alnplug_adapter_is_on(alnplug_adapter *adapter) {
+    alnplug_adapter_start(adapter, NULL);
+    if (adapter->is_starting) {
+        pthread_join(adapter->starter, NULL);
+        adapter->is_starting = false;
+    }
+    if (adapter->status != ALNPLUG_OK)
+        DIE(adapter, EXIT_FAILED, "%s", adapter->why_not.text);
+    return adapter->session != NULL;
+}
+
+uint32_t alnplug_adapter_fibers(const alnplug_adapter *adapter) {
+    return adapter->flags.fibers;
+}
+
+void alnplug_adapter_for(alnplug_adapter *adapter, const alnplug_loop *loop) {
+    alnplug_loop ours;
+    alnplug_message message;
+    if (loop_copy(loop, &ours, &message) != ALNPLUG_OK)
+        DIE(adapter, EXIT_FAILED, "%s", message.text);
+    if (!alnplug_adapter_is_on(adapter))
+        DIE(adapter, EXIT_FAILED, "a loop needs a plugin, but %s", adapter->why_not.text);
+    ours.fibers = alnplug_adapter_fibers(adapter);
+    ours.round_calls = adapter->flags.round_calls;
+    ours.min_calls = adapter->flags.is_always ? 0 : MIN_CALLS;
+    ours.min_cells = adapter->flags.is_always ? 0 : ours.min_cells;
+    if (alnplug_for(adapter->session, &ours, &adapter->tally, &message) != ALNPLUG_OK)
+        DIE(adapter, EXIT_FAILED, "%s", message.text);
+}
+
+int alnplug_adapter_call(alnplug_adapter *adapter, const alnplug_call *call) {
+    alnplug_message message;
+    const alnplug_status status = alnplug_await(call, &message);
+    if (status == ALNPLUG_OK)
+        return adapter->flags.verifies ? ALNPLUG_USE_BOTH : ALNPLUG_USE_HIT;
+    if (status == ALNPLUG_UNSUPPORTED || status == ALNPLUG_TOO_LARGE)
+        return ALNPLUG_USE_OWN;
+    const char *name = alnplug_current(adapter->session)->name;
+    if (adapter->flags.has_no_fallback)
+        DIE(adapter, EXIT_FAILED, "the %s plugin failed: %s", name, message.text);
+    if (!atomic_flag_test_and_set(&adapter->has_warned))
+        adapter_say(adapter,
+                    "warning: the %s plugin failed, so the aligner does that work itself: %s", name,
+                    message.text);
+    return ALNPLUG_USE_OWN;
+}
+
+/* Rounded down, so that 100% means all. */
+static double percent(uint64_t part, uint64_t whole) {
+    return whole == 0 ? 0 : (double)(uint64_t)(1000.0L * part / whole) / 10;
+}
+
+void alnplug_adapter_finish(alnplug_adapter *adapter) {
+    const alnplug_tally *t = &adapter->tally;
+    if (adapter->has_started && !alnplug_adapter_is_on(adapter))
+        adapter_say(adapter, "no call went to a plugin: %s", adapter->why_not.text);
+    else if (adapter->has_started)
+        adapter_say(adapter,
+                    "%s ran %.1f%% of %llu calls and %.1f%% of %llu cells, in %llu batches%s",
+                    alnplug_current(adapter->session)->name, percent(t->served_calls, t->calls),
+                    (unsigned long long)t->calls, percent(t->served_cells, t->cells),
+                    (unsigned long long)t->cells, (unsigned long long)t->rounds,
+                    adapter->flags.verifies ? "; all verified" : "");
+    alnplug_close(adapter->session);
+    free(adapter);
+}

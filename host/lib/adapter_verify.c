@@ -1,0 +1,71 @@
+/* --gpu-verify: comparing a hit with the aligner's own, and describing a difference. */
+#include "adapter.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+#define MOST_SHOWN 100000
+
+typedef struct hit_head {
+    alnplug_status status;
+    uint32_t cigar_count;
+    const uint32_t *cigar;
+    int32_t fields[];
+} hit_head;
+
+static void print_words(const char *label, const void *words, size_t bytes) {
+    (void)fprintf(stderr, "  %s:", label);
+    for (size_t i = 0; i < bytes / sizeof(int32_t); i++) {
+        int32_t word;
+        memcpy(&word, (const char *)words + i * sizeof word, sizeof word);
+        (void)fprintf(stderr, " %d", word);
+    }
+}
+
+static void print_hit(const char *label, const hit_head *hit, size_t size) {
+    print_words(label, hit->fields, size - sizeof *hit);
+    (void)fputs(hit->cigar_count > 0 ? " " : " *", stderr);
+    for (uint32_t i = 0; i < hit->cigar_count && i < MOST_SHOWN; i++)
+        (void)fprintf(stderr, "%u%c", hit->cigar[i] >> 4, "MIDNSHP=XB??????"[hit->cigar[i] & 15]);
+    (void)fputc('\n', stderr);
+}
+
+static void print_sequence(const char *label, const char *letters, const uint8_t *symbols,
+                           alnplug_sequence s) {
+    char piece[256];
+    (void)fprintf(stderr, "  %s, %u symbols: ", label, s.length);
+    for (uint32_t at = 0, count = 0; at < s.length && at < MOST_SHOWN; at += count) {
+        for (count = 0; count < sizeof piece && at + count < s.length; count++) {
+            const uint8_t code = symbols[s.offset + at + count];
+            piece[count] = (char)(letters == NULL          ? code
+                                  : code < strlen(letters) ? letters[code]
+                                                           : '?');
+        }
+        (void)fwrite(piece, 1, count, stderr);
+    }
+    (void)fputc('\n', stderr);
+}
+
+void alnplug_adapter_compare(alnplug_adapter *adapter, const alnplug_call *call,
+                             const char *function, const void *own_hit) {
+    const hit_head *theirs = call->hit, *own = own_hit;
+    if (theirs->cigar_count == own->cigar_count &&
+        memcmp(theirs->fields, own->fields, call->hit_size - sizeof *own) == 0 &&
+        (own->cigar_count == 0 ||
+         memcmp(theirs->cigar, own->cigar, own->cigar_count * sizeof *own->cigar) == 0))
+        return;
+    const alnplug_sequence *sides = call->job;
+    flockfile(stderr);
+    adapter_say(adapter,
+                "--gpu-verify: the %s plugin and %s differ. Numbers are the 32-bit words of the "
+                "structs of %s.",
+                alnplug_current(adapter->session)->name, function, adapter->config.extension);
+    print_sequence("query", call->letters, call->query, sides[0]);
+    print_sequence("target", call->letters, call->target, sides[1]);
+    print_words("params", call->params, *(const uint32_t *)call->params);
+    print_words("\n  job, from its flags on", sides + 2, call->job_size - 2 * sizeof *sides);
+    (void)fputc('\n', stderr);
+    print_hit("the plugin's hit", theirs, call->hit_size);
+    print_hit("the aligner's", own, call->hit_size);
+    _exit(EXIT_FAILED);
+}

@@ -1,0 +1,112 @@
+#include "bundle.h"
+
+#include "session.h"
+
+#include <stdlib.h>
+
+#define MOST_KEPT_SYMBOLS ((size_t)1 << 20)
+#define CACHE_LINE 64
+#define HOT_STACK_BYTES 1024
+
+bool bundle_suits(const bundle *b, const alnplug_call *call, int size_class) {
+    const alnplug_call *kind = &b->kind;
+    const uint32_t size = *(const uint32_t *)call->params;
+    return b->size_class == size_class && kind->operation == call->operation &&
+           kind->job_size == call->job_size && kind->hit_size == call->hit_size &&
+           kind->letters == call->letters && size == *(const uint32_t *)kind->params &&
+           memcmp(kind->params, call->params, size) == 0;
+}
+
+static bool make_room(store *s, size_t bytes) {
+    if (bytes <= s->capacity)
+        return true;
+    void *larger = realloc(s->data, 2 * bytes);
+    if (larger != NULL)
+        *s = (store){larger, 2 * bytes};
+    return larger != NULL;
+}
+
+bool bundle_add(bundle *b, wish *w) {
+    const alnplug_call *call = w->call;
+    const alnplug_sequence *theirs = call->job;
+    const size_t count = (size_t)b->count + 1;
+    if (!make_room(&b->wishes, count * sizeof(wish *)) ||
+        !make_room(&b->jobs, count * call->job_size) ||
+        !make_room(&b->hits, count * call->hit_size) ||
+        !make_room(&b->symbols, b->symbol_count + theirs[0].length + theirs[1].length))
+        return false;
+    alnplug_sequence *sides =
+        memcpy((char *)b->jobs.data + (count - 1) * call->job_size, theirs, call->job_size);
+    for (int i = 0; i < 2; i++) {
+        if (sides[i].length > 0)
+            memcpy((char *)b->symbols.data + b->symbol_count,
+                   (const char *)(i == 0 ? call->query : call->target) + sides[i].offset,
+                   sides[i].length);
+        sides[i].offset = b->symbol_count;
+        b->symbol_count += sides[i].length;
+    }
+    if (b->count == 0)
+        b->kind = *call;
+    ((wish **)b->wishes.data)[b->count++] = w;
+    return true;
+}
+
+alnplug_status bundle_submit(bundle *b, alnplug_session *session) {
+    const alnplug_call *kind = &b->kind;
+    const alnplug_pool pool = {.size = sizeof pool,
+                               .encoding = kind->letters != NULL ? ALNPLUG_BYTES : ALNPLUG_ASCII,
+                               .data = b->symbols.data,
+                               .length = b->symbol_count,
+                               .letters = kind->letters};
+    const alnplug_batch batch = {sizeof batch,   kind->operation, kind->params, &pool,
+                                 &pool,          b->jobs.data,    b->hits.data, b->count,
+                                 kind->job_size, kind->hit_size,  &b->cigars};
+    b->session = session;
+    return b->status = session == NULL ? FAILURE(&b->cause, ALNPLUG_UNSUPPORTED,
+                                                 "the round is too small to pay")
+                                       : session_submit(session, &batch, alnplug_blocks_allocate,
+                                                        &b->ticket, &b->cause);
+}
+
+alnplug_status bundle_poll(bundle *b, int64_t microseconds) {
+    b->completion.size = sizeof b->completion;
+    return b->status = alnplug_poll(b->session, b->ticket, microseconds, &b->completion, &b->cause);
+}
+
+wish *bundle_answer(const bundle *b, uint32_t index) {
+    wish *const *wishes = b->wishes.data;
+    for (int offset = -2 * CACHE_LINE; index + 1 < b->count && offset < HOT_STACK_BYTES;
+         offset += CACHE_LINE)
+        __builtin_prefetch((const char *)wishes[index + 1] + offset);
+    wish *w = wishes[index];
+    if (b->status != ALNPLUG_OK) {
+        w->status = FAILURE(w->message, b->status, "%s", b->cause.text);
+        return w;
+    }
+    memcpy(w->call->hit, (const char *)b->hits.data + (size_t)index * b->kind.hit_size,
+           b->kind.hit_size);
+    w->status = *(const alnplug_status *)w->call->hit;
+    if (w->status != ALNPLUG_OK && w->status != ALNPLUG_NO_HIT)
+        explain(w->message, "%s",
+                index == b->completion.first_refused ? b->cause.text
+                                                     : alnplug_status_name(w->status));
+    return w;
+}
+
+void bundle_clear(bundle *b) {
+    alnplug_blocks_free(&b->cigars);
+    b->count = 0;
+    b->symbol_count = 0;
+    if (b->symbols.capacity > MOST_KEPT_SYMBOLS) {
+        free(b->symbols.data);
+        b->symbols = (store){0};
+    }
+}
+
+void bundle_free(bundle *b) {
+    free(b->wishes.data);
+    free(b->jobs.data);
+    free(b->hits.data);
+    free(b->symbols.data);
+    free(b);
+}

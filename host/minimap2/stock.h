@@ -1,0 +1,34 @@
+/* minimap2's side: its headers, and the functions that the linker's --wrap redirects. */
+#ifndef MINIMAP2_STOCK_H
+#define MINIMAP2_STOCK_H
+
+#include "wrapped.h"
+
+#include <alnplug/adapter.h>
+#include <stdbool.h>
+#include <stdio.h>
+
+#define HAVE_KALLOC
+#include <bseq.h>
+#include <ksw2.h>
+#include <kthread.h>
+#include <minimap.h>
+
+WRAPPED(ksw_extz2_sse);
+WRAPPED(ksw_extd2_sse);
+WRAPPED(ksw_exts2_sse);
+
+/* Releases with splice scores give ksw_exts2_sse two more arguments, and more splice models. */
+#ifdef KSW_EZ_SPLICE_SCORE
+#define HAS_SPLICE_SCORES 1
+#else
+#define HAS_SPLICE_SCORES 0
+#define KSW_EZ_SPLICE_CMPLX 0
+#define KSW_EZ_SPLICE_SCORE 0
+#define KSW_SPSC_OFFSET 0
+#endif
+
+/* Set while alignment calls go to a plugin. */
+extern alnplug_adapter *calls_adapter;
+
+#endif

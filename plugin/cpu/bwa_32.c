@@ -1,0 +1,2 @@
+#define BITS 32
+#include "bwa_kernel.h"

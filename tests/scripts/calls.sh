@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# Seeded hard calls of minimap2's and BWA's functions give the stock functions' results.
+source "$(dirname "$0")/common.sh"
+command -v minimap2-calls bwa-calls >hosts || skip "neither host is built"
+
+# verified HOST PLUGIN SHARE SEED CALLS LONGEST
+verified() {
+    grep -q "/$1-calls" hosts && has_plugin "${2%%:*}" || return 0
+    "$1-calls" --gpu-plugin "$2" --gpu-verify --gpu-always --no-fallback "$4" $(($5 * scale)) "$6" 2>stderr ||
+        fail "$(cat stderr)"
+    grep 'all verified' stderr
+    ran_share "$3"
+}
+
+# Some odd scoring is declined, such as ksw_align2 with insertions that open at no cost.
+verified minimap2 ref 90 1 30000 60
+verified minimap2 ref 90 2 6000 300
+verified minimap2 cuda 90 3 4500 130
+verified minimap2 cuda 60 4 150 1200
+verified minimap2 cuda 0 5 1 8000
+verified bwa ref 90 6 30000 150
+verified bwa cuda 90 7 4500 110
+verified bwa cuda 0 8 2 6000
+seed=10
+for isa in sse41 avx2 avx512 neon; do
+    alnplug bench --gpu-plugin "cpu:isa=$isa" --pairs 1 >/dev/null 2>&1 || continue
+    verified bwa "cpu:isa=$isa" 90 $((++seed)) 30000 200
+    verified bwa "cpu:isa=$isa" 50 $((++seed)) 1800 1500
+done
+
+while read -r program; do
+    FAULT=last-field refuses 1 'the faulty plugin and ksw_' "$program" --gpu-plugin faulty --gpu-verify 1 600 100
+    grep -q "^  query, [0-9]* symbols: [ACGTN]" stderr
+done <hosts

@@ -1,0 +1,92 @@
+#!/usr/bin/env bash
+# alnplug-minimap2 writes what stock minimap2 writes, on real reads.
+# ALNPLUG_TEST_HOST_PLUGIN names the plugin, and ALNPLUG_TEST_SCALE=100 takes all the long reads.
+source "$(dirname "$0")/common.sh"
+command -v alnplug-minimap2 >/dev/null || skip "alnplug-minimap2 is not built"
+need_real_reads
+plugin=${ALNPLUG_TEST_HOST_PLUGIN:-ref}
+stock=minimap2
+[[ $(minimap2 --version) == "$(alnplug-minimap2 --version)" ]] || stock=$ALNPLUG_BUILD_DIR/minimap2/minimap2
+strictly=(--gpu-plugin "$plugin" --gpu-always --no-fallback)
+
+# as_stock ADAPTER-FLAGS... -- ARGUMENTS...: leaves the adapter's messages in stderr.
+as_stock() {
+    local flags=()
+    while [[ $1 != -- ]]; do flags+=("$1") && shift; done
+    shift
+    "$stock" "$@" >expected 2>/dev/null
+    [[ $(grep -vc '^@' expected) -gt 0 ]] || fail "minimap2 $* mapped nothing"
+    alnplug-minimap2 "${flags[@]}" "$@" >got 2>stderr || fail "$*: $(tail -n 12 stderr)"
+    same expected got
+}
+
+# agree SHARE ARGUMENTS...
+agree() {
+    as_stock "${strictly[@]}" -- "${@:2}"
+    ran_share "$1"
+    echo "${*:2}: $(tail -n 1 stderr)"
+}
+
+fasta ecoli_k12_ref >ecoli.fa
+fasta human_hifi_ref >hifi.fa
+fasta sirv_ref >sirv.fa
+fasta human_illumina_ref >human.fa
+fastq ecoli_pacbio_clr $((5 * scale)) >clr.fq
+fastq human_hifi $((2 * scale)) >hifi.fq
+fastq sirv_ont_cdna $((25 * scale)) >cdna.fq
+for mate in 1 2; do fastq "human_illumina_$mate" $((400 * scale)) >"sr$mate.fq"; done
+"$stock" -x map-pb -d ecoli.mmi ecoli.fa 2>/dev/null
+
+# An annotation of the introns that the reads show, some of them moved by a base.
+"$stock" -cx splice sirv.fa cdna.fq 2>/dev/null | awk -v OFS='\t' '{
+    cigar = substr($NF, 6); at = $8
+    while (match(cigar, /^[0-9]+/)) {
+        length_ = substr(cigar, 1, RLENGTH); operation = substr(cigar, RLENGTH + 1, 1)
+        cigar = substr(cigar, RLENGTH + 2)
+        if (operation == "N") print $6, at + NR % 2, at + length_ + NR % 2, "j", 0, NR % 3 ? "+" : "-"
+        if (operation != "I") at += length_
+    } }' >junctions.bed
+
+runs=("map-ont sirv.fa cdna.fq" "map-pb ecoli.mmi clr.fq" "map-hifi hifi.fa hifi.fq" "asm5 hifi.fa hifi.fq"
+    "splice sirv.fa cdna.fq" "sr human.fa sr1.fq sr2.fq")
+for run in "${runs[@]}"; do
+    read -ra words <<<"$run"
+    agree 100 -t1 -a -x "${words[@]}"
+    agree 100 -t5 -c --cs -x "${words[@]}"
+    agree 100 -t3 -a --eqx -K 30k -x "${words[@]}"
+    [[ $run == splice* ]] || agree 100 -t2 -a -O4 -E2 -B4 -x "${words[@]}"
+done
+agree 100 -t2 -ax splice -O4,32 -E2,0 -uf sirv.fa cdna.fq
+agree 0 -t2 -ax splice -O4 -E2 sirv.fa cdna.fq # ksw2 refuses an intron that costs no more than a gap
+agree 100 -t128 -ax splice --junc-bed junctions.bed sirv.fa cdna.fq
+"$stock" -ax splice sirv.fa cdna.fq 2>/dev/null | grep -v '^@PG' >plain
+! cmp -s plain <(grep -v '^@PG' got) || fail "the annotation changed nothing"
+agree 100 -t2 -cx map-ont -r 20,20 -I 60k sirv.fa cdna.fq
+
+as_stock "${strictly[@]}" --gpu-verify --gpu-fibers=8,2 -- -ax map-ont sirv.fa cdna.fq
+grep -q 'all verified' stderr
+as_stock --gpu-plugin "$plugin" -- -t1 -ax map-ont sirv.fa cdna.fq
+ran_share 1
+as_stock --gpu-plugin "$plugin" -- -ax sr human.fa sr1.fq sr2.fq
+grep -q 'no call went to a plugin: short reads' stderr
+as_stock --gpu-plugin "$plugin" -- sirv.fa cdna.fq
+grep -q 'no call went to a plugin: without -a or -c' stderr
+refuses 1 'no plugin is named' alnplug-minimap2 --gpu-plugin nosuch -a sirv.fa cdna.fq
+refuses 1 'no plugin is named' alnplug-minimap2 --gpu-plugin nosuch -ax sr human.fa sr1.fq
+refuses 2 'needs a value' alnplug-minimap2 -a sirv.fa cdna.fq --gpu-plugin
+refuses 2 'unknown option --gpu-verfy' alnplug-minimap2 --gpu-verfy -a sirv.fa cdna.fq
+refuses 2 "'0' is not N" alnplug-minimap2 --gpu-fibers 0 -a sirv.fa cdna.fq
+alnplug-minimap2 --help | grep -e --gpu-verify >/dev/null
+[[ $plugin == ref ]] || exit 0
+
+as_stock --gpu-plugin cpu -- -t2 -ax splice sirv.fa cdna.fq
+grep -q 'the cpu plugin lacks alnplug.ksw2' stderr
+refuses 1 'lacks alnplug.ksw2' alnplug-minimap2 --gpu-plugin cpu --no-fallback -a sirv.fa cdna.fq
+has_plugin cuda || exit 0
+as_stock --gpu-plugin cuda --gpu-always --no-fallback -- -t2 -ax splice sirv.fa cdna.fq
+ran_share 100
+lost_device=STAND_IN_FAIL=120,700
+export "${lost_device?}"
+as_stock --gpu-plugin cuda --gpu-always -- -t2 -ax map-ont sirv.fa cdna.fq
+[[ $(grep -c 'warning: the cuda plugin failed' stderr) -eq 1 ]]
+refuses 1 'the cuda plugin failed' alnplug-minimap2 --gpu-plugin cuda --gpu-always --no-fallback -a sirv.fa cdna.fq
