@@ -35,6 +35,7 @@ libexam_la_SOURCES = \
 	host/check/answers.c \
 	host/check/exam.c \
 	host/check/exam.h \
+	host/check/extensions.c \
 	host/check/hard_pair.c \
 	host/check/hard_pair.h \
 	host/check/hits.c \

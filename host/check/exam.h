@@ -23,7 +23,8 @@ typedef struct test {
 } test;
 
 /* Each list ends with a NULL name. */
-extern const test answer_tests[], struct_tests[], ticket_tests[], resource_tests[];
+extern const test answer_tests[], struct_tests[], ticket_tests[], resource_tests[],
+    extension_tests[];
 
 /* Loads both plugins, runs the test and finishes them. */
 bool exam_run(exam *e, const char *plugin, const test *t);

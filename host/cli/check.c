@@ -102,7 +102,8 @@ static bool do_nothing(exam *e, const test *self) {
 }
 
 static GPtrArray *choose_tests(const char *only, GError **error) {
-    const test *const lists[] = {answer_tests, struct_tests, ticket_tests, resource_tests};
+    const test *const lists[] = {answer_tests, struct_tests, ticket_tests, resource_tests,
+                                 extension_tests};
     g_auto(GStrv) names = g_strsplit(only != NULL ? only : "", ",", -1);
     GPtrArray *chosen = g_ptr_array_new();
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)

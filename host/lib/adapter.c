@@ -9,8 +9,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-/* The aligner's threads are all there are, and long jobs hold their directions while they run. */
-#define PLUGIN_OPTIONS "threads=0,memory=4G"
+#define PLUGIN_OPTIONS "threads=0" /* the aligner's threads do its work */
 #define FIBERS 1024
 #define MIN_CALLS 8
 

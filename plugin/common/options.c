@@ -105,6 +105,7 @@ static alnplug_status parse_one(span item, const choice *choices, options *out,
         if (out->threads < 0 || value.at != value.end)
             expected = "a number from 0 to 1024";
     } else if (equals(key, "memory")) {
+        out->has_memory = true;
         if (!parse_memory(value, &out->memory))
             expected = "a size from 1M to 1024G";
     } else if (equals(key, "device")) {

@@ -3,6 +3,7 @@
 #define COMMON_OPTIONS_H
 
 #include <alnplug/plugin.h>
+#include <stdbool.h>
 
 #define MAX_DEVICES 16
 
@@ -16,6 +17,7 @@ typedef struct choice {
 typedef struct options {
     int threads;
     int64_t memory;
+    bool has_memory;  /* it was given, and is not the default */
     int device_count; /* 0 for all */
     int devices[MAX_DEVICES];
     int chosen[4]; /* the index of each choice's word */

@@ -65,6 +65,7 @@ static alnplug_status open_card(device *d, int index, device_info *info, alnplug
     TRY(CALL(d, DeviceGetName, info->name, sizeof info->name, d->ordinal));
     TRY(CALL(d, DeviceGetAttribute, &d->multiprocessors, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT,
              d->ordinal));
+    TRY(CALL(d, DeviceTotalMem, &info->memory_bytes, d->ordinal));
     TRY(CALL(d, DevicePrimaryCtxRetain, &d->context, d->ordinal));
     const CUresult loaded = IN_CONTEXT(d, ModuleLoadData, &d->module, cuda_kernels);
     if (loaded == CUDA_ERROR_NO_BINARY_FOR_GPU)

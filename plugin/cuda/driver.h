@@ -16,6 +16,7 @@
     X(DeviceGet, (CUdevice *, int))                                                                \
     X(DeviceGetName, (char *, int, CUdevice))                                                      \
     X(DeviceGetAttribute, (int *, CUdevice_attribute, CUdevice))                                   \
+    X(DeviceTotalMem, (size_t *, CUdevice))                                                        \
     X(DevicePrimaryCtxRetain, (CUcontext *, CUdevice))                                             \
     X(DevicePrimaryCtxRelease, (CUdevice))                                                         \
     X(CtxPushCurrent, (CUcontext))                                                                 \

@@ -21,7 +21,9 @@ static alnplug_status open_cards(pipeline *p, const options *o, alnplug_message 
         first->info.can_chain &= p->cards[i].info.can_chain;
         first->info.profile_bytes =
             (uint32_t)min64(first->info.profile_bytes, p->cards[i].info.profile_bytes);
-        ferry_add_card(&p->ferry, &p->cards[i], o->memory);
+        /* A long job holds its directions while it runs, and it takes many to fill a card. */
+        ferry_add_card(&p->ferry, &p->cards[i],
+                       o->has_memory ? o->memory : (int64_t)p->cards[i].info.memory_bytes / 4);
         for (int k = 0; k < CHUNKS_PER_CARD; k++)
             p->slots[p->slot_count++].chunk = (chunk){.card = &p->cards[i], .card_index = i};
     }

@@ -17,6 +17,7 @@ typedef struct device_info {
     char name[128];
     int device_count; /* that the driver has */
     bool is_gpu;
+    size_t memory_bytes;    /* needed only with device_mimics */
     int lanes;              /* of a warp */
     int warps;              /* of a score kernel that run at once */
     bool has_packed;        /* 16-bit x 2 arithmetic is fast */

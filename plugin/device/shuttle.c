@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define LARGEST_CHUNK ((int64_t)256 << 20)
+#define LARGEST_CHUNK ((int64_t)64 << 20)
 /* Freeing memory waits for every kernel, so buffers grow in large steps. */
 #define CHUNK_HEADROOM 4
 #define SCRATCH_HEADROOM 16

@@ -8,7 +8,7 @@
 
 typedef struct shuttle {
     card *card;
-    int64_t budget;       /* of scratch; the chunk gets a sixteenth as much */
+    int64_t budget;       /* of scratch; the chunk gets a sixteenth as much, up to 64 MiB */
     int64_t most_for_one; /* a job that alone needs more than the budget may take this much */
     device_stream *stream;
     device_memory chunk, scratch;

@@ -164,6 +164,12 @@ static CUresult DeviceGetAttribute(int *value, CUdevice_attribute attribute, CUd
     return CUDA_SUCCESS;
 }
 
+static CUresult DeviceTotalMem(size_t *bytes, CUdevice device) {
+    MAY_FAIL();
+    *bytes = (size_t)(4 + device) << 30;
+    return CUDA_SUCCESS;
+}
+
 static CUresult DevicePrimaryCtxRetain(CUcontext *context, CUdevice device) {
     MAY_FAIL();
     stand_in.held++;

@@ -28,6 +28,17 @@ for isa in sse41 avx2 avx512 neon; do
     verified bwa "cpu:isa=$isa" 50 $((++seed)) 1800 1500
 done
 
+[[ -z ${ALNPLUG_TEST_HOST_PLUGIN-} ]] || exit 0 # the rest needs the test build
+
+# Each driver call fails in turn, for a lack of memory or a lost device. No result may change.
+for ((call = 1; call <= 150; call++)); do
+    has_plugin cuda || break
+    STAND_IN_FAIL=$call,$((call % 2 ? 2 : 700)) "$(head -n 1 hosts)" --gpu-plugin cuda --gpu-verify --gpu-always \
+        --gpu-fibers 4 1 24 30 2>stderr || grep -q 'cuda plugin cannot start' stderr || fail "call $call: $(cat stderr)"
+    cat stderr >>failures
+done
+! has_plugin cuda || [[ $(grep -c 'warning: the cuda plugin failed' failures) -gt 30 ]]
+
 while read -r program; do
     FAULT=last-field refuses 1 'the faulty plugin and ksw_' "$program" --gpu-plugin faulty --gpu-verify 1 600 100
     grep -q "^  query, [0-9]* symbols: [ACGTN]" stderr

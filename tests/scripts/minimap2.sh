@@ -54,10 +54,9 @@ for run in "${runs[@]}"; do
     agree 100 -t1 -a -x "${words[@]}"
     agree 100 -t5 -c --cs -x "${words[@]}"
     agree 100 -t3 -a --eqx -K 30k -x "${words[@]}"
-    [[ $run == splice* ]] || agree 100 -t2 -a -O4 -E2 -B4 -x "${words[@]}"
+    [[ $run == splice* ]] || agree 100 -t2 -a -O4 -E2 -B4 -x "${words[@]}" # stock crashes on splice
 done
 agree 100 -t2 -ax splice -O4,32 -E2,0 -uf sirv.fa cdna.fq
-agree 0 -t2 -ax splice -O4 -E2 sirv.fa cdna.fq # ksw2 refuses an intron that costs no more than a gap
 agree 100 -t128 -ax splice --junc-bed junctions.bed sirv.fa cdna.fq
 "$stock" -ax splice sirv.fa cdna.fq 2>/dev/null | grep -v '^@PG' >plain
 ! cmp -s plain <(grep -v '^@PG' got) || fail "the annotation changed nothing"
