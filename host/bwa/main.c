@@ -26,6 +26,7 @@ typedef struct run {
 
 static bool write_chunk(run *r, const chunk *c, GError **error) {
     g_autoptr(GString) text = g_string_sized_new(WRITE_BYTES);
+    (void)fflush(stdout); /* the debugging comes first */
     for (guint i = 0; i < c->sequences->len; i++) {
         const char *sam = g_array_index(c->sequences, bseq1_t, i).sam;
         g_string_append(text, sam != NULL ? sam : "");
@@ -102,7 +103,8 @@ static bool run_mem(run *r, int argc, char **argv, char *program_line, GError **
     if (!mem_options_read(&r->options, argc, argv, error))
         return false;
     for (int i = 0; i < 2 && o->reads[i] != NULL; i++)
-        if ((r->readers[i] = reader_open(o->reads[i], true, error)) == NULL)
+        if ((r->readers[i] = reader_open(o->reads[i], READER_ANY_LETTER | READER_LENIENT, error)) ==
+            NULL)
             return false;
     alnplug_adapter_start(r->adapter,
                           bwa_verbose >= DEBUGGING ? "-v asks for BWA's debugging" : NULL);
@@ -134,7 +136,7 @@ static bool run_command(run *r, int argc, char **argv, char *program_line, GErro
 
 int main(int argc, char **argv) {
     const alnplug_adapter_config config = {sizeof config, ALNPLUG_BWA_VERSION, ALNPLUG_BWA_NAME,
-                                           PROGRAM};
+                                           PROGRAM, output_remove_draft};
     static run r; /* after a failure, the plugin may be starting until the process ends */
     g_autofree char *program_line = program_line_of(argv);
     r.adapter = alnplug_adapter_new(&config, &argc, argv);
@@ -143,6 +145,7 @@ int main(int argc, char **argv) {
         return EXIT_WRONG_CALL;
     }
     cli_begin(PROGRAM);
+    (void)atexit(output_remove_draft); /* libbwa exits on errors */
     g_autoptr(GError) error = NULL;
     const bool has_run = run_command(&r, argc, argv, program_line, &error);
     if (has_run)

@@ -22,6 +22,12 @@ void adapter_say(const alnplug_adapter *a, const char *format, ...) {
     (void)fprintf(stderr, "%s: %s\n", a->config.program, text);
 }
 
+void adapter_exit(const alnplug_adapter *a, int code) {
+    if (a->config.on_failure != NULL)
+        a->config.on_failure();
+    _exit(code);
+}
+
 alnplug_adapter *alnplug_adapter_new(const alnplug_adapter_config *config, int *argc, char **argv) {
     alnplug_adapter *a = calloc(1, sizeof *a);
     if (a == NULL || config->size < sizeof *config || !has_known_fields(config, sizeof *config))
@@ -30,6 +36,7 @@ alnplug_adapter *alnplug_adapter_new(const alnplug_adapter_config *config, int *
     a->config = *config;
     a->tally.size = sizeof a->tally;
     atomic_flag_clear(&a->has_warned);
+    a->flags.plugin = getenv("ALNPLUG_PLUGIN");
     a->flags.fibers = FIBERS;
     adapter_take_flags(a, argc, argv);
     return a;
@@ -39,20 +46,40 @@ static void log_line(void *context, int level, const char *text) {
     adapter_say(context, "%s%s", level == ALNPLUG_WARNING ? "warning: " : "", text);
 }
 
+static bool is_automatic(const char *name) {
+    return name == NULL || *name == '\0' || strcmp(name, "auto") == 0 ||
+           strncmp(name, "auto:", strlen("auto:")) == 0;
+}
+
+static bool has_extension(const alnplug_adapter *a, const alnplug_plugin *table) {
+    return HAS_FIELD(table, alnplug_plugin, extension) && table->extension != NULL &&
+           table->extension(a->config.extension, a->config.extension_version) != NULL;
+}
+
+/* After a GPU that lacks the operations, auto tries cpu. The aligner is faster than ref. */
+static bool finds_extension(const alnplug_adapter *a) {
+    const alnplug_plugin *cpu;
+    const char *options;
+    return has_extension(a, alnplug_current(a->session)) ||
+           (is_automatic(a->flags.plugin) &&
+            alnplug_load("cpu", &cpu, &options, NULL) == ALNPLUG_OK && has_extension(a, cpu) &&
+            alnplug_swap(a->session, "cpu", NULL) == ALNPLUG_OK);
+}
+
 static void *open_session(void *argument) {
     alnplug_adapter *a = argument;
-    const alnplug_session_config config = {.size = sizeof config,
-                                           .flags = ALNPLUG_NO_FALLBACK,
-                                           .plugin = a->flags.plugin,
-                                           .options = PLUGIN_OPTIONS,
-                                           .log = log_line,
-                                           .log_context = a};
+    const alnplug_session_config config = {
+        .size = sizeof config,
+        .flags = ALNPLUG_NO_FALLBACK,
+        .plugin = a->flags.plugin != NULL && *a->flags.plugin != '\0' ? a->flags.plugin : NULL,
+        .options = PLUGIN_OPTIONS,
+        .log = log_line,
+        .log_context = a};
     a->status = alnplug_open(&config, &a->session, &a->why_not);
-    const alnplug_plugin *table = a->status == ALNPLUG_OK ? alnplug_current(a->session) : NULL;
-    if (table == NULL || (HAS_FIELD(table, alnplug_plugin, extension) && table->extension != NULL &&
-                          table->extension(a->config.extension, a->config.extension_version)))
+    if (a->status != ALNPLUG_OK || finds_extension(a))
         return NULL;
-    explain(&a->why_not, "the %s plugin lacks %s", table->name, a->config.extension);
+    explain(&a->why_not, "the %s plugin lacks %s", alnplug_current(a->session)->name,
+            a->config.extension);
     a->status = a->flags.has_no_fallback ? ALNPLUG_UNSUPPORTED : ALNPLUG_OK;
     alnplug_close(a->session);
     a->session = NULL;
@@ -63,7 +90,7 @@ static void *open_session(void *argument) {
 static void check_name(alnplug_adapter *a) {
     const char *name = a->flags.plugin, *options;
     const alnplug_plugin *table;
-    if (name != NULL && strcmp(name, "auto") != 0 && strncmp(name, "auto:", strlen("auto:")) != 0)
+    if (!is_automatic(name))
         a->status = alnplug_load(name, &table, &options, &a->why_not);
 }
 
@@ -106,7 +133,9 @@ void alnplug_adapter_for(alnplug_adapter *adapter, const alnplug_loop *loop) {
         DIE(adapter, EXIT_FAILED, "a loop needs a plugin, but %s", adapter->why_not.text);
     ours.fibers = alnplug_adapter_fibers(adapter);
     ours.round_calls = adapter->flags.round_calls;
-    ours.min_calls = adapter->flags.is_always ? 0 : MIN_CALLS;
+    ours.min_calls = adapter->flags.is_always  ? 0
+                     : ours.fibers < MIN_CALLS ? ours.fibers
+                                               : MIN_CALLS;
     ours.min_cells = adapter->flags.is_always ? 0 : ours.min_cells;
     if (alnplug_for(adapter->session, &ours, &adapter->tally, &message) != ALNPLUG_OK)
         DIE(adapter, EXIT_FAILED, "%s", message.text);
@@ -115,7 +144,7 @@ void alnplug_adapter_for(alnplug_adapter *adapter, const alnplug_loop *loop) {
 int alnplug_adapter_call(alnplug_adapter *adapter, const alnplug_call *call) {
     alnplug_message message;
     const alnplug_status status = alnplug_await(call, &message);
-    if (status == ALNPLUG_OK)
+    if (status == ALNPLUG_OK || status == ALNPLUG_NO_HIT)
         return adapter->flags.verifies ? ALNPLUG_USE_BOTH : ALNPLUG_USE_HIT;
     if (status == ALNPLUG_UNSUPPORTED || status == ALNPLUG_TOO_LARGE)
         return ALNPLUG_USE_OWN;

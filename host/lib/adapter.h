@@ -33,7 +33,9 @@ void adapter_say(const alnplug_adapter *a, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
 /* Other threads may be at work, so this runs no exit handler and flushes no partial output. */
-#define DIE(a, code, ...) (adapter_say(a, __VA_ARGS__), _exit(code))
+_Noreturn void adapter_exit(const alnplug_adapter *a, int code);
+
+#define DIE(a, code, ...) (adapter_say(a, __VA_ARGS__), adapter_exit(a, code))
 
 void adapter_take_flags(alnplug_adapter *a, int *argc, char **argv);
 

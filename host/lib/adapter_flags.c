@@ -2,7 +2,6 @@
 #include "adapter.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 #define MOST_FIBERS 65536
 

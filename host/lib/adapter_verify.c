@@ -2,7 +2,6 @@
 #include "adapter.h"
 
 #include <stdio.h>
-#include <unistd.h>
 
 #define MOST_SHOWN 100000
 
@@ -49,7 +48,9 @@ static void print_sequence(const char *label, const char *letters, const uint8_t
 void alnplug_adapter_compare(alnplug_adapter *adapter, const alnplug_call *call,
                              const char *function, const void *own_hit) {
     const hit_head *theirs = call->hit, *own = own_hit;
-    if (theirs->cigar_count == own->cigar_count &&
+    if (call->hit_size < sizeof *own)
+        DIE(adapter, EXIT_FAILED, "--gpu-verify: the hit of %s is too short to compare", function);
+    if (theirs->status == own->status && theirs->cigar_count == own->cigar_count &&
         memcmp(theirs->fields, own->fields, call->hit_size - sizeof *own) == 0 &&
         (own->cigar_count == 0 ||
          memcmp(theirs->cigar, own->cigar, own->cigar_count * sizeof *own->cigar) == 0))
@@ -67,5 +68,5 @@ void alnplug_adapter_compare(alnplug_adapter *adapter, const alnplug_call *call,
     (void)fputc('\n', stderr);
     print_hit("the plugin's hit", theirs, call->hit_size);
     print_hit("the aligner's", own, call->hit_size);
-    _exit(EXIT_FAILED);
+    adapter_exit(adapter, EXIT_FAILED);
 }

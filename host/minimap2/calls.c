@@ -10,7 +10,7 @@
 #define JOB_FLAGS                                                                                  \
     (KSW_EZ_SCORE_ONLY | KSW_EZ_RIGHT | KSW_EZ_APPROX_MAX | KSW_EZ_EXTZ_ONLY | KSW_EZ_REV_CIGAR)
 #define STRANDS (KSW_EZ_SPLICE_FOR | KSW_EZ_SPLICE_REV)
-#define SPLICE_FLAGS (STRANDS | KSW_EZ_SPLICE_FLANK | KSW_EZ_SPLICE_CMPLX | KSW_EZ_SPLICE_SCORE)
+#define SPLICE_FLAGS (STRANDS + KSW_EZ_SPLICE_FLANK + KSW_EZ_SPLICE_CMPLX + KSW_EZ_SPLICE_SCORE)
 
 alnplug_adapter *calls_adapter;
 
@@ -94,11 +94,11 @@ static void conclude(const request *r, int use, const char *function, void *km, 
         take_hit(&r->hit, km, ez);
     if (use != ALNPLUG_USE_BOTH)
         return;
-    const alnplug_ksw2_hit own = {ALNPLUG_OK,   (uint32_t)ez->n_cigar,
-                                  ez->cigar,    ez->score,
-                                  ez->max,      ez->max_q,
-                                  ez->max_t,    ez->mqe,
-                                  ez->mqe_t,    ez->zdropped,
+    const alnplug_ksw2_hit own = {ALNPLUG_OK,       (uint32_t)ez->n_cigar,
+                                  ez->cigar,        ez->score,
+                                  (int32_t)ez->max, ez->max_q,
+                                  ez->max_t,        ez->mqe,
+                                  ez->mqe_t,        (int32_t)ez->zdropped,
                                   ez->reach_end};
     alnplug_adapter_compare(calls_adapter, &r->call, function, &own);
 }

@@ -113,7 +113,7 @@ void our_kt_for(int n_threads, void (*func)(void *, long, int), void *data, long
 
 int our_main(int argc, char **argv) {
     const alnplug_adapter_config config = {sizeof config, ALNPLUG_KSW2_VERSION, ALNPLUG_KSW2_NAME,
-                                           "alnplug-minimap2"};
+                                           "alnplug-minimap2", NULL};
     adapter = alnplug_adapter_new(&config, &argc, argv);
     const bool helps = argc == 1 || strcmp(argv[1], "-h") == 0 || strcmp(argv[1], "--help") == 0;
     const int status = stock_main(argc, argv);

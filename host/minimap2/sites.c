@@ -33,17 +33,18 @@ static site_scores scores_of(const splice_model *model) {
                          other};
 }
 
+static int8_t if_pair(const uint8_t *pair, const uint8_t *letters, int8_t score, int8_t otherwise) {
+    const uint8_t difference = (pair[0] ^ letters[0]) | (pair[1] ^ letters[1]);
+    return (int8_t)(difference == 0 ? score : otherwise);
+}
+
 static void score_motifs(motif m, site_scores s, const uint8_t *restrict pairs,
                          const uint8_t *restrict flanks, int count, int8_t *restrict out) {
     for (int i = 0; i < count; i++) {
-        const uint8_t first = pairs[i], second = pairs[i + 1];
         const int8_t best = (int8_t)((uint8_t)(flanks[i] | 2) == m.flank ? 0 : s.unflanked);
-        int8_t score = s.other;
-        score =
-            (int8_t)((first == m.letters[2][0]) & (second == m.letters[2][1]) ? s.at_ac : score);
-        score =
-            (int8_t)((first == m.letters[1][0]) & (second == m.letters[1][1]) ? s.gc_ag : score);
-        out[i] = (int8_t)((first == m.letters[0][0]) & (second == m.letters[0][1]) ? best : score);
+        const int8_t rare = if_pair(pairs + i, m.letters[2], s.at_ac, s.other);
+        out[i] =
+            if_pair(pairs + i, m.letters[0], best, if_pair(pairs + i, m.letters[1], s.gc_ag, rare));
     }
 }
 

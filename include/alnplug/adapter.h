@@ -20,6 +20,9 @@ typedef struct alnplug_adapter_config {
     uint32_t extension_version;
     const char *extension;
     const char *program; /* begins each message */
+    /* NULL, or what to do before a failure ends the process, which runs no exit handler. Other
+     * threads may be at work. */
+    void (*on_failure)(void);
 } alnplug_adapter_config;
 
 /* Takes the adapter's flags out of the arguments, up to a "--". */
@@ -49,11 +52,12 @@ enum {
     ALNPLUG_USE_BOTH = 2 /* run it, and give its result to alnplug_adapter_compare() */
 };
 
-/* As alnplug_await(). The hit has 32-bit fields after its status, its CIGAR's count and its CIGAR.
- */
+/* Makes the call with alnplug_await(). Its hit must begin as those of ksw2.h and bwa.h do: a
+ * status, a CIGAR's count, and the CIGAR. The plugin's hit may be ALNPLUG_NO_HIT. */
 int alnplug_adapter_call(alnplug_adapter *adapter, const alnplug_call *call);
 
-/* If the hits differ, prints the call and both, and ends the process. */
+/* Every byte of the hits counts, but for the CIGAR's address. If they differ, this prints the call
+ * and both, and ends the process. */
 void alnplug_adapter_compare(alnplug_adapter *adapter, const alnplug_call *call,
                              const char *function, const void *own_hit);
 

@@ -13,8 +13,8 @@
  *   - EXTEND2: initial_score is positive, and the band is not negative;
  *   - GLOBAL2: the band is at least the difference of the lengths;
  *   - ALIGN2: some score is negative, each open + extend is below 128, and insertion.open is
- * positive, since BWA's vector code loses paths without that. The best score fits its lanes: it is
- * below 255 plus the lowest score with ALNPLUG_BWA_BYTES, and could not pass 32,000 without. */
+ * positive, since BWA's vector code loses paths without that. No path could pass 32,000, and
+ *     with ALNPLUG_BWA_BYTES the best is below 255 plus the lowest score. */
 #ifndef ALNPLUG_BWA_H
 #define ALNPLUG_BWA_H
 
@@ -48,7 +48,7 @@ enum {
     ALNPLUG_BWA_CIGAR = 1,  /* GLOBAL2 */
     ALNPLUG_BWA_BYTES = 2,  /* ALIGN2: KSW_XBYTE, which pads the query to 16 columns, and not 8 */
     ALNPLUG_BWA_SECOND = 4, /* ALIGN2: KSW_XSUBO, with min_score as its threshold */
-    ALNPLUG_BWA_BEGINS = 8  /* ALIGN2: KSW_XSTART */
+    ALNPLUG_BWA_BEGINS = 8  /* ALIGN2: KSW_XSTART, for a score of at least min_score */
 };
 
 /* A field that the operation does not use is zero. The others lie within +-2^24. */
@@ -56,12 +56,13 @@ typedef struct alnplug_bwa_job {
     alnplug_sequence query, target;
     uint32_t flags;
     int32_t band;                            /* w, in EXTEND2 and GLOBAL2 */
-    int32_t initial_score, end_bonus, zdrop; /* EXTEND2 */
-    int32_t min_score;                       /* ALIGN2 */
+    int32_t initial_score, end_bonus, zdrop; /* EXTEND2; a zdrop below 1 is none */
+    int32_t min_score;                       /* 0 to 65,535 with ALNPLUG_BWA_SECOND */
 } alnplug_bwa_job;
 
 /* The comments give BWA's names. Each field counts as it does there: EXTEND2's ends are lengths,
- * and ALIGN2's are last symbols, with -1 for none. A field that does not apply is zero. */
+ * and ALIGN2's are last symbols, with -1 for none, and for what it did not look for. A field of
+ * another operation is zero. */
 typedef struct alnplug_bwa_hit {
     alnplug_status status;
     uint32_t cigar_count;

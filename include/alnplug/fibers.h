@@ -42,7 +42,9 @@ typedef struct alnplug_loop {
 
     /* A thread with fewer items under way than this, and no more to begin, cannot hide the wait for
      * a device. Its calls go to `small_rounds`, such as a session of cpu:threads=0. If that is
-     * NULL, they return ALNPLUG_UNSUPPORTED. */
+     * NULL, they return ALNPLUG_UNSUPPORTED. So do all calls of a loop with fewer than twice this
+     * many items for each thread, and those of items so large that fewer than this fit a thread's
+     * share of max_bases. Such items are dealt one at a time. */
     uint32_t min_calls;
     alnplug_session *small_rounds;
 

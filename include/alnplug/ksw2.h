@@ -54,7 +54,7 @@ typedef struct alnplug_ksw2_params {
 enum {
     ALNPLUG_KSW2_SCORE_ONLY = 0x01,
     ALNPLUG_KSW2_RIGHT = 0x02,      /* gaps sit rightmost */
-    ALNPLUG_KSW2_APPROX_MAX = 0x08, /* no z-drop, and neither best_* nor full_* is set */
+    ALNPLUG_KSW2_APPROX_MAX = 0x08, /* no z-drop; best_* are 0, -1, -1, and full_* never, -1 */
     ALNPLUG_KSW2_EXTEND = 0x40,     /* KSW_EZ_EXTZ_ONLY: the path need not reach both ends */
     ALNPLUG_KSW2_REVERSE_CIGAR = 0x80
 };

@@ -12,7 +12,7 @@
  *   - An output is filled up to the host's size or stride, and unknown bytes are set to zero.
  *   - An unknown operation, mode, flag or non-zero field gives ALNPLUG_UNSUPPORTED.
  *
- * MEMORY. The host owns all memory that crosses. alnplug_batch, alnplug_params, alnplug_scoring
+ * MEMORY. The host owns all memory that crosses. alnplug_batch, its params, alnplug_scoring
  * and alnplug_pool are copied by the call that takes them, with their alphabets and score tables.
  * Sequence data, qualities, jobs, search targets and hits are borrowed until poll completes the
  * ticket, or fini returns. */
@@ -304,7 +304,8 @@ typedef struct alnplug_config {
     /* Returns a block for CIGARs, aligned to 4 bytes, or NULL, which fails the batch. The host
      * frees each block after the ticket completes, after a failure too. A plugin asks for a few
      * per batch, on any thread, but never for two of one batch at once. The callback must not call
-     * the plugin. NULL will do if no batch asks for ALNPLUG_CIGAR. */
+     * the plugin. NULL will do if no batch asks for ALNPLUG_CIGAR, or is of an extension's
+     * operation that can give a CIGAR. */
     void *(*allocate)(void *batch_context, uint64_t bytes);
 } alnplug_config;
 

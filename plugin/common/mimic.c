@@ -148,7 +148,9 @@ static alnplug_status check_bwa_job(const mimic *m, alnplug_bwa_job *j, alnplug_
     if ((!extends && (j->initial_score | j->end_bonus | j->zdrop) != 0) ||
         (is_local && j->band != 0) || (!(j->flags & ALNPLUG_BWA_SECOND) && j->min_score != 0))
         return FAIL(message, ALNPLUG_INVALID, "the job sets a field that its operation lacks");
-    const int32_t fields[] = {j->band, j->initial_score, j->end_bonus, j->zdrop, j->min_score};
+    if (j->min_score < 0 || j->min_score > UINT16_MAX)
+        return FAIL(message, ALNPLUG_INVALID, "min_score runs from 0 to 65,535");
+    const int32_t fields[] = {j->band, j->initial_score, j->end_bonus, j->zdrop};
     for (size_t i = 0; i < sizeof fields / sizeof *fields; i++)
         if (llabs(fields[i]) > BWA_FIELD_LIMIT)
             return DECLINE(message, "a field of the job is past 2^24");

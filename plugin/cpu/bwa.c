@@ -130,8 +130,9 @@ static void finish_local(bwa_group *g, bwa_sweeper *run) {
         widen(&back, &back.lanes[back.count]);
         hits[back.count++] = hit;
     }
+    const int count = back.count;
     run(&back);
-    for (int i = 0; i < back.count; i++) {
+    for (int i = 0; i < count; i++) {
         hits[i]->query_begin = hits[i]->query_end - back.lanes[i].hit.query_end;
         hits[i]->target_begin = hits[i]->target_end - back.lanes[i].hit.target_end;
     }
@@ -139,6 +140,7 @@ static void finish_local(bwa_group *g, bwa_sweeper *run) {
 
 static alnplug_status run_group(workspace *w, task *t, bwa_group *g, const item *const *items,
                                 alnplug_message *message) {
+    const int count = g->count;
     if (!provide(w, &t->request, g))
         return FAIL_MEMORY(message, "an alignment");
     const ptrdiff_t bytes = items[0]->bytes, vector_bytes = w->isa->vector_bytes;
@@ -146,7 +148,7 @@ static alnplug_status run_group(workspace *w, task *t, bwa_group *g, const item 
     run(g);
     if (g->scoring->operation == ALNPLUG_BWA_ALIGN2)
         finish_local(g, run);
-    for (int i = 0; i < g->count; i++) {
+    for (int i = 0; i < count; i++) {
         mimic_hit hit = {.bwa = g->lanes[i].hit};
         cigar path = {w->cigar.data, 0};
         if (g->lanes[i].job->flags & ALNPLUG_BWA_CIGAR)
@@ -183,7 +185,7 @@ alnplug_status bwa_run_range(workspace *w, task *t, uint64_t begin, uint64_t end
         count++;
     }
     qsort(keys, count, sizeof *keys, descending);
-    const item *sorted[PAIRS_AT_ONCE];
+    const item *sorted[PAIRS_AT_ONCE] = {0};
     for (size_t i = 0; i < count; i++)
         sorted[i] = &items[keys[i] & 0xffff];
     for (size_t first = 0; first < count;) {

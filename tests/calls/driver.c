@@ -21,7 +21,7 @@ static void body(void *context, uint64_t index, uint32_t slot) {
 
 int drive_calls(int argc, char **argv, const char *extension, alnplug_adapter **adapter,
                 call_maker *make_call) {
-    const alnplug_adapter_config config = {sizeof config, 1, extension, "calls"};
+    const alnplug_adapter_config config = {sizeof config, 1, extension, "calls", NULL};
     *adapter = alnplug_adapter_new(&config, &argc, argv);
     const long longest = argc == 4 ? strtol(argv[3], NULL, 10) : 0;
     if (longest < 1 || longest > HARD_PAIR_ROOM) {

@@ -65,6 +65,12 @@ same expected out.sam
 grep -q 'all verified' stderr
 ran_share 50
 
+awk 'NR % 4 == 3 { $0 = "+another name" } 1' human1.fq >renamed.fq
+agree 100 human.fa renamed.fq
+head -c -28 "$ALNPLUG_TEST_DATA/formats/example.fastq.bgz" >unmarked.fq.gz
+agree 0 human.fa unmarked.fq.gz
+grep -q 'warning: unmarked.fq.gz may be cut short' stderr
+
 mem=(alnplug-bwa mem --gpu-plugin "$plugin")
 refuses 1 'nosuch.fa.bwt' "${mem[@]}" nosuch.fa human1.fq
 cp bee.fa.bwt part.bwt
@@ -84,6 +90,7 @@ refuses 2 "-k: 'many' is not" "${mem[@]}" -k many human.fa human1.fq
 refuses 2 "-x: 'sr' is not" "${mem[@]}" -x sr human.fa human1.fq
 refuses 2 'unknown option -Z' "${mem[@]}" -Z human.fa human1.fq
 refuses 2 'use bwa' alnplug-bwa index human.fa
+refuses 1 'no plugin is named' alnplug-bwa mem --gpu-plugin nosuch -o failed.sam human.fa human1.fq
 [[ -z $(find . -name 'failed.sam*') ]]
 
 [[ $plugin == cpu ]] && has_plugin cuda || exit 0

@@ -42,7 +42,8 @@ static bool keeps_inputs(const settings *s, GError **error) {
 
 static bool load_goal(goal *g, GError **error) {
     const settings *s = g->settings;
-    g_autoptr(reader) source = reader_open(s->target_path, s->scoring.matrix != NULL, error);
+    g_autoptr(reader) source =
+        reader_open(s->target_path, s->scoring.matrix != NULL ? READER_ANY_LETTER : 0, error);
     g->targets = reads_new();
     while (source != NULL && reader_next(source, g->targets, error))
         ;
@@ -130,7 +131,7 @@ bool align_command(int argc, char **argv, GError **error) {
     if (!settings_parse(argc, argv, &s, error) || !keeps_inputs(&s, error))
         return false;
     g_auto(run) r = {.goal.settings = &s};
-    r.queries = reader_open(s.query_path, s.scoring.matrix != NULL, error);
+    r.queries = reader_open(s.query_path, s.scoring.matrix != NULL ? READER_ANY_LETTER : 0, error);
     if (r.queries == NULL ||
         !cli_open(s.plugin, s.threads > 0 ? s.threads : -1,
                   s.has_no_fallback ? ALNPLUG_NO_FALLBACK : 0, &r.session, error) ||

@@ -16,7 +16,7 @@ struct lines {
     BGZF *file;
     char *buffer;
     size_t capacity, begin, end; /* [begin, end) is yet to be given out */
-    bool is_at_end, repeats;
+    bool is_at_end, repeats, forgives_end;
     line last;
     guint64 number;
 };
@@ -72,8 +72,11 @@ static bool refill(lines *l, GError **error) {
                                              : g_strerror(errno));
     l->end += (size_t)count;
     l->is_at_end = count == 0;
-    if (l->is_at_end && bgzf_compression(l->file) == bgzf && !l->file->last_block_eof)
+    if (!l->is_at_end || bgzf_compression(l->file) != bgzf || l->file->last_block_eof)
+        return true;
+    if (!l->forgives_end)
         return FAILED(error, "the BGZF data is cut short: its end marker is missing");
+    cli_say("warning: %s may be cut short: its BGZF end marker is missing", l->name);
     return true;
 }
 
@@ -108,6 +111,10 @@ bool lines_next(lines *l, line *out, GError **error) {
     l->number++;
     *out = l->last = found;
     return true;
+}
+
+void lines_forgive_end(lines *l) {
+    l->forgives_end = true;
 }
 
 void lines_again(lines *l) {

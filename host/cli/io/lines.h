@@ -22,6 +22,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(lines, lines_close)
  * no place, so that the caller can add one with lines_locate(). */
 bool lines_next(lines *l, line *out, GError **error);
 
+/* Makes a missing BGZF end marker a warning. */
+void lines_forgive_end(lines *l);
+
 /* The next call gives the same line again. */
 void lines_again(lines *l);
 

@@ -20,9 +20,13 @@ struct output {
 
 static const char *volatile draft_to_remove;
 
-static void remove_draft_and_stop(int signal_number) {
+void output_remove_draft(void) {
     if (draft_to_remove != NULL)
         unlink(draft_to_remove);
+}
+
+static void remove_draft_and_stop(int signal_number) {
+    output_remove_draft();
     (void)signal(signal_number, SIG_DFL);
     (void)raise(signal_number);
 }

@@ -16,6 +16,9 @@ int output_descriptor(const output *o);
 bool output_header(output *o, GString *text, GError **error);
 bool output_write(output *o, GString *text, GError **error);
 
+/* For a process that is about to end: removes the incomplete file, if there is one. */
+void output_remove_draft(void);
+
 /* Frees the output. Unless `is_complete`, no file is left, and the result is false. */
 bool output_close(output *o, bool is_complete, GError **error);
 

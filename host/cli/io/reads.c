@@ -7,6 +7,7 @@ enum { SYMBOL_BAD = 1, SYMBOL_PROTEIN = 2 };
 
 struct reader {
     lines *lines;
+    bool is_lenient;
     char marker;       /* of a header: '>' or '@', or 0 before the first */
     guint64 count;     /* of records begun */
     GString *header;   /* of the last of them, without its marker */
@@ -50,17 +51,20 @@ alnplug_pool reads_pool(const reads *r) {
                           .quality_offset = PHRED_OFFSET};
 }
 
-reader *reader_open(const char *path, bool any_letter, GError **error) {
+reader *reader_open(const char *path, int flags, GError **error) {
     lines *source = lines_open(path, error);
     if (source == NULL)
         return NULL;
     reader *r = g_new0(reader, 1);
     r->lines = source;
+    r->is_lenient = flags & READER_LENIENT;
+    if (r->is_lenient)
+        lines_forgive_end(source);
     r->header = g_string_new(NULL);
     for (int c = 0; c < 256; c++)
         r->fault[c] = g_ascii_isalpha(c) || c == '.' ? 0 : SYMBOL_BAD;
     for (const char *c = PROTEIN_ONLY; *c != '\0'; c++)
-        r->fault[(guint8)*c] = any_letter ? 0 : SYMBOL_PROTEIN;
+        r->fault[(guint8)*c] = flags & READER_ANY_LETTER ? 0 : SYMBOL_PROTEIN;
     return r;
 }
 
@@ -164,7 +168,7 @@ static bool read_fastq_body(reader *r, reads *to, GError **error) {
             return false;
     }
     const size_t repeated = l.length - 1;
-    if (repeated > 0 &&
+    if (repeated > 0 && !r->is_lenient &&
         (repeated > r->header->len || memcmp(l.text + 1, r->header->str, repeated) != 0 ||
          (repeated < r->header->len && !g_ascii_isspace(r->header->str[repeated]))))
         return FAILED(error, "the '+' line names another record");

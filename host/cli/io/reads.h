@@ -40,8 +40,14 @@ alnplug_pool reads_pool(const reads *r);
 
 typedef struct reader reader;
 
-/* `any_letter` allows what only a protein has. */
-reader *reader_open(const char *path, bool any_letter, GError **error);
+enum {
+    READER_ANY_LETTER = 1, /* allow what only a protein has */
+    /* Allow two flaws of files that aligners are given every day: a '+' line that names another
+     * record, and, with a warning, BGZF without its end marker. */
+    READER_LENIENT = 2
+};
+
+reader *reader_open(const char *path, int flags, GError **error);
 void reader_close(reader *r);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(reader, reader_close)
 
