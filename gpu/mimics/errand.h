@@ -54,18 +54,22 @@ DEVICE void walk_on(const context *c, const gpu_errand *e, walk *w, uint32_t ope
 
 #define OFF_THE_MATRIX (-1)
 
+/* `operations` has a nibble for each state. */
+DEVICE uint32_t operation_of(uint32_t operations, int state) {
+    return operations >> 4 * (state & 7) & 15;
+}
+
 /* Lane k has found the state of the k-th cell ahead, supposing that the path keeps its state until
- * there. This takes all steps up to the first change, and that one too. `operations` has a nibble
- * for each state. */
+ * there. This takes all steps up to the first change, and that one too. */
 DEVICE void walk_ahead(const context *c, const gpu_errand *e, walk *w, uint32_t operations,
                        int found) {
     const uint32_t changes = warp_ballot(c, found != w->state);
     const int run = changes != 0 ? lowest_bit(changes) : GPU_WARP;
     const int next = warp_read_int(c, found, run % GPU_WARP);
-    walk_on(c, e, w, operations >> 4 * w->state & 15, run);
+    walk_on(c, e, w, operation_of(operations, w->state), run);
     if (changes != 0 && next != OFF_THE_MATRIX) {
         w->state = next;
-        walk_on(c, e, w, operations >> 4 * next & 15, 1);
+        walk_on(c, e, w, operation_of(operations, next), 1);
     }
 }
 

@@ -109,7 +109,7 @@ DEVICE void ksw2_trace(const context *c, const gpu_errand *e, bool has_introns,
     }
     const uint32_t operations = has_introns ? 0x13120 : 0x12120;
     while (w.row >= 0 && w.column >= 0) {
-        const uint32_t operation = operations >> 4 * w.state & 15;
+        const uint32_t operation = operation_of(operations, w.state);
         walk_ahead(c, e, &w, operations,
                    ksw2_state_at(c, e, w.row - warp_lane() * rows_of(operation),
                                  w.column - warp_lane() * columns_of(operation), w.state));
