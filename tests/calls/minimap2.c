@@ -38,7 +38,7 @@ static void call_spliced(rng *random, const hard_pair *p, const int8_t *matrix, 
     static const int strands[] = {0, KSW_EZ_SPLICE_FOR, KSW_EZ_SPLICE_REV};
     flags |= strands[rng_between(random, 0, 2)];
     flags |=
-        (int)rng_next(random) & (KSW_EZ_SPLICE_FLANK | KSW_EZ_SPLICE_CMPLX | KSW_EZ_SPLICE_SCORE);
+        (int)rng_next(random) & (KSW_EZ_SPLICE_FLANK + KSW_EZ_SPLICE_CMPLX + KSW_EZ_SPLICE_SCORE);
     const bool has_scores = flags & KSW_EZ_SPLICE_SCORE;
     uint8_t marks[HARD_PAIR_ROOM];
     for (int i = 0; i < p->target_length; i++)
