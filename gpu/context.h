@@ -25,7 +25,8 @@ enum { PASS_SCORE, PASS_CHECKPOINT, PASS_DIRECTIONS };
  * nothing and arrays stay in registers. */
 typedef struct variant {
     int halves; /* pairs per group of lanes: 2 in 16-bit x 2, or 1 in 32 bits, which has the band */
-    bool keyed; /* scores are small enough to carry their column in their low bits */
+    bool lean;  /* it runs lean.h */
+    bool keyed; /* scores are small enough to carry their column in 16 bits */
     int ends;
     int pieces; /* of the gap cost */
     int pass;
@@ -36,7 +37,8 @@ typedef struct variant {
 DEVICE variant variant_of(int arithmetic, int ends, int pieces, uint64_t column_set) {
     variant v;
     v.halves = arithmetic == GPU_WIDE ? 1 : 2;
-    v.keyed = arithmetic == GPU_KEYED;
+    v.lean = arithmetic == GPU_LEAN || arithmetic == GPU_LEAN_HIGH;
+    v.keyed = arithmetic == GPU_LEAN && ends == GPU_ENDS_LOCAL;
     v.ends = ends;
     v.pieces = pieces;
     v.pass = PASS_SCORE;

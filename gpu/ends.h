@@ -11,7 +11,7 @@ typedef struct cell {
 
 /* A lane's notes on one pair during one stripe. */
 typedef struct notes {
-    cell best; /* among its columns, counted from the lane's first; a key if keyed */
+    cell best; /* among its columns, counted from the lane's first */
     cell last; /* in its last column, from row `last_from` on */
     int last_from;
 } notes;
@@ -43,7 +43,7 @@ DEVICE gpu_end end_before_stripes(variant v, const pair *p) {
 DEVICE notes notes_begin(const context *c, variant v, const pair *p, int score) {
     const bool any_row = v.ends == GPU_ENDS_EXTEND || c->params->flags & GPU_FREE_TARGET_END;
     notes n;
-    n.best = cell_of(v.keyed ? 0 : score - 1, 0, 0);
+    n.best = cell_of(score - 1, 0, 0);
     n.last = cell_of(GPU_NEVER, 0, 0);
     n.last_from = any_row ? 0 : p->rows;
     return n;
@@ -51,12 +51,9 @@ DEVICE notes notes_begin(const context *c, variant v, const pair *p, int score) 
 
 /* The first of the lane's columns that holds each pair's maximum. */
 DEVICE scores columns_holding(variant v, const lane_row *lane, scores best) {
-    scores first = v.halves == 2 ? 0xffffffffU : (scores)v.columns - 1;
+    scores first = 0xffffffffU;
     UNROLL
-    for (int k = v.columns - 2; v.halves == 1 && k >= 0; k--)
-        first = lane->h[k] == best ? (scores)k : first;
-    UNROLL
-    for (int k = 0; v.halves == 2 && k < v.columns; k++) {
+    for (int k = 0; k < v.columns; k++) {
         const scores differs = min_u16x2(lane->h[k] ^ best, scores_splat(v, 1));
         first = min_u16x2(first, differs * (1U << GPU_KEY_BITS) + scores_splat(v, k));
     }
@@ -69,21 +66,46 @@ typedef struct row_view {
     scores best, last; /* the row's maximum, and its last column */
 } row_view;
 
+/* Whether a pair's scores in 32 bits can carry their column. Minus infinity then becomes a score of
+ * at most 0, which must lose to the origin. */
+DEVICE bool has_room_for_keys(const context *c, variant v, const pair *p) {
+    const gpu_params *params = c->params;
+    const int64_t highest = p->initial_score + (int64_t)params->best_substitution * p->columns;
+    const int64_t deepest = gap_cost(params->deletion, p->rows) +
+                            gap_cost(params->insertion, p->columns) + 128L * p->columns;
+    return highest < WIDE_KEY_LIMIT &&
+           (v.ends == GPU_ENDS_LOCAL || (deepest < WIDE_KEY_LIMIT && p->initial_score >= 0 &&
+                                         p->band_low <= 0 && p->band_high >= 0));
+}
+
+/* In 32 bits, view->best is a key. */
+DEVICE void note_wide_best(variant v, const row_view *view, bool has_keys, notes *n) {
+    cell best = cell_of((int)view->best >> WIDE_KEY_BITS, view->row,
+                        (int)(~view->best & ((1U << WIDE_KEY_BITS) - 1)));
+    if (!has_keys) {
+        best.score = GPU_NEVER;
+        UNROLL
+        for (int k = 0; k < v.columns; k++)
+            if ((int)view->lane->h[k] > best.score)
+                best = cell_of((int)view->lane->h[k], view->row, k);
+    }
+    if (best.score > n->best.score)
+        n->best = best;
+}
+
 /* In 16 bits the shorter pair runs on past its last row, so each note tests the row. */
 DEVICE void note_best(variant v, const pair *pairs, const row_view *view, notes *n) {
     bool improved[2] = {false, false};
     UNROLL
     for (int side = 0; side < v.halves; side++) {
-        const int key = (int)(side == 0 ? view->best & 0xffff : view->best >> 16);
-        const int score = v.keyed ? key : scores_half(v, view->best, side);
-        const int to_beat = v.keyed ? n[side].best.score | KEY_MASK : n[side].best.score;
-        improved[side] = score > to_beat && (v.halves == 1 || view->row <= pairs[side].rows);
+        const int score = scores_half(v, view->best, side);
+        improved[side] = score > n[side].best.score && view->row <= pairs[side].rows;
         if (improved[side]) {
             n[side].best.score = score;
             n[side].best.row = view->row;
         }
     }
-    if (!v.keyed && (improved[0] || improved[1])) {
+    if (improved[0] || improved[1]) {
         const scores columns = columns_holding(v, view->lane, view->best);
         UNROLL
         for (int side = 0; side < v.halves; side++)
@@ -133,9 +155,6 @@ DEVICE void merge_notes(const context *c, variant v, const pair *p, const lane_p
                         const notes *n, gpu_end *end) {
     const cell before = cell_of(end->score, end->target_end, end->query_end);
     cell best = n->best;
-    if (v.keyed)
-        best = cell_of(n->best.score >> GPU_KEY_BITS, n->best.row,
-                       KEY_MASK - (n->best.score & KEY_MASK));
     best.column += place->first_column;
     if (v.ends != GPU_ENDS_EDGES && best.row == 0)
         best = before; /* nothing was noted */

@@ -16,9 +16,9 @@
         name(const __grid_constant__ gpu_params params, uint8_t *chunk, const uint32_t *queries,   \
              const uint32_t *targets, const gpu_piece *piece_table, uint8_t *scratch,              \
              uint32_t *cigars) {                                                                   \
-        extern __shared__ uint32_t profile[];                                                      \
-        const context c = {&params, chunk,  queries, targets, piece_table,                         \
-                           scratch, cigars, profile, nullptr};                                     \
+        extern __shared__ word_pair profile[];                                                     \
+        const context c = {&params, chunk,  queries,     targets, piece_table,                     \
+                           scratch, cigars, &profile->x, nullptr};                                 \
         if (arithmetic == GPU_WIDE || HAS_PACKED_DPX)                                              \
             body(&c, variant_of(arithmetic, ends, pieces, column_set));                            \
         else                                                                                       \

@@ -9,8 +9,10 @@
 #ifndef GPU_WARP
 #define GPU_WARP 32 /* lanes; a processor under OpenCL has 1 */
 #endif
-#define GPU_BLOCK 4        /* query columns per word of a profile */
-#define GPU_MAX_COLUMNS 40 /* per lane; at most 32 in 32 bits, where a band's mask is one word */
+#define GPU_BLOCK 8 /* query columns per load from a profile */
+#define GPU_BASES 5
+#define GPU_PADDING_SYMBOL 5 /* no base, nor its complement */
+#define GPU_MAX_COLUMNS 40   /* per lane; at most 32 in 32 bits, where a band's mask is one word */
 #define GPU_TRACE_COLUMNS 16
 #define GPU_KEY_BITS 6        /* a keyed score leaves this many low bits for its column */
 #define GPU_ZDROP_INTERVAL 32 /* as in the ABI */
@@ -124,10 +126,12 @@ typedef struct gpu_params {
     gpu_gap deletion[2], insertion[2];
     int32_t best_substitution; /* at least 0 */
     int32_t packed_never;      /* minus infinity in 16 bits */
-    uint32_t key_scale;        /* 1 << GPU_KEY_BITS; see keyed() */
+    uint32_t key_scale;        /* 1 << GPU_KEY_BITS; see lean_row() */
     int32_t zdrop, end_bonus;
-    uint32_t letters;               /* in a target */
-    uint32_t table_words;           /* per query symbol: a byte for each target letter */
+    uint32_t letters;     /* in a target */
+    uint32_t table_words; /* per query symbol: a byte for each target letter */
+    uint32_t base_scores[GPU_BASES]
+                        [2];        /* without qualities: by target base, a byte for each symbol */
     uint32_t query_log, target_log; /* a symbol has 1 << this many bits */
     uint32_t job_count, hits_per_job;
     uint32_t cigar_capacity;
@@ -144,7 +148,8 @@ typedef struct gpu_params {
     uint32_t chain_stripes;  /* not 0: each stripe of a unit goes to its own warp */
 } gpu_params;
 
-enum { GPU_KEYED, GPU_PACKED, GPU_WIDE };                 /* a kernel's arithmetic */
+/* A kernel's arithmetic. The last stands in for GPU_PACKED where the scoring allows. */
+enum { GPU_LEAN, GPU_PACKED, GPU_WIDE, GPU_LEAN_HIGH };
 enum { GPU_ENDS_LOCAL, GPU_ENDS_EDGES, GPU_ENDS_EXTEND }; /* where it looks for the end */
 
 /* The numbers of columns per lane that a score kernel is compiled for, as sets of bits. Each costs
@@ -161,10 +166,12 @@ enum { GPU_ENDS_LOCAL, GPU_ENDS_EDGES, GPU_ENDS_EXTEND }; /* where it looks for 
 
 /* X(name, body, arithmetic, ends, gap pieces, column counts) for each kernel. */
 #define GPU_KERNELS(X)                                                                             \
-    X(score_keyed_local, score_units, GPU_KEYED, GPU_ENDS_LOCAL, 1, GPU_FINE)                      \
-    X(score_packed_local, score_units, GPU_PACKED, GPU_ENDS_LOCAL, 1,                              \
+    X(score_lean_local, score_units, GPU_LEAN, GPU_ENDS_LOCAL, 1, GPU_FINE)                        \
+    X(score_lean_edges, score_units, GPU_LEAN, GPU_ENDS_EDGES, 1, GPU_FINE)                        \
+    X(score_lean_high_local, score_units, GPU_LEAN_HIGH, GPU_ENDS_LOCAL, 1,                        \
       GPU_MEDIUM | GPU_COLUMNS(40))                                                                \
-    X(score_packed_edges, score_units, GPU_PACKED, GPU_ENDS_EDGES, 1, GPU_FINE)                    \
+    X(score_packed_local, score_units, GPU_PACKED, GPU_ENDS_LOCAL, 1, GPU_COARSE)                  \
+    X(score_packed_edges, score_units, GPU_PACKED, GPU_ENDS_EDGES, 1, GPU_COARSE)                  \
     X(score_packed_extend, score_units, GPU_PACKED, GPU_ENDS_EXTEND, 1, GPU_COARSE)                \
     X(score_wide_local, score_units, GPU_WIDE, GPU_ENDS_LOCAL, 1, GPU_MEDIUM)                      \
     X(score_wide_edges, score_units, GPU_WIDE, GPU_ENDS_EDGES, 1, GPU_MEDIUM)                      \

@@ -35,14 +35,36 @@ DEVICE uint32_t stream_symbol(const stream *s, int index, uint32_t log) {
     return (word >> (((uint32_t)position << log) & 31)) & ((1U << (1U << log)) - 1);
 }
 
-/* A word of symbols from `index` on. Rotating it right by stream_rotation() brings each in turn to
- * the lowest bits, the first included. */
-DEVICE uint32_t stream_window(const stream *s, int index, uint32_t log) {
+/* A stream's symbols, a word at a time. Each word is loaded a turn before it is used. */
+typedef struct letter_feed {
+    GLOBAL const uint32_t *words;
+    uint32_t low, high, shift;
+    int step, left;
+} letter_feed;
+
+DEVICE void feed_load(letter_feed *f) {
+    f->low = f->left > 0 ? f->words[0] : 0;
+    f->high = f->left > 0 ? f->words[1] : 0;
+}
+
+/* Of `count` symbols from `index` on. Any valid letters follow them. */
+DEVICE letter_feed feed_begin(const stream *s, int index, int count, uint32_t log) {
     const int last = (int)(32U >> log) - 1;
     const int position = s->step > 0 ? s->first + index : s->first - index - last;
-    GLOBAL const uint32_t *word = s->words + (position >> (5 - log));
-    const uint32_t window = funnel_right(word[0], word[1], (uint32_t)position << log);
-    return funnel_right(window, window, s->step > 0 ? 32 - (1U << log) : 0);
+    letter_feed f = {s->words + (position >> (5 - log)), 0,       0,
+                     (uint32_t)position << log,          s->step, count};
+    feed_load(&f);
+    return f;
+}
+
+/* Rotating the word right by stream_rotation() brings each symbol in turn to the lowest bits, the
+ * first included. */
+DEVICE uint32_t feed_next(letter_feed *f, uint32_t log) {
+    const uint32_t window = funnel_right(f->low, f->high, f->shift);
+    f->left -= (int)(32U >> log);
+    f->words += f->left > 0 ? f->step : 0;
+    feed_load(f);
+    return funnel_right(window, window, f->step > 0 ? 32 - (1U << log) : 0);
 }
 
 DEVICE uint32_t stream_rotation(const stream *s, uint32_t log) {

@@ -3,7 +3,7 @@
 #define GPU_PATH_H
 
 #include "filter.h"
-#include "sweep.h"
+#include "stripe.h"
 
 /* A gap's state is that of its first piece, plus 1 for the second. */
 enum { IN_CELL, IN_DELETION, IN_INSERTION = 3, AT_BEGINNING = 5 };

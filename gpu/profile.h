@@ -1,40 +1,77 @@
 /* A lane's query profile: for each target letter, the scores of the lane's columns, a byte each.
  * Nucleotides, N, qualities and matrices differ only in the table that it is built from. A lane
- * reads only what it wrote, and word w of lane l lies in bank l, so no access conflicts. */
+ * reads only what it wrote, and the lanes' blocks lie side by side, so no access conflicts. */
 #ifndef GPU_PROFILE_H
 #define GPU_PROFILE_H
 
 #include "pair.h"
 
 /* Block b of the letter is at [b * GPU_WARP]. */
-DEVICE LOCAL uint32_t *profile_of(const context *c, int side, uint32_t letter) {
+DEVICE LOCAL word_pair *profile_of(const context *c, int side, uint32_t letter) {
     LOCAL uint8_t *first =
-        (LOCAL uint8_t *)(c->profile + warp_lane()) +
+        (LOCAL uint8_t *)((LOCAL word_pair *)c->profile + warp_lane()) +
         (size_t)((uint32_t)side * c->params->letters * c->params->profile_stride);
-    return (LOCAL uint32_t *)(first + (size_t)(letter * c->params->profile_stride));
+    return (LOCAL word_pair *)(first + (size_t)(letter * c->params->profile_stride));
 }
 
-/* Columns below 1 pad the query on the left, and score 0. */
-DEVICE void profile_build(const context *c, const pair *p, int side, int first_column,
-                          int columns) {
+/* Adds a number below 128 to each byte. */
+DEVICE uint32_t add_to_bytes(uint32_t bytes, uint32_t amount) {
+    return ((bytes & 0x7f7f7f7fU) + amount * 0x01010101U) ^ (bytes & 0x80808080U);
+}
+
+/* The symbols of a block's columns, the first lowest. */
+DEVICE uint32_t base_symbols(const pair *p, int first_column) {
+    const uint32_t padding = 0x11111111U * GPU_PADDING_SYMBOL;
+    const int padded = imax(1 - first_column, 0), index = imax(first_column - 1, 0);
+    if (padded >= GPU_BLOCK || index >= p->columns)
+        return padding;
+    const int position = p->query.step > 0 ? p->query.first + index : p->query.first - index - 7;
+    GLOBAL const uint32_t *word = p->query.words + (position >> 3);
+    uint32_t symbols = funnel_right(word[0], word[1], (uint32_t)position << 2);
+    if (p->query.step < 0)
+        symbols = permute((symbols >> 4 & 0x0f0f0f0fU) | (symbols << 4 & 0xf0f0f0f0U), 0, 0x0123);
+    symbols ^= p->complement * 0x11111111U;
+    return symbols << 4 * padded | (padding & ~(0xffffffffU << 4 * padded));
+}
+
+/* Plain bases: a permute looks up four columns at once. */
+DEVICE void profile_from_bases(const context *c, const pair *p, int side, int first_column,
+                               int columns, uint32_t bias) {
+    UNROLL
+    for (int block = 0; block < GPU_MAX_COLUMNS / GPU_BLOCK; block++) {
+        if (block * GPU_BLOCK >= columns)
+            continue;
+        const uint32_t symbols = base_symbols(p, first_column + block * GPU_BLOCK);
+        UNROLL
+        for (uint32_t letter = 0; letter < GPU_BASES; letter++) {
+            const uint32_t low = add_to_bytes(c->params->base_scores[letter][0], bias),
+                           high = add_to_bytes(c->params->base_scores[letter][1], bias);
+            profile_of(c, side, letter)[(size_t)block * GPU_WARP] =
+                pair_of(permute(low, high, symbols), permute(low, high, symbols >> 16));
+        }
+    }
+}
+
+DEVICE void profile_from_table(const context *c, const pair *p, int side, int first_column,
+                               int columns, uint32_t bias) {
     const uint32_t letters = c->params->letters;
     NO_UNROLL
-    for (int block = 0; block * GPU_BLOCK < columns; block++) {
-        GLOBAL const uint32_t *source[GPU_BLOCK];
-        bool real[GPU_BLOCK];
+    for (int word = 0; word * 4 < columns; word++) {
+        GLOBAL const uint32_t *source[4];
+        bool real[4];
         UNROLL
-        for (int k = 0; k < GPU_BLOCK; k++) {
-            const int column = first_column + block * GPU_BLOCK + k;
+        for (int k = 0; k < 4; k++) {
+            const int column = first_column + word * 4 + k;
             real[k] = column >= 1 && column <= p->columns;
             source[k] =
                 real[k] ? column_scores(c, p, column) : CHUNK_ARRAY(c, const uint32_t, table);
         }
         NO_UNROLL
         for (uint32_t letter = 0; letter < letters; letter += 4) {
-            uint32_t in[GPU_BLOCK];
+            uint32_t in[4];
             UNROLL
-            for (int k = 0; k < GPU_BLOCK; k++)
-                in[k] = real[k] ? source[k][letter / 4] : 0;
+            for (int k = 0; k < 4; k++)
+                in[k] = add_to_bytes(real[k] ? source[k][letter / 4] : 0, bias);
             /* Transpose four columns by four letters. */
             const uint32_t low01 = permute(in[0], in[1], 0x5140),
                            low23 = permute(in[2], in[3], 0x5140);
@@ -43,10 +80,21 @@ DEVICE void profile_build(const context *c, const pair *p, int side, int first_c
             UNROLL
             for (uint32_t i = 0; i < 4; i++)
                 if (letter + i < letters)
-                    profile_of(c, side, letter + i)[(size_t)block * GPU_WARP] = permute(
-                        i < 2 ? low01 : high01, i < 2 ? low23 : high23, i % 2 ? 0x7632 : 0x5410);
+                    ((LOCAL uint32_t *)(profile_of(c, side, letter + i) +
+                                        (size_t)word / 2 * GPU_WARP))[word % 2] =
+                        permute(i < 2 ? low01 : high01, i < 2 ? low23 : high23,
+                                i % 2 ? 0x7632 : 0x5410);
         }
     }
+}
+
+/* Columns below 1 pad the query on the left, and score 0. Every score gains `bias`. */
+DEVICE void profile_build(const context *c, const pair *p, int side, int first_column, int columns,
+                          uint32_t bias) {
+    if (c->params->query_log == 2)
+        profile_from_bases(c, p, side, first_column, columns, bias);
+    else
+        profile_from_table(c, p, side, first_column, columns, bias);
 }
 
 #endif

@@ -4,13 +4,15 @@
 
 #include "scores.h"
 
-#define KEY_MASK ((1 << GPU_KEY_BITS) - 1)
+/* In 32 bits a row's best score is a key, over the complement of its column. */
+#define WIDE_KEY_BITS 5
+#define WIDE_KEY_LIMIT (1 << 25)
 
 /* Gap costs, negated. `first` is the cost of a gap's first symbol. */
 typedef struct costs {
     scores deletion_first[2], deletion_next[2];
     scores insertion_first[2], insertion_next[2];
-    uint32_t key_scale;
+    uint32_t key_scale; /* the compiler must not know it, or it would shift, on the integer pipe */
 } costs;
 
 /* What passes from a column to the next. */
@@ -31,20 +33,20 @@ typedef struct planes {
 } planes;
 
 typedef struct row_input {
-    LOCAL const uint32_t *profile[2]; /* of this row's letter in each pair */
-    scores diagonal;                  /* H above the left edge */
+    LOCAL const word_pair *profile[2]; /* of this row's letter in each pair */
+    scores diagonal;                   /* H above the left edge */
     bool masked;
     uint32_t in_band; /* a bit per column, if masked */
 } row_input;
 
 typedef struct row_output {
-    scores best; /* the row's maximum, or if keyed that of score << GPU_KEY_BITS | ~column */
+    scores best; /* the row's maximum */
     planes planes;
 } row_output;
 
 DEVICE costs costs_of(const context *c, variant v) {
     costs k;
-    k.key_scale = c->params->key_scale;
+    k.key_scale = c->params->key_scale >> (GPU_KEY_BITS - WIDE_KEY_BITS);
     UNROLL
     for (int i = 0; i < 2; i++) {
         const gpu_gap deletion = c->params->deletion[i], insertion = c->params->insertion[i];
@@ -100,10 +102,8 @@ DEVICE void compute_cell(variant v, const costs *cost, lane_row *lane, int k, sc
     lane->h[k] = left->h = in_band ? h : (scores)GPU_NEVER;
 }
 
-/* The compiler must not know the scale: a multiplication runs beside the DPX instructions, and a
- * shift would compete with them. */
-DEVICE scores keyed(variant v, const costs *cost, scores h, int k) {
-    return v.keyed ? h * cost->key_scale + 0x10001U * (uint32_t)(KEY_MASK - k) : h;
+DEVICE scores row_key(variant v, const costs *cost, scores h, int k) {
+    return v.halves == 2 ? h : h * cost->key_scale + (uint32_t)((1 << WIDE_KEY_BITS) - 1 - k);
 }
 
 /* Advances `lane` by a row, and replaces `left` with the lane's right edge. */
@@ -112,10 +112,10 @@ DEVICE row_output compute_row(variant v, const costs *cost, const row_input *in,
     const planes no_bits = {0, 0, {0, 0}, 0, {0, 0}, {0, 0}};
     row_output out;
     out.planes = no_bits;
-    out.best = v.keyed ? 0 : v.halves == 2 ? 0x80008000U : (scores)GPU_NEVER;
+    out.best = v.halves == 2 ? 0x80008000U : 0x80000000U;
     /* Each diagonal step is taken a column early, before its H is overwritten. */
-    uint32_t first = in->profile[0][0], second = in->profile[v.halves - 1][0];
-    scores next_step = scores_add(v, in->diagonal, scores_from_bytes(v, first, second, 0));
+    word_pair first = in->profile[0][0], second = in->profile[v.halves - 1][0];
+    scores next_step = scores_add(v, in->diagonal, scores_from_block(v, first, second, 0));
     UNROLL
     for (int k = 0; k < v.columns; k++) {
         const scores step = next_step;
@@ -125,14 +125,13 @@ DEVICE row_output compute_row(variant v, const costs *cost, const row_input *in,
                 first = in->profile[0][word];
                 second = in->profile[v.halves - 1][word];
             }
-            next_step =
-                scores_add(v, lane->h[k], scores_from_bytes(v, first, second, (k + 1) % GPU_BLOCK));
+            next_step = scores_add(v, lane->h[k], scores_from_block(v, first, second, k + 1));
         }
         compute_cell(v, cost, lane, k, step, !in->masked || (in->in_band >> k & 1), left,
                      &out.planes);
         if (k % 2 == 1 && v.pass == PASS_SCORE && v.ends != GPU_ENDS_EDGES)
-            out.best = scores_max3(v, out.best, keyed(v, cost, lane->h[k - 1], k - 1),
-                                   keyed(v, cost, lane->h[k], k));
+            out.best = scores_max3(v, out.best, row_key(v, cost, lane->h[k - 1], k - 1),
+                                   row_key(v, cost, lane->h[k], k));
     }
     return out;
 }

@@ -2,7 +2,7 @@
 #ifndef GPU_SCORE_H
 #define GPU_SCORE_H
 
-#include "sweep.h"
+#include "stripe.h"
 
 DEVICE GLOBAL const gpu_run *run_of_unit(const context *c, uint32_t unit) {
     GLOBAL const gpu_run *runs = CHUNK_ARRAY(c, const gpu_run, runs);

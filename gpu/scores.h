@@ -20,8 +20,12 @@ DEVICE int scores_half(variant v, scores word, int side) {
     return side == 0 ? (int)permute(word, 0, 0x9910) : (int)word >> 16;
 }
 
-/* Widens byte `index` of each pair's profile word. */
-DEVICE scores scores_from_bytes(variant v, uint32_t first, uint32_t second, int index) {
+/* Widens a column's byte of each pair's profile block. */
+DEVICE scores scores_from_block(variant v, word_pair first_block, word_pair second_block,
+                                int column) {
+    const uint32_t first = column & 4 ? first_block.y : first_block.x,
+                   second = column & 4 ? second_block.y : second_block.x;
+    const int index = column & 3;
     const uint32_t each_nibble = 0x1111U * (uint32_t)index;
     if (v.halves == 1)
         return (scores)(int8_t)(first >> 8 * index);
@@ -42,8 +46,6 @@ DEVICE scores scores_add_max_zero(variant v, scores a, scores b, scores c) {
 }
 
 DEVICE scores scores_max3(variant v, scores a, scores b, scores c) {
-    if (v.keyed)
-        return max3_u16x2(a, b, c);
     return v.halves == 2 ? max3_16x2(a, b, c) : (scores)max3_32((int)a, (int)b, (int)c);
 }
 

@@ -179,10 +179,6 @@ DEVICE void sweep_begin(const context *c, variant v, const pair *pairs, const st
     f->window[0] = f->window[1] = 0;
 }
 
-DEVICE uint32_t window_at(const context *c, const pair *p, int row) {
-    return row <= p->rows ? stream_window(&p->target, row - 1, c->params->target_log) : 0;
-}
-
 DEVICE void sweep_rows(const context *c, variant v, const pair *pairs, const stripe *s, notes *n) {
     const lane_place place = place_in(s, 0);
     const bool is_first = place.lane == 0;
@@ -194,6 +190,8 @@ DEVICE void sweep_rows(const context *c, variant v, const pair *pairs, const str
     const int window_rows = (int)(32U >> log);
     const costs cost = costs_of(c, v);
     const sides d = sides_of(c, v, &pairs[0], s);
+
+    const bool has_keys = has_room_for_keys(c, v, &pairs[0]);
 
     front f;
     sweep_begin(c, v, pairs, s, &f);
@@ -219,10 +217,12 @@ DEVICE void sweep_rows(const context *c, variant v, const pair *pairs, const str
             f.diagonal = left_input(v, s, &d, s->first_row - 1).h;
         f.coming = left_input(v, s, &d, s->first_row);
     }
-    uint32_t next_window[2], rotation[2];
+    letter_feed feeds[2];
+    uint32_t rotation[2];
     UNROLL
     for (int side = 0; side < v.halves; side++) {
-        next_window[side] = rows > 0 ? window_at(c, &pairs[side], s->first_row) : 0;
+        feeds[side] = feed_begin(&pairs[side].target, rows > 0 ? s->first_row - 1 : 0,
+                                 rows > 0 ? pairs[side].rows - s->first_row + 1 : 0, log);
         rotation[side] = is_first ? stream_rotation(&pairs[side].target, log) : 0;
     }
 
@@ -236,10 +236,8 @@ DEVICE void sweep_rows(const context *c, variant v, const pair *pairs, const str
         }
         UNROLL
         for (int side = 0; side < v.halves; side++) {
-            if (is_first)
-                f.window[side] = next_window[side];
-            next_window[side] =
-                rows > 0 ? window_at(c, &pairs[side], s->first_row + window_end) : 0;
+            const uint32_t next = feed_next(&feeds[side], log);
+            f.window[side] = is_first ? next : f.window[side];
         }
         NO_UNROLL
         for (; step < window_end; step++) {
@@ -286,55 +284,15 @@ DEVICE void sweep_rows(const context *c, variant v, const pair *pairs, const str
                 view.row = row;
                 view.best = out.best;
                 view.last = left.h;
-                if (v.ends != GPU_ENDS_EDGES)
+                if (v.ends != GPU_ENDS_EDGES && v.halves == 1)
+                    note_wide_best(v, &view, has_keys, n);
+                else if (v.ends != GPU_ENDS_EDGES)
                     note_best(v, pairs, &view, n);
                 note_edges(c, v, pairs, s, &view, n);
             }
         }
     }
     warp_sync(c);
-}
-
-#define SWEEP_WITH(count)                                                                          \
-    case count:                                                                                    \
-        v.columns = count;                                                                         \
-        if (v.column_set & GPU_COLUMNS(count))                                                     \
-            sweep_rows(c, v, pairs, s, n);                                                         \
-        break
-
-/* All lanes of the warp call this together. `n` has the notes on each pair in PASS_SCORE. */
-DEVICE void sweep(const context *c, variant v, const pair *pairs, const stripe *s, notes *n) {
-    UNROLL
-    for (int side = 0; side < v.halves; side++)
-        profile_build(c, &pairs[side], side, place_in(s, side).first_column,
-                      s->first_row <= s->last_row ? s->columns : 0);
-#if GPU_WARP == 1 /* on a processor, one body does as well and compiles sooner */
-    v.columns = s->columns;
-    sweep_rows(c, v, pairs, s, n);
-#else
-    if (v.pass != PASS_SCORE) {
-        sweep_rows(c, v, pairs, s, n);
-        return;
-    }
-    switch (s->columns) {
-        SWEEP_WITH(8);
-        SWEEP_WITH(12);
-        SWEEP_WITH(16);
-        SWEEP_WITH(20);
-        SWEEP_WITH(22);
-        SWEEP_WITH(24);
-        SWEEP_WITH(26);
-        SWEEP_WITH(28);
-        SWEEP_WITH(30);
-        SWEEP_WITH(32);
-        SWEEP_WITH(34);
-        SWEEP_WITH(36);
-        SWEEP_WITH(38);
-        SWEEP_WITH(40);
-    default:
-        break;
-    }
-#endif
 }
 
 #endif

@@ -122,6 +122,13 @@ DEVICE uint32_t add_max_zero_16x2(uint32_t a, uint32_t b, uint32_t c) {
 DEVICE uint32_t max3_16x2(uint32_t a, uint32_t b, uint32_t c) {
     return __vimax3_s16x2(a, b, c);
 }
+DEVICE uint32_t max3_zero_16x2(uint32_t a, uint32_t b, uint32_t c) {
+    return __vimax3_s16x2_relu(a, b, c);
+}
+/* holds[side] says whether that half of `a` is at least that of `b`. */
+DEVICE uint32_t max_holds_u16x2(uint32_t a, uint32_t b, bool *holds) {
+    return __vibmax_u16x2(a, b, &holds[1], &holds[0]);
+}
 DEVICE uint32_t max3_u16x2(uint32_t a, uint32_t b, uint32_t c) {
     return __vimax3_u16x2(a, b, c);
 }

@@ -114,5 +114,7 @@ DEVICE int32_t max3_32(int32_t a, int32_t b, int32_t c) {
 #define add_max_16x2(a, b, c) 0
 #define add_max_zero_16x2(a, b, c) 0
 #define max3_16x2(a, b, c) 0
+#define max3_zero_16x2(a, b, c) 0
+#define max_holds_u16x2(a, b, holds) 0
 #define max3_u16x2(a, b, c) 0
 #define min_u16x2(a, b) 0

@@ -156,6 +156,8 @@ kernel_bodies = \
 	gpu/ends.h \
 	gpu/chain.h \
 	gpu/sweep.h \
+	gpu/lean.h \
+	gpu/stripe.h \
 	gpu/score.h \
 	gpu/rank.h \
 	gpu/filter.h \

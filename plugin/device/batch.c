@@ -29,6 +29,10 @@ static void write_table(batch *b) {
             b->table[symbol * stride + letter] =
                 (int8_t)scheme_score(s, symbol % per_level, symbol / per_level, letter);
     b->table_bytes = (uint32_t)round_up((int64_t)per_level * s->levels * stride, 16);
+    for (int letter = 0; !s->alphabet.is_matrix && letter < GPU_BASES; letter++)
+        for (int symbol = 0; symbol < 8; symbol++)
+            ((int8_t *)b->params.base_scores[letter])[symbol] =
+                (int8_t)(symbol != GPU_PADDING_SYMBOL ? b->table[symbol * stride + letter] : 0);
     b->params.table_words = (uint32_t)stride / 4;
 }
 

@@ -94,7 +94,7 @@ static void sort_order(slice *s, uint64_t differing) {
 static void add_run(slice *s, const batch *b, int64_t begin, int64_t end) {
     const item *first = slice_item(s, begin);
     const int width = first->shape.columns << first->shape.lane_bits;
-    int64_t columns = 0, rows = 0, saved_rows = -1;
+    int64_t columns = 0, rows = 0, saved_rows = -2;
     for (int64_t i = begin; i < end; i++) {
         const item *it = slice_item(s, i);
         columns = max64(columns, it->device.query_length);

@@ -3,10 +3,10 @@
 #include "common/util.h"
 
 /* The cost model, in integer instructions of one lane. */
-#define PER_COLUMN 5.5
-#define PER_ROW 30.0
+#define PER_COLUMN 5.0
+#define PER_ROW 25.0
 #define PER_SAVED_ROW 6.0
-#define SETUP_ROWS 12.0 /* building the profile, and merging the ends */
+#define SETUP_ROWS 8.0  /* building the profile, and merging the ends */
 #define CHAIN_LAG 128.0 /* rows between two chained stripes */
 #define CHAIN_ROW 120.0 /* the least that a chained row takes: it waits for memory */
 #define WARP_WASTE                                                                                 \
@@ -25,11 +25,20 @@ typedef struct kernel_traits {
     {arithmetic, ends, pieces, column_set},
 static const kernel_traits kernels[] = {GPU_KERNELS(TRAITS)};
 
+static bool is_lean_local(const request *r) {
+    const scheme *s = &r->scheme;
+    const int first = s->deletion[0].open + s->deletion[0].extend;
+    return r->mode == ALNPLUG_LOCAL && s->pieces == 1 && s->best + first <= INT8_MAX &&
+           first == s->insertion[0].open + s->insertion[0].extend;
+}
+
 gpu_kernel score_kernel(const request *r, int launch) {
     const int ends = r->mode == ALNPLUG_LOCAL    ? GPU_ENDS_LOCAL
                      : r->mode == ALNPLUG_GLOBAL ? GPU_ENDS_EDGES
                                                  : GPU_ENDS_EXTEND;
-    const int arithmetic = launch == LAUNCH_CHAINED ? GPU_WIDE : launch;
+    const int arithmetic = launch == LAUNCH_CHAINED                      ? GPU_WIDE
+                           : launch == LAUNCH_PACKED && is_lean_local(r) ? GPU_LEAN_HIGH
+                                                                         : launch;
     int k = 0;
     while (kernels[k].arithmetic != arithmetic || kernels[k].ends != ends ||
            kernels[k].pieces != r->scheme.pieces)
@@ -47,8 +56,25 @@ int32_t packed_never(const scheme *s) {
     return INT16_MIN + s->magnitude + s->most_open + s->most_extend;
 }
 
+/* A key must hold even in the rows that a short pair runs on for its partner. Folded scores must
+ * hold in the padding too, and minus infinity must stay low however many diagonal steps it gains
+ * by. */
+static bool can_be_lean(const request *r, const gpu_job *j, int64_t rows, int64_t highest) {
+    const scheme *s = &r->scheme;
+    const alnplug_gap deletion = s->deletion[0], insertion = s->insertion[0];
+    if (r->mode == ALNPLUG_LOCAL)
+        return is_lean_local(r) && (int64_t)s->best * j->query_length <= UINT16_MAX >> GPU_KEY_BITS;
+    const int64_t gain = deletion.extend + insertion.extend,
+                  room = -packed_never(s) - 2L * s->most_open;
+    const int64_t columns = j->query_length + (int64_t)GPU_WARP * GPU_MAX_COLUMNS;
+    return r->mode == ALNPLUG_GLOBAL &&
+           !(r->free_ends & (ALNPLUG_FREE_QUERY_BEGIN | ALNPLUG_FREE_QUERY_END)) &&
+           s->best + gain <= INT8_MAX && rows * max64(gain, 1) < room &&
+           highest + columns * insertion.extend + rows * deletion.extend < room;
+}
+
 /* No H exceeds a match at every step, nor falls below one insertion and one deletion, which a band
- * might rule out. A key must hold even in the rows that a short pair runs on for its partner. */
+ * might rule out. */
 int safe_launch(const request *r, const card *c, const gpu_job *j, int64_t rows) {
     const scheme *s = &r->scheme;
     if (!c->info.has_packed || j->band_low > -GPU_NO_BAND || j->band_high < GPU_NO_BAND)
@@ -61,12 +87,11 @@ int safe_launch(const request *r, const card *c, const gpu_job *j, int64_t rows)
     const int64_t highest = j->initial_score + s->best * min64(j->query_length, rows);
     if (highest > INT16_MAX || min64(lowest, 0) <= packed_never(s))
         return LAUNCH_WIDE;
-    const bool has_room = (int64_t)s->best * j->query_length <= UINT16_MAX >> GPU_KEY_BITS;
-    return r->mode == ALNPLUG_LOCAL && s->pieces == 1 && has_room ? LAUNCH_KEYED : LAUNCH_PACKED;
+    return s->pieces == 1 && can_be_lean(r, j, rows, highest) ? LAUNCH_LEAN : LAUNCH_PACKED;
 }
 
 uint32_t profile_stride(const card *c, int columns) {
-    return (uint32_t)(divide_up(columns, GPU_BLOCK) * c->info.lanes * 4);
+    return (uint32_t)(divide_up(columns, GPU_BLOCK) * c->info.lanes * GPU_BLOCK);
 }
 
 uint32_t profile_bytes(const request *r, const card *c, int halves, int columns) {
@@ -74,7 +99,7 @@ uint32_t profile_bytes(const request *r, const card *c, int halves, int columns)
 }
 
 int64_t slab_bytes(const request *r, const card *c, shape s, int64_t band_rows) {
-    return round_up((band_rows + 1) * (c->info.lanes >> s.lane_bits) * r->scheme.pieces * 8, 256);
+    return round_up((band_rows + 2) * (c->info.lanes >> s.lane_bits) * r->scheme.pieces * 8, 256);
 }
 
 /* The card's time for one pair: how long its lanes take, times its share of the card, or times the

@@ -6,12 +6,7 @@
 #include "common/job.h"
 
 /* A chunk's score launches. The first three are also the kernels' arithmetic. */
-enum {
-    LAUNCH_KEYED = GPU_KEYED,
-    LAUNCH_PACKED = GPU_PACKED,
-    LAUNCH_WIDE = GPU_WIDE,
-    LAUNCH_CHAINED
-};
+enum { LAUNCH_LEAN = GPU_LEAN, LAUNCH_PACKED = GPU_PACKED, LAUNCH_WIDE = GPU_WIDE, LAUNCH_CHAINED };
 
 /* What a shape depends on, besides the batch. */
 typedef struct shape_key {

@@ -138,6 +138,14 @@ DEVICE uint32_t add_max_zero_16x2(uint32_t a, uint32_t b, uint32_t c) {
 DEVICE uint32_t max3_16x2(uint32_t a, uint32_t b, uint32_t c) {
     return max_16x2(max_16x2(a, b), c);
 }
+DEVICE uint32_t max3_zero_16x2(uint32_t a, uint32_t b, uint32_t c) {
+    return max_16x2(max3_16x2(a, b, c), 0);
+}
+DEVICE uint32_t max_holds_u16x2(uint32_t a, uint32_t b, bool *holds) {
+    holds[0] = (uint16_t)a >= (uint16_t)b;
+    holds[1] = a >> 16 >= b >> 16;
+    return max_u16x2(a, b);
+}
 DEVICE uint32_t max3_u16x2(uint32_t a, uint32_t b, uint32_t c) {
     return max_u16x2(max_u16x2(a, b), c);
 }
