@@ -79,6 +79,8 @@ libcli_la_SOURCES = \
 	host/cli/bench/command.c \
 	host/cli/bench/workload.c \
 	host/cli/bench/workload.h \
+	host/cli/io/ahead.c \
+	host/cli/io/ahead.h \
 	host/cli/io/blosum62.h \
 	host/cli/io/candidates.c \
 	host/cli/io/candidates.h \
@@ -89,9 +91,11 @@ libcli_la_SOURCES = \
 	host/cli/io/output.c \
 	host/cli/io/output.h \
 	host/cli/io/reads.c \
-	host/cli/io/reads.h
+	host/cli/io/reads.h \
+	host/cli/io/stream.c \
+	host/cli/io/stream.h
 
-EXTRA_DIST += host/wrapped.h
+EXTRA_DIST += host/heap.h host/wrapped.h
 wrap = $(foreach function,$(1),-Wl,--wrap=$(function))
 
 if HAVE_MINIMAP2

@@ -1,8 +1,8 @@
 /* alnplug-minimap2: minimap2's own main, with its loop over reads run as fibers. */
+#include "heap.h"
 #include "stock.h"
 
 #include <alnplug/ksw2.h>
-#include <malloc.h>
 
 /* A base in flight holds about 20 bytes. */
 #define MOST_BASES ((uint64_t)64 << 20)
@@ -55,15 +55,6 @@ void *our_km_init(void) {
     return mapping_threads > 0 && alnplug_adapter_is_on(adapter) ? NULL : stock_km_init();
 }
 
-/* Keeps freed memory, as an arena does. */
-static void tune_malloc(void) {
-#ifdef M_TOP_PAD
-    (void)mallopt(M_MMAP_THRESHOLD, 32 << 20);
-    (void)mallopt(M_TRIM_THRESHOLD, 256 << 20);
-    (void)mallopt(M_TOP_PAD, 64 << 20);
-#endif
-}
-
 /* minimap2 makes a buffer for each thread that it is asked for, so ask for one for each fiber. */
 int our_mm_map_file_frag(const mm_idx_t *idx, int n_segs, const char **fn, const mm_mapopt_t *opt,
                          int n_threads) {
@@ -99,7 +90,7 @@ void our_kt_for(int n_threads, void (*func)(void *, long, int), void *data, long
         stock_kt_for(mapping_threads > 0 ? mapping_threads : n_threads, func, data, n);
         return;
     }
-    tune_malloc();
+    keep_freed_memory();
     calls_adapter = adapter;
     alnplug_adapter_for(adapter, &(alnplug_loop){.size = sizeof(alnplug_loop),
                                                  .threads = (uint32_t)mapping_threads,

@@ -106,12 +106,40 @@ refuses 2 "would overwrite" alnplug align t.fa - -o q.fq <q.fq
 refuses 2 "only one file can be standard input" alnplug align - -
 refuses 2 "unknown command 'map'" alnplug map
 
+# A large plain file is parsed by several threads. It gives what the same bytes give through a pipe:
+# with qualities that look like headers, with blank or wrapped lines that defeat the guess of where a
+# record begins, with records longer than a thread's range, and with a late error.
+awk 'BEGIN { srand(1); for (i = 0; i < 30000; i++) { s = q = ""
+    for (k = int(rand() * 120); k > 0; k--) { s = s substr("ACGT", 1 + int(rand() * 4), 1); q = q substr("@+I", 1 + int(rand() * 3), 1) }
+    printf "@r%d\n%s\n+\n%s\n", i, s, q } }' >large.fq
+sed '70001~4s/^@/\n@/' large.fq >blank.fq
+sed -E '60002~2s/^(.{30})(.)/\1\n\2/' large.fq >wrapped.fq
+awk 'NR % 4 == 1 { print ">" NR } NR % 4 == 2 && (NR < 9000 || NR > 90000) { print }' large.fq >large.fa
+{ cat large.fa && echo '>long' && head -c 2500000 /dev/zero | tr '\0' N | fold -w 70 && printf '\n>last\nACGT'; } >long.fa
+sed '100002s/$/!/' large.fq >late.fq
+sed '100005s/^@/r/' large.fq >headless.fq
+head -c -9 large.fq >short.fq
+printf '>t\nACGTAC\n' >tiny.fa
+for file in large.fq blank.fq wrapped.fq long.fa late.fq headless.fq short.fq; do
+    for from in "$file" -; do
+        # shellcheck disable=SC2094 # both only read it
+        { alnplug align --gpu-plugin ref -t 4 --min-score 5 tiny.fa "$from" <"$file" >"from$from.sam" 2>stderr ||
+            sed "s/^alnplug: [^,]*,//" stderr >"from$from.sam"; }
+    done
+    same "from$file.sam" from-.sam
+done
+grep -q 'line 119999, record 30000\|line 120000, record 30000' fromshort.fq.sam
+grep -q "line 100002, record 25001 (r25000): the sequence has '!'" fromlate.fq.sam
+alnplug align --gpu-plugin ref -t 4 --paired --band 0 large.fq wrapped.fq -o parallel.sam 2>/dev/null
+alnplug align --gpu-plugin ref -t 1 --paired --band 0 large.fq large.fq -o serial.sam 2>/dev/null
+same parallel.sam serial.sam
+
 if has_plugin cuda; then
     # The device is lost in the middle of the run.
-    STAND_IN_FAIL=71 alnplug align --gpu-plugin cuda t.fa q.fq >replayed.sam 2>stderr
+    STAND_IN_FAIL=76 alnplug align --gpu-plugin cuda t.fa q.fq >replayed.sam 2>stderr
     same clean.sam replayed.sam
     [[ $(grep -c 'warning: the cuda plugin failed' stderr) -eq 1 ]]
-    STAND_IN_FAIL=71 refuses 1 "a planted fault" alnplug align --gpu-plugin cuda --no-fallback t.fa q.fq
+    STAND_IN_FAIL=76 refuses 1 "a planted fault" alnplug align --gpu-plugin cuda --no-fallback t.fa q.fq
     if ! /sbin/ldconfig -p | grep libcuda.so.1 >/dev/null; then
         LD_LIBRARY_PATH='' refuses 1 "no NVIDIA driver" alnplug align --gpu-plugin cuda t.fa q.fq
     fi

@@ -1,5 +1,7 @@
 /* alnplug align: the targets are loaded whole, and the queries stream through in blocks. This
  * thread reads, the plugin aligns and the writers write, all at once. */
+#include "cli/io/stream.h"
+#include "heap.h"
 #include "record.h"
 #include "writers.h"
 
@@ -15,14 +17,14 @@
 
 typedef struct run {
     goal goal;
-    reader *queries;
+    stream *queries;
     alnplug_session *session;
     double block_cells;
 } run;
 
 static void run_clear(run *r) {
     alnplug_close(r->session);
-    reader_close(r->queries);
+    stream_close(r->queries);
     candidates_free(r->goal.candidates);
     reads_free(r->goal.targets);
     g_free(r->goal.target_list);
@@ -40,17 +42,24 @@ static bool keeps_inputs(const settings *s, GError **error) {
     return true;
 }
 
+static int threads_of(const settings *s) {
+    return s->threads > 0 ? s->threads : (int)MIN(g_get_num_processors(), 16);
+}
+
+static stream *open_input(const settings *s, const char *path, GError **error) {
+    return stream_open(path, s->scoring.matrix != NULL ? READER_ANY_LETTER : 0, threads_of(s),
+                       error);
+}
+
 static bool load_goal(goal *g, GError **error) {
     const settings *s = g->settings;
-    g_autoptr(reader) source =
-        reader_open(s->target_path, s->scoring.matrix != NULL ? READER_ANY_LETTER : 0, error);
+    g_autoptr(stream) source = open_input(s, s->target_path, error);
     g->targets = reads_new();
-    while (source != NULL && reader_next(source, g->targets, error))
-        ;
-    if (*error != NULL)
+    g->targets->drops_qualities = true;
+    if (source == NULL || !stream_read_all(source, g->targets, error))
         return false;
     if (reads_count(g->targets) == 0 && !s->is_paired)
-        return FAILED(error, "%s holds no target", reader_name(source));
+        return FAILED(error, "%s holds no target", stream_name(source));
     g->target_list = is_search(s) ? g_new(alnplug_sequence, reads_count(g->targets)) : NULL;
     for (size_t i = 0; g->target_list != NULL && i < reads_count(g->targets); i++) {
         const read_record *target = reads_at(g->targets, i);
@@ -86,11 +95,11 @@ static bool is_full(const run *r, const work *w) {
 }
 
 static bool fill_block(run *r, work *w, GError **error) {
-    while (!is_full(r, w) && reader_next(r->queries, w->queries, error) &&
+    while (!is_full(r, w) && stream_next(r->queries, w->queries, error) &&
            work_add_jobs(w, &r->goal, error))
         if (r->goal.settings->scoring.quality_count > 0 && w->queries->qualities == NULL)
             return FAILED(error, "--quality needs FASTQ queries, and %s is FASTA",
-                          reader_name(r->queries));
+                          stream_name(r->queries));
     return *error == NULL;
 }
 
@@ -130,15 +139,15 @@ bool align_command(int argc, char **argv, GError **error) {
     g_auto(settings) s = {0};
     if (!settings_parse(argc, argv, &s, error) || !keeps_inputs(&s, error))
         return false;
+    keep_freed_memory();
     g_auto(run) r = {.goal.settings = &s};
-    r.queries = reader_open(s.query_path, s.scoring.matrix != NULL ? READER_ANY_LETTER : 0, error);
+    r.queries = open_input(&s, s.query_path, error);
     if (r.queries == NULL ||
         !cli_open(s.plugin, s.threads > 0 ? s.threads : -1,
                   s.has_no_fallback ? ALNPLUG_NO_FALLBACK : 0, &r.session, error) ||
         !load_goal(&r.goal, error) || !prepare_plugin(&r, error))
         return false;
-    const int threads = s.threads > 0 ? s.threads : (int)MIN(g_get_num_processors(), 16);
-    output *out = output_open(s.output_path, s.format == FORMAT_BAM ? threads : 0, error);
+    output *out = output_open(s.output_path, s.format == FORMAT_BAM ? threads_of(&s) : 0, error);
     if (out == NULL)
         return false;
     report *progress = report_start(&s, r.session, error);

@@ -4,6 +4,7 @@
 #include <htslib/sam.h>
 
 #define LONGEST_QUERY_NAME 254
+#define PREFETCH_NAMES 16
 #define OTHER_FORMATS "; --format paf or tsv can hold it"
 
 static bool is_printable(const char *name) {
@@ -12,9 +13,44 @@ static bool is_printable(const char *name) {
     return *name == '\0';
 }
 
+static guint64 hash_of(const char *name) {
+    guint64 hash = 0;
+    while (*name != '\0')
+        hash = (hash ^ (guint8)*name++) * 0x9e3779b97f4a7c15U;
+    return hash;
+}
+
+/* Among the targets that are not empty, or SIZE_MAX. With --paired there are millions, and a cache
+ * miss for each would take longer than aligning it, so this table is one whose slots can be
+ * prefetched. A slot has 32 bits of the hash over the target's number, from 1. */
+static size_t first_repeated_name(const reads *targets) {
+    const size_t count = reads_count(targets),
+                 bits = g_bit_storage(count + count / 2) + (count == 0),
+                 mask = ((size_t)1 << bits) - 1;
+    g_autofree guint64 *slots = g_new0(guint64, mask + 1);
+    guint64 hashes[PREFETCH_NAMES] = {0};
+    for (size_t next = 0; next < count + PREFETCH_NAMES; next++) {
+        const guint64 hash = hashes[next % PREFETCH_NAMES];
+        if (next < count) {
+            hashes[next % PREFETCH_NAMES] = hash_of(reads_name(targets, next));
+            __builtin_prefetch(&slots[hashes[next % PREFETCH_NAMES] >> (64 - bits)], 1);
+        }
+        const size_t i = next - PREFETCH_NAMES;
+        if (next < PREFETCH_NAMES || reads_at(targets, i)->length == 0)
+            continue;
+        size_t slot = hash >> (64 - bits);
+        for (; slots[slot] != 0; slot = (slot + 1) & mask)
+            if (slots[slot] >> 32 == hash >> 32 &&
+                strcmp(reads_name(targets, (guint32)slots[slot] - 1), reads_name(targets, i)) == 0)
+                return i;
+        slots[slot] = hash >> 32 << 32 | (i + 1);
+    }
+    return SIZE_MAX;
+}
+
 /* An empty target can have no mapped record, and SAM does not allow it in the header. */
 bool sam_header(const settings *s, const reads *targets, GString *out, GError **error) {
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    const size_t repeated = first_repeated_name(targets);
     g_string_append(out, "@HD\tVN:1.6\tSO:unsorted\tGO:query\n");
     for (size_t i = 0; i < reads_count(targets); i++) {
         const char *name = reads_name(targets, i);
@@ -25,7 +61,7 @@ bool sam_header(const settings *s, const reads *targets, GString *out, GError **
                           "%s, record %zu (%.80s): in SAM a target needs an ASCII name that begins "
                           "with neither * nor =" OTHER_FORMATS,
                           s->target_path, i + 1, name);
-        if (!g_hash_table_add(seen, (char *)name))
+        if (i == repeated)
             return FAILED(error,
                           "%s, record %zu (%.80s): an earlier target has this name, and a SAM "
                           "header cannot repeat it" OTHER_FORMATS,

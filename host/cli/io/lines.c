@@ -7,13 +7,16 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define READ_BYTES (256 << 10)
+#define READ_BYTES (128 << 10)
 #define LONGEST_LINE ((size_t)1 << 31)
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 struct lines {
     char *name;
-    BGZF *file;
+    BGZF *file;                   /* NULL in lines_at()'s */
+    int descriptor;               /* read directly, if there is a plain size */
+    guint64 plain_size, position; /* of the buffer's end */
+    size_t last_bytes;
     char *buffer;
     size_t capacity, begin, end; /* [begin, end) is yet to be given out */
     bool is_at_end, repeats, forgives_end;
@@ -24,7 +27,7 @@ struct lines {
 lines *lines_open(const char *path, GError **error) {
     const bool is_standard = strcmp(path, "-") == 0;
     const int descriptor = is_standard ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
-    struct stat about;
+    struct stat about = {0};
     BGZF *file = NULL;
     if (descriptor >= 0 && fstat(descriptor, &about) == 0 && S_ISDIR(about.st_mode)) {
         close(descriptor);
@@ -39,13 +42,42 @@ lines *lines_open(const char *path, GError **error) {
     lines *l = g_new0(lines, 1);
     l->name = g_strdup(is_standard ? "standard input" : path);
     l->file = file;
+    l->descriptor = descriptor;
+    if (!is_standard && !file->is_compressed && S_ISREG(about.st_mode) &&
+        !g_str_has_prefix(path, "/dev/"))
+        l->plain_size = (guint64)about.st_size;
     return l;
+}
+
+guint64 lines_plain_size(const lines *l) {
+    return l->plain_size;
+}
+
+void lines_skip_to(lines *l, line_place place) {
+    l->position = place.offset;
+    l->number = place.number;
+    l->begin = l->end = 0;
+    l->is_at_end = l->repeats = false;
+}
+
+lines *lines_at(const lines *l, line_place place) {
+    lines *other = g_new0(lines, 1);
+    *other = (lines){
+        .name = g_strdup(l->name), .descriptor = l->descriptor, .plain_size = l->plain_size};
+    lines_skip_to(other, place);
+    return other;
+}
+
+line_place lines_place(const lines *l) {
+    return (line_place){l->position - (l->end - l->begin) - (l->repeats ? l->last_bytes : 0),
+                        l->number - l->repeats};
 }
 
 void lines_close(lines *l) {
     if (l == NULL)
         return;
-    (void)bgzf_close(l->file);
+    if (l->file != NULL)
+        (void)bgzf_close(l->file);
     g_free(l->name);
     g_free(l->buffer);
     g_free(l);
@@ -65,14 +97,19 @@ static bool refill(lines *l, GError **error) {
         l->buffer = larger;
         l->capacity = 2 * l->end + READ_BYTES;
     }
-    const ssize_t count = bgzf_read(l->file, l->buffer + l->end, READ_BYTES);
+    const bool is_plain = l->plain_size > 0;
+    const ssize_t count =
+        is_plain ? pread(l->descriptor, l->buffer + l->end, READ_BYTES, (off_t)l->position)
+                 : bgzf_read(l->file, l->buffer + l->end, READ_BYTES);
     if (count < 0)
         return FAILED(error, "%s",
-                      l->file->is_compressed ? "the compressed data is cut short or damaged"
-                                             : g_strerror(errno));
+                      !is_plain && l->file->is_compressed
+                          ? "the compressed data is cut short or damaged"
+                          : g_strerror(errno));
     l->end += (size_t)count;
+    l->position += (guint64)count;
     l->is_at_end = count == 0;
-    if (!l->is_at_end || bgzf_compression(l->file) != bgzf || l->file->last_block_eof)
+    if (is_plain || !l->is_at_end || bgzf_compression(l->file) != bgzf || l->file->last_block_eof)
         return true;
     if (!l->forgives_end)
         return FAILED(error, "the BGZF data is cut short: its end marker is missing");
@@ -101,7 +138,8 @@ bool lines_next(lines *l, line *out, GError **error) {
     line found = {l->buffer + l->begin,
                   newline != NULL ? (size_t)(newline - l->buffer) - l->begin : l->end - l->begin,
                   0};
-    l->begin += found.length + (newline != NULL);
+    l->last_bytes = found.length + (newline != NULL);
+    l->begin += l->last_bytes;
     found.length -= found.length > 0 && found.text[found.length - 1] == '\r';
     for (; found.length > 0 && g_ascii_isspace(found.text[found.length - 1]); found.length--)
         found.spaces++;

@@ -13,10 +13,24 @@ typedef struct line {
     size_t spaces; /* that follow it in `text`, before the LF or CRLF */
 } line;
 
+/* Before a line: its offset in the text, and how many lines precede it. */
+typedef struct line_place {
+    guint64 offset, number;
+} line_place;
+
 /* The path "-" is standard input. */
 lines *lines_open(const char *path, GError **error);
 void lines_close(lines *l);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(lines, lines_close)
+
+/* 0 unless it is a regular file, named and not compressed. */
+guint64 lines_plain_size(const lines *l);
+
+/* For such a file. The first gives other lines of it, which must be closed before these. */
+lines *lines_at(const lines *l, line_place place);
+void lines_skip_to(lines *l, line_place place);
+
+line_place lines_place(const lines *l);
 
 /* False at the end, and for a file that is cut or damaged, which sets the error. That error names
  * no place, so that the caller can add one with lines_locate(). */

@@ -41,6 +41,20 @@ void reads_clear(reads *r) {
         g_string_truncate(r->qualities, 0);
 }
 
+void reads_add(reads *to, const reads *from, size_t index) {
+    const read_record *record = reads_at(from, index),
+                      copy = {to->bases->len, to->names->len, record->length};
+    const char *name = reads_name(from, index);
+    g_array_append_val(to->records, copy);
+    g_string_append_len(to->names, name, (gssize)strlen(name) + 1);
+    g_string_append_len(to->bases, reads_bases(from, index), record->length);
+    if (from->qualities == NULL || to->drops_qualities)
+        return;
+    if (to->qualities == NULL)
+        to->qualities = g_string_new(NULL);
+    g_string_append_len(to->qualities, from->qualities->str + record->offset, record->length);
+}
+
 alnplug_pool reads_pool(const reads *r) {
     return (alnplug_pool){.size = sizeof(alnplug_pool),
                           .encoding = ALNPLUG_ASCII,
@@ -78,6 +92,27 @@ void reader_close(reader *r) {
 
 const char *reader_name(const reader *r) {
     return lines_name(r->lines);
+}
+
+reader *reader_at(const reader *r, guint64 offset) {
+    reader *other = g_memdup2(r, sizeof *r);
+    other->lines = lines_at(r->lines, (line_place){offset, 0});
+    other->header = g_string_new(NULL);
+    return other;
+}
+
+void reader_skip_to(reader *r, line_place place, guint64 count, const char *last_name) {
+    lines_skip_to(r->lines, place);
+    r->count = count;
+    g_string_assign(r->header, last_name);
+}
+
+const lines *reader_lines(const reader *r) {
+    return r->lines;
+}
+
+char reader_marker(const reader *r) {
+    return r->marker;
 }
 
 const char *reader_header(const reader *r) {
@@ -130,7 +165,8 @@ static bool add_qualities(line l, reads *to, GError **error) {
             return FAILED(error, "the qualities have %s in column %zu",
                           describe(l.text[i], text, sizeof text), i + 1);
     }
-    g_string_append_len(to->qualities, l.text, (gssize)l.length);
+    if (!to->drops_qualities)
+        g_string_append_len(to->qualities, l.text, (gssize)l.length);
     return true;
 }
 
@@ -172,8 +208,7 @@ static bool read_fastq_body(reader *r, reads *to, GError **error) {
         (repeated > r->header->len || memcmp(l.text + 1, r->header->str, repeated) != 0 ||
          (repeated < r->header->len && !g_ascii_isspace(r->header->str[repeated]))))
         return FAILED(error, "the '+' line names another record");
-    while (to->qualities->len < to->bases->len) {
-        const size_t have = to->qualities->len - begin, needed = to->bases->len - begin;
+    for (size_t have = 0, needed = to->bases->len - begin; have < needed; have += l.length) {
         if (!need_line(r, &l, "the record has a quality for each base", error))
             return false;
         if (have + l.length > needed)
@@ -209,7 +244,7 @@ static bool read_record_from(reader *r, line header, reads *to, GError **error) 
     read_record record = {.offset = to->bases->len, .name = to->names->len};
     g_string_append_len(to->names, length > 0 ? name : "*", (gssize)MAX(length, 1));
     g_string_append_c(to->names, '\0');
-    if (r->marker == '@' && to->qualities == NULL)
+    if (r->marker == '@' && to->qualities == NULL && !to->drops_qualities)
         to->qualities = g_string_sized_new(to->bases->allocated_len - 1);
     if (!(r->marker == '@' ? read_fastq_body(r, to, error) : read_fasta_body(r, to, error)))
         return false;

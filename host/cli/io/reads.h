@@ -15,12 +15,14 @@ typedef struct read_record {
 typedef struct reads {
     GArray *records; /* of read_record */
     GString *names, *bases;
-    GString *qualities; /* NULL for FASTA */
-    guint64 first;      /* records of the file before these */
+    GString *qualities; /* NULL for FASTA, and if `drops_qualities` */
+    bool drops_qualities;
+    guint64 first; /* records of the file before these */
 } reads;
 
 reads *reads_new(void);
 void reads_clear(reads *r);
+void reads_add(reads *to, const reads *from, size_t index);
 void reads_free(reads *r);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(reads, reads_free)
 
@@ -52,6 +54,16 @@ void reader_close(reader *r);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(reader, reader_close)
 
 const char *reader_name(const reader *r);
+
+/* For a plain file, after its first record. The first gives another reader of it, from a record's
+ * beginning on. The second goes on after `count` records, of which the last has this name. */
+reader *reader_at(const reader *r, guint64 offset);
+void reader_skip_to(reader *r, line_place place, guint64 count, const char *last_name);
+
+const lines *reader_lines(const reader *r);
+
+/* '>' or '@'. */
+char reader_marker(const reader *r);
 
 /* The last record's whole header line, without its marker. */
 const char *reader_header(const reader *r);

@@ -1,0 +1,140 @@
+#include "ahead.h"
+
+#define RANGE_BYTES ((guint64)1 << 20)
+#define RANGES_PER_THREAD 3
+#define NO_RECORD G_MAXUINT64
+
+/* The records that begin in [from, from + RANGE_BYTES). */
+typedef struct range {
+    guint64 from;
+    bool is_done, is_valid;
+    guint64 begin;  /* of the first record, or NO_RECORD */
+    line_place end; /* after the last; its lines count from `begin` */
+    reads *records;
+} range;
+
+struct ahead {
+    const reader *source;
+    guint64 size, next_from;
+    GThreadPool *pool;
+    GMutex lock;
+    GCond finished;
+    line_place place; /* after the current range */
+    guint taken, count;
+    range *current;
+    size_t next_record;
+    range ranges[];
+};
+
+/* A quality line may begin with '@', but the line two after it does not begin with '+'. */
+static guint64 guess_beginning(const reader *source, guint64 from) {
+    g_autoptr(lines) text = lines_at(reader_lines(source), (line_place){from - 1, 0});
+    g_autoptr(GError) error = NULL;
+    guint64 headers[2] = {NO_RECORD, NO_RECORD};
+    line l;
+    lines_next(text, &l, &error); /* ends at `from` or later */
+    for (int i = 0; error == NULL; i ^= 1) {
+        const guint64 offset = lines_place(text).offset;
+        const bool is_inside = offset < from + RANGE_BYTES;
+        if ((!is_inside && headers[0] == headers[1]) || !lines_next(text, &l, &error))
+            break;
+        const char first = (char)(l.length > 0 ? l.text[0] : 0);
+        if (first == '>' && reader_marker(source) == '>')
+            return offset;
+        if (first == '+' && headers[i] != NO_RECORD)
+            return headers[i];
+        headers[i] = first == '@' && is_inside ? offset : NO_RECORD;
+    }
+    return NO_RECORD;
+}
+
+static void parse_range(gpointer data, gpointer user_data) {
+    range *r = data;
+    ahead *a = user_data;
+    reads_clear(r->records);
+    r->begin = guess_beginning(a->source, r->from);
+    g_autoptr(GError) error = NULL;
+    if (r->begin != NO_RECORD) {
+        g_autoptr(reader) own = reader_at(a->source, r->begin);
+        while (lines_place(reader_lines(own)).offset < r->from + RANGE_BYTES &&
+               reader_next(own, r->records, &error))
+            ;
+        r->end = lines_place(reader_lines(own));
+    }
+    g_mutex_lock(&a->lock);
+    r->is_valid = error == NULL;
+    r->is_done = true;
+    g_cond_broadcast(&a->finished);
+    g_mutex_unlock(&a->lock);
+}
+
+static void queue_range(ahead *a, range *r) {
+    r->from = a->next_from;
+    r->is_done = false;
+    a->next_from += RANGE_BYTES;
+    if (r->from < a->size)
+        g_thread_pool_push(a->pool, r, NULL);
+}
+
+ahead *ahead_start(const reader *source, int threads) {
+    const line_place place = lines_place(reader_lines(source));
+    const guint64 size = lines_plain_size(reader_lines(source));
+    if (threads < 2 || size < place.offset + 2 * RANGE_BYTES)
+        return NULL;
+    const guint count = (guint)threads * RANGES_PER_THREAD;
+    ahead *a = g_malloc0(sizeof *a + count * sizeof(range));
+    a->source = source;
+    a->size = size;
+    a->next_from = place.offset;
+    a->place = place;
+    a->count = count;
+    g_mutex_init(&a->lock);
+    g_cond_init(&a->finished);
+    a->pool = g_thread_pool_new(parse_range, a, threads, FALSE, NULL);
+    for (range *r = a->ranges; r < a->ranges + count; r++) {
+        r->records = reads_new();
+        queue_range(a, r);
+    }
+    return a;
+}
+
+static bool take_range(ahead *a) {
+    if (a->current != NULL)
+        queue_range(a, a->current);
+    range *r = a->current = &a->ranges[a->taken++ % a->count];
+    a->next_record = 0;
+    if (r->from >= a->size)
+        return false;
+    g_mutex_lock(&a->lock);
+    while (!r->is_done)
+        g_cond_wait(&a->finished, &a->lock);
+    g_mutex_unlock(&a->lock);
+    if (r->begin == NO_RECORD) /* right if a long record covers the range */
+        return a->place.offset >= MIN(r->from + RANGE_BYTES, a->size);
+    if (!r->is_valid || r->begin != a->place.offset)
+        return false;
+    a->place = (line_place){r->end.offset, a->place.number + r->end.number};
+    return true;
+}
+
+bool ahead_next(ahead *a, const reads **from, size_t *index) {
+    while (a->current == NULL || a->next_record == reads_count(a->current->records))
+        if (!take_range(a))
+            return false;
+    *from = a->current->records;
+    *index = a->next_record++;
+    return true;
+}
+
+line_place ahead_place(const ahead *a) {
+    return a->place;
+}
+
+void ahead_free(ahead *a) {
+    g_thread_pool_free(a->pool, TRUE, TRUE);
+    for (guint i = 0; i < a->count; i++)
+        reads_free(a->ranges[i].records);
+    g_cond_clear(&a->finished);
+    g_mutex_clear(&a->lock);
+    g_free(a);
+}

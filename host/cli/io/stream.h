@@ -1,0 +1,22 @@
+/* The records of a file, as fast as they can be had: from several threads while that works. */
+#ifndef IO_STREAM_H
+#define IO_STREAM_H
+
+#include "reads.h"
+
+typedef struct stream stream;
+
+/* `flags` are a reader's. */
+stream *stream_open(const char *path, int flags, int threads, GError **error);
+void stream_close(stream *s);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(stream, stream_close)
+
+const char *stream_name(const stream *s);
+
+/* As reader_next(). */
+bool stream_next(stream *s, reads *to, GError **error);
+
+/* Adds all the rest. */
+bool stream_read_all(stream *s, reads *to, GError **error);
+
+#endif
