@@ -31,15 +31,38 @@ DEVICE pair pair_to_trace(const context *c, GLOBAL const gpu_job *job, const gpu
     return p;
 }
 
+/* Eight symbols of plain bases, the one at `last` lowest and the others going back from it. */
+DEVICE uint32_t bases_before(const stream *s, int last) {
+    stream back = *s;
+    back.first += last * s->step;
+    back.step = -s->step;
+    return eight_bases(&back, 0);
+}
+
+/* The score of the lowest symbols. */
+DEVICE int base_score(const context *c, uint32_t query, uint32_t target) {
+    return CHUNK_ARRAY(c, const int8_t, table)[(query & 7) * 8 + (target & 7)];
+}
+
 /* If the diagonal from the end earns the hit's score, the tie rule follows it. Then this sets the
  * hit's beginning, writes up to two CIGAR words and returns true. */
 DEVICE bool follow_diagonal(const context *c, const pair *p, gpu_hit *hit, uint32_t *words) {
     const uint32_t flags = c->params->flags;
     int column = p->columns, row = p->rows, owed = hit->score;
     int reach = p->initial_score + c->params->best_substitution * imin(column, row);
+    const bool has_bases = c->params->query_log == 2;
+    uint32_t query = 0, target = 0;
     while (column > 0 && row > 0 && owed <= reach && !(flags & GPU_LOCAL && owed == 0)) {
-        const uint32_t letter = stream_symbol(&p->target, row - 1, c->params->target_log);
-        owed -= ((GLOBAL const int8_t *)column_scores(c, p, column))[letter];
+        if (has_bases && (p->columns - column) % 8 == 0) {
+            query = bases_before(&p->query, column - 1) ^ p->complement * 0x11111111U;
+            target = bases_before(&p->target, row - 1);
+        }
+        owed -= has_bases
+                    ? base_score(c, query, target)
+                    : ((GLOBAL const int8_t *)column_scores(
+                          c, p, column))[stream_symbol(&p->target, row - 1, c->params->target_log)];
+        query >>= 4;
+        target >>= 4;
         reach -= c->params->best_substitution;
         column--;
         row--;

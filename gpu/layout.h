@@ -80,8 +80,9 @@ typedef struct gpu_hit {
 } gpu_hit;
 
 /* Hits that await traceback queue by size, so that those in a warp take similar times. */
-#define GPU_QUEUES 7
-#define GPU_QUEUE_CELLS(queue) ((int64_t)16384 << (3 * (queue))) /* the last has no limit */
+#define GPU_QUEUES 8
+#define GPU_QUEUE_CELLS(queue)                                                                     \
+    ((int64_t)4096 << ((queue) < 2 ? (queue) : 3 * (queue)-2)) /* the last has no limit */
 #define GPU_SCORE_LAUNCHES 4
 
 typedef struct gpu_queue {
@@ -98,7 +99,7 @@ typedef struct gpu_counters {
     gpu_queue queues[GPU_QUEUES];
     uint32_t cigar_words;    /* may exceed the buffer; then the host enlarges it and runs again */
     uint32_t scratch_wanted; /* likewise, in GPU_SCRATCH_UNIT, if the scratch held no single hit */
-    uint32_t reserved[6];
+    uint32_t reserved[2];
 } gpu_counters;
 
 enum {
@@ -176,7 +177,8 @@ enum { GPU_ENDS_LOCAL, GPU_ENDS_EDGES, GPU_ENDS_EXTEND }; /* where it looks for 
     X(score_wide_local, score_units, GPU_WIDE, GPU_ENDS_LOCAL, 1, GPU_MEDIUM)                      \
     X(score_wide_edges, score_units, GPU_WIDE, GPU_ENDS_EDGES, 1, GPU_MEDIUM)                      \
     X(score_wide_extend, score_units, GPU_WIDE, GPU_ENDS_EXTEND, 1, GPU_COARSE)                    \
-    X(score_packed_local2, score_units, GPU_PACKED, GPU_ENDS_LOCAL, 2, GPU_TWO_PIECE)              \
+    X(score_lean_local2, score_units, GPU_LEAN, GPU_ENDS_LOCAL, 2, GPU_TWO_PIECE)                  \
+    X(score_packed_local2, score_units, GPU_PACKED, GPU_ENDS_LOCAL, 2, GPU_FEW)                    \
     X(score_packed_edges2, score_units, GPU_PACKED, GPU_ENDS_EDGES, 2, GPU_TWO_PIECE)              \
     X(score_packed_extend2, score_units, GPU_PACKED, GPU_ENDS_EXTEND, 2, GPU_FEW)                  \
     X(score_wide_local2, score_units, GPU_WIDE, GPU_ENDS_LOCAL, 2, GPU_FEW)                        \

@@ -1,15 +1,17 @@
-/* The wavefront of sweep.h, cut down for the commonest scoring: two pairs in 16 bits, one gap piece
- * and no band. What limits it is the integer pipe, on which a pair of cells takes four instructions
- * here and five there.
+/* The wavefront of sweep.h, cut down for the commonest work: two pairs in 16 bits, and no band. It
+ * is limited by the integer pipe, on which a pair of cells takes four instructions here and five
+ * there.
  *
- * A lane keeps, for each column, the two offers to the cell below: the diagonal step and the
- * deletion. So H is one three-way maximum, and the sums run beside it on another pipe. Row 0 is
- * swept like the others, which leaves nothing to set up but the origin.
+ * A lane keeps, for each column, the offers to the cell below: the diagonal step and the deletion.
+ * So H is one three-way maximum. The sums run beside it on another pipe, and since they cross the
+ * loop's edge, the compiler cannot fuse them back. Row 0 is swept like the others.
  *
- * Local: both gaps' first symbols cost the same, so one subtraction opens both. Only that
- * difference is kept, and the profile gives the cost back. Otherwise the scores are
- * folded: a cell holds H plus what a gap to its row and a gap to its column would cost to extend.
- * Then extending is free, and a diagonal step gains both costs, which the profile includes. */
+ * Local: both gaps' first symbols must cost the same, so that one subtraction opens both. Only that
+ * difference is kept, and the profile gives the cost back.
+ *
+ * Other modes, with one gap piece, are folded: a cell holds H plus what it would cost to extend a
+ * gap to its row and one to its column. Then extending is free, and a diagonal step gains both
+ * costs, which the profile includes. */
 #ifndef GPU_LEAN_H
 #define GPU_LEAN_H
 
@@ -19,7 +21,7 @@
 #define KEY_MASK ((1 << GPU_KEY_BITS) - 1)
 
 typedef struct lean_lane {
-    scores diagonal[GPU_MAX_COLUMNS], deletion[GPU_MAX_COLUMNS];
+    scores diagonal[GPU_MAX_COLUMNS], deletion[2][GPU_MAX_COLUMNS];
 } lean_lane;
 
 DEVICE bool is_local(variant v) {
@@ -28,8 +30,8 @@ DEVICE bool is_local(variant v) {
 
 /* Negated. */
 typedef struct lean_costs {
-    scores deletion, insertion; /* local: to extend; folded: to open */
-    scores first;               /* local */
+    scores deletion[2], insertion[2]; /* local: to extend; folded: to open */
+    scores first[2]; /* local: a gap's first symbol, and how much more the second piece's is */
     uint32_t key_scale;
 } lean_costs;
 
@@ -46,19 +48,25 @@ DEVICE word_pair lean_row(variant v, const lean_costs *cost, LOCAL const word_pa
             first = first_profile[(size_t)k / GPU_BLOCK * GPU_WARP];
             second = second_profile[(size_t)k / GPU_BLOCK * GPU_WARP];
         }
-        const scores h = is_local(v)
-                             ? max3_zero_16x2(lane->diagonal[k], lane->deletion[k], left->f[0])
-                             : max3_16x2(lane->diagonal[k], lane->deletion[k], left->f[0]);
+        const scores nearer = v.pieces == 2
+                                  ? max3_16x2(lane->diagonal[k], lane->deletion[1][k], left->f[1])
+                                  : lane->diagonal[k];
+        const scores h = is_local(v) ? max3_zero_16x2(nearer, lane->deletion[0][k], left->f[0])
+                                     : max3_16x2(nearer, lane->deletion[0][k], left->f[0]);
         lane->diagonal[k] = add_16x2(left->h, scores_from_block(v, first, second, k));
         if (!is_local(v)) {
             left->h = h;
-            lane->deletion[k] = add_max_16x2(h, cost->deletion, lane->deletion[k]);
-            left->f[0] = add_max_16x2(h, cost->insertion, left->f[0]);
+            lane->deletion[0][k] = add_max_16x2(h, cost->deletion[0], lane->deletion[0][k]);
+            left->f[0] = add_max_16x2(h, cost->insertion[0], left->f[0]);
             continue;
         }
-        const scores opened = left->h = add_16x2(h, cost->first);
-        lane->deletion[k] = add_max_16x2(lane->deletion[k], cost->deletion, opened);
-        left->f[0] = add_max_16x2(left->f[0], cost->insertion, opened);
+        left->h = add_16x2(h, cost->first[0]);
+        UNROLL
+        for (int i = 0; i < v.pieces; i++) {
+            const scores opened = i == 0 ? left->h : add_16x2(left->h, cost->first[1]);
+            lane->deletion[i][k] = add_max_16x2(lane->deletion[i][k], cost->deletion[i], opened);
+            left->f[i] = add_max_16x2(left->f[i], cost->insertion[i], opened);
+        }
         /* The compiler must not know the scale, or it would shift, on the integer pipe. */
         const uint32_t place = (uint32_t)(KEY_MASK - k);
         const word_pair own = pair_of(h * cost->key_scale + (v.keyed ? 0x10001U * place : place),
@@ -92,11 +100,15 @@ DEVICE scores lean_origins(const context *c, variant v, const stripe *s, int off
 }
 
 DEVICE lean_costs lean_costs_of(const context *c, variant v) {
-    const gpu_gap deletion = c->params->deletion[0], insertion = c->params->insertion[0];
     lean_costs cost;
-    cost.deletion = scores_splat(v, is_local(v) ? -deletion.extend : -deletion.open);
-    cost.insertion = scores_splat(v, is_local(v) ? -insertion.extend : -insertion.open);
-    cost.first = scores_splat(v, -deletion.open - deletion.extend);
+    UNROLL
+    for (int i = 0, paid = 0; i < 2; i++) {
+        const gpu_gap deletion = c->params->deletion[i], insertion = c->params->insertion[i];
+        cost.deletion[i] = scores_splat(v, is_local(v) ? -deletion.extend : -deletion.open);
+        cost.insertion[i] = scores_splat(v, is_local(v) ? -insertion.extend : -insertion.open);
+        cost.first[i] = scores_splat(v, paid - deletion.open - deletion.extend);
+        paid = deletion.open + deletion.extend;
+    }
     cost.key_scale = c->params->key_scale << (v.keyed ? 0 : 16 - GPU_KEY_BITS);
     return cost;
 }
@@ -165,9 +177,9 @@ DEVICE void lean_rows(const context *c, variant v, const pair *pairs, const stri
     UNROLL
     for (int k = 0; k < v.columns; k++) {
         lane.diagonal[k] = lean_origins(c, v, s, place.lane * v.columns + k);
-        lane.deletion[k] = right.h;
+        lane.deletion[0][k] = lane.deletion[1][k] = right.h;
     }
-    coming.h = is_local(v) ? cost.first : lean_origins(c, v, s, -1);
+    coming.h = is_local(v) ? cost.first[0] : lean_origins(c, v, s, -1);
     saved_column column; /* at the lane's row; both are the same memory */
     column.rows = loads ? s->left.rows : saves ? s->right.rows : (GLOBAL word_pair *)c->chunk;
     column.stride = loads || saves ? s->left.stride : 0;
@@ -200,12 +212,14 @@ DEVICE void lean_rows(const context *c, variant v, const pair *pairs, const stri
                 profiles[side] = profile_of(c, side, window & letter_mask);
                 windows[side] = warp_up(c, window, 1, s->lanes);
             }
-            const scores handed_h = warp_up(c, right.h, 1, s->lanes),
-                         handed_f = warp_up(c, right.f[0], 1, s->lanes);
+            const edge handed = {warp_up(c, right.h, 1, s->lanes),
+                                 {warp_up(c, right.f[0], 1, s->lanes),
+                                  v.pieces == 2 ? warp_up(c, right.f[1], 1, s->lanes) : 0}};
             if ((uint32_t)row >= (uint32_t)rows)
                 continue;
-            right.h = is_first ? coming.h : handed_h;
-            right.f[0] = is_first ? coming.f[0] : handed_f;
+            right.h = is_first ? coming.h : handed.h;
+            right.f[0] = is_first ? coming.f[0] : handed.f[0];
+            right.f[1] = is_first ? coming.f[1] : handed.f[1];
             if (!is_local(v))
                 coming.h = add_16x2(coming.h, edge_step);
             if (loads) /* the column has a spare row at its end */

@@ -35,6 +35,16 @@ DEVICE uint32_t stream_symbol(const stream *s, int index, uint32_t log) {
     return (word >> (((uint32_t)position << log) & 31)) & ((1U << (1U << log)) - 1);
 }
 
+/* Of a stream of plain bases, from `index` on, the first lowest. */
+DEVICE uint32_t eight_bases(const stream *s, int index) {
+    const int position = s->step > 0 ? s->first + index : s->first - index - 7;
+    GLOBAL const uint32_t *word = s->words + (position >> 3);
+    const uint32_t symbols = funnel_right(word[0], word[1], (uint32_t)position << 2);
+    return s->step > 0
+               ? symbols
+               : permute((symbols >> 4 & 0x0f0f0f0fU) | (symbols << 4 & 0xf0f0f0f0U), 0, 0x0123);
+}
+
 /* A stream's symbols, a word at a time. Each word is loaded a turn before it is used. */
 typedef struct letter_feed {
     GLOBAL const uint32_t *words;

@@ -25,12 +25,7 @@ DEVICE uint32_t base_symbols(const pair *p, int first_column) {
     const int padded = imax(1 - first_column, 0), index = imax(first_column - 1, 0);
     if (padded >= GPU_BLOCK || index >= p->columns)
         return padding;
-    const int position = p->query.step > 0 ? p->query.first + index : p->query.first - index - 7;
-    GLOBAL const uint32_t *word = p->query.words + (position >> 3);
-    uint32_t symbols = funnel_right(word[0], word[1], (uint32_t)position << 2);
-    if (p->query.step < 0)
-        symbols = permute((symbols >> 4 & 0x0f0f0f0fU) | (symbols << 4 & 0xf0f0f0f0U), 0, 0x0123);
-    symbols ^= p->complement * 0x11111111U;
+    const uint32_t symbols = eight_bases(&p->query, index) ^ p->complement * 0x11111111U;
     return symbols << 4 * padded | (padding & ~(0xffffffffU << 4 * padded));
 }
 

@@ -201,7 +201,7 @@ DEVICE void sweep_rows(const context *c, variant v, const pair *pairs, const str
 
     /* The steps during which no lane meets the edge of its band. */
     int clear_from = 0, clear_to = 0;
-    if (v.halves == 1 && v.pass == PASS_SCORE) {
+    if (v.halves == 1 && v.pass != PASS_DIRECTIONS) {
         const int low = first_row_of(&pairs[0], place.last_column),
                   high = last_row_of(&pairs[0], place.first_column);
         clear_from =

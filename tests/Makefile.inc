@@ -1,5 +1,5 @@
 as_test_module = -module -avoid-version -shared -rpath /nowhere
-EXTRA_DIST += tests/cases.tsv tests/cross tests/speed/hosts tests/speed/table tests/run tests/scripts
+EXTRA_DIST += tests/cases.tsv tests/cross tests/speed tests/run tests/scripts
 
 check_LTLIBRARIES = tests/plugins/faulty.la tests/plugins/tiny.la
 tests_plugins_faulty_la_LDFLAGS = $(as_test_module)

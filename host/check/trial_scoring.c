@@ -50,6 +50,8 @@ void trial_choose_scoring(trial *t, rng *random, bool is_moderate) {
     if (is_moderate) {
         s->match = rng_between(random, 1, 30) > 25 ? 20 : rng_between(random, 1, 2);
         s->insertion = (alnplug_gap){rng_between(random, 0, 6), rng_between(random, 1, 2)};
+        if (rng_one_in(random, 2))
+            s->deletion = s->insertion;
     } else if (!rng_one_in(random, 4)) {
         s->match = any_score(random, 1, largest);
         s->mismatch = any_score(random, -1, largest);

@@ -14,6 +14,8 @@
 #define NAP_SHARE 0.05
 #define LONGEST_NAP 1e-3
 
+#define BRIEF_STEPS 4 /* begin, plan, pack, launch */
+
 void crew_init(crew *c) {
     pthread_condattr_t monotonic;
     pthread_condattr_init(&monotonic);
@@ -58,7 +60,7 @@ static step_result work_or_wait(crew *c, pthread_cond_t *signal, double *idle_si
     if (result == STEP_WORKED || wakes != c->wakes ||
         (signal == &c->news && announcements != c->announcements)) {
         *idle_since = seconds_now();
-    } else if (result == STEP_WATCH && c->worker_count == 0) {
+    } else if (result == STEP_WATCH && signal == &c->news) {
         nap(c, signal, *idle_since, deadline);
     } else if (result == STEP_WATCH && !c->has_watcher) {
         c->has_watcher = true;
@@ -154,7 +156,17 @@ bool crew_await(crew *c, crew_condition *condition, void *argument, int64_t micr
     return holds;
 }
 
-void crew_help(crew *c) {
-    while (c->worker_count == 0 && c->step(c->state) == STEP_WORKED)
+void crew_start_work(crew *c, bool is_brief) {
+    if (c->worker_count == 0 || !is_brief) {
+        crew_wake(c);
+        while (c->worker_count == 0 && c->step(c->state) == STEP_WORKED)
+            ;
+        return;
+    }
+    for (int step = 0; step < BRIEF_STEPS && c->step(c->state) == STEP_WORKED; step++)
         ;
+    pthread_mutex_lock(&c->lock);
+    c->wakes++;
+    pthread_cond_signal(&c->work);
+    pthread_mutex_unlock(&c->lock);
 }

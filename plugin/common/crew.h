@@ -42,7 +42,8 @@ typedef bool crew_condition(void *argument);
  * caller at a time that waits for ever, since no step can make it late. */
 bool crew_await(crew *c, crew_condition *condition, void *argument, int64_t microseconds);
 
-/* With no workers, does what can be done without waiting. */
-void crew_help(crew *c);
+/* There is a new task. With no workers, this does what can be done without waiting. With a brief
+ * task it takes the first few steps. */
+void crew_start_work(crew *c, bool is_brief);
 
 #endif

@@ -163,6 +163,8 @@ alnplug_status instance_submit(alnplug_instance *instance, const alnplug_batch *
     const bool is_empty = t->request.job_count == 0;
     const bool is_tiny = status == ALNPLUG_OK && instance->backend.is_tiny != NULL &&
                          instance->backend.is_tiny(&t->request);
+    const bool is_brief = status == ALNPLUG_OK && instance->backend.is_brief != NULL &&
+                          instance->backend.is_brief(&t->request);
     if (status == ALNPLUG_OK) {
         pthread_mutex_lock(&instance->crew.lock);
         status = open_ticket(instance, t, !is_empty && !is_tiny, ticket, message);
@@ -177,8 +179,7 @@ alnplug_status instance_submit(alnplug_instance *instance, const alnplug_batch *
     } else if (is_tiny) {
         instance->backend.run_at_once(instance->crew.state, t);
     } else {
-        crew_wake(&instance->crew);
-        crew_help(&instance->crew);
+        crew_start_work(&instance->crew, is_brief);
     }
     return ALNPLUG_OK;
 }

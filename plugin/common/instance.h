@@ -24,6 +24,8 @@ typedef struct backend {
     /* Both or neither. A task that takes less time than waking a worker runs inside submit. */
     bool (*is_tiny)(const request *r);
     void (*run_at_once)(void *state, task *t);
+    /* NULL, or whether submit should take a task's first steps itself, and wake only one worker. */
+    bool (*is_brief)(const request *r);
 } backend;
 
 /* For backends, with none of their locks held. */

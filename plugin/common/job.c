@@ -84,7 +84,7 @@ static alnplug_status apply_flags(const request *r, uint32_t flags, job *j,
     return ALNPLUG_OK;
 }
 
-static alnplug_status check_limits(const request *r, const job *j, alnplug_message *message) {
+alnplug_status job_check_limits(const request *r, const job *j, alnplug_message *message) {
     const int64_t m = j->query.length, n = j->target.length, width = job_width(j);
     if (m > MAX_QUERY_LENGTH || n > MAX_TARGET_LENGTH)
         return FAIL(message, ALNPLUG_TOO_LARGE,
@@ -122,7 +122,7 @@ alnplug_status job_read(const request *r, uint64_t index, job *out, alnplug_mess
     if (out->query.flags != 0 || !pool_holds(&r->queries, out->query))
         TRY(request_check_sequence(&r->queries, out->query, "the query", message));
     TRY(apply_flags(r, flags, out, message));
-    return check_limits(r, out, message);
+    return job_check_limits(r, out, message);
 }
 
 void hits_fill(const request *r, uint64_t index, uint32_t rank, alnplug_status status) {

@@ -20,6 +20,9 @@ typedef struct job {
 /* Any status but ALNPLUG_OK belongs in the job's hits. */
 alnplug_status job_read(const request *r, uint64_t index, job *out, alnplug_message *message);
 
+/* A job that passes also does with shorter sequences. */
+alnplug_status job_check_limits(const request *r, const job *j, alnplug_message *message);
+
 /* The most cells that one query position of the job has. */
 static inline int64_t job_width(const job *j) {
     const int64_t band = (int64_t)j->band_high - j->band_low + 1;

@@ -9,6 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define BRIEF_SYMBOLS (1 << 20)
+
 static alnplug_status open_cards(pipeline *p, const options *o, alnplug_message *message) {
     card *first = &p->cards[0];
     for (int i = 0, count = o->device_count > 0 ? o->device_count : 1; i < count; i++) {
@@ -72,6 +74,17 @@ static void describe(void *state, alnplug_description *out) {
     }
 }
 
+static bool is_brief(const request *r) {
+    if (r->mimic.operation != 0 || r->is_search || r->job_count > SMALLEST_SLICE)
+        return false;
+    uint64_t symbols = 0;
+    for (uint64_t i = 0; i < r->job_count; i++) {
+        const alnplug_sequence *sides = (const alnplug_sequence *)(r->jobs + i * r->job_stride);
+        symbols += (uint64_t)sides[0].length + sides[1].length;
+    }
+    return symbols <= BRIEF_SYMBOLS;
+}
+
 alnplug_status backend_init(const alnplug_config *config, alnplug_instance **instance,
                             alnplug_message *message) {
     const backend b = {.mimics = device_mimics,
@@ -80,7 +93,8 @@ alnplug_status backend_init(const alnplug_config *config, alnplug_instance **ins
                        .stop = stop,
                        .describe = describe,
                        .accept = pipeline_accept,
-                       .step = pipeline_step};
+                       .step = pipeline_step,
+                       .is_brief = is_brief};
     return instance_init(&b, config, instance, message);
 }
 

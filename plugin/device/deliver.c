@@ -1,6 +1,8 @@
 /* Turning the device's hits into the host's. */
 #include "slice.h"
 
+#define PREFETCH_HITS 32
+
 /* Writes in place, since reading back a struct just written field by field is slow. */
 static void read_hit(const batch *b, const results *from, size_t number, uint32_t rank,
                      alnplug_hit *hit) {
@@ -74,9 +76,12 @@ static void merge_hits(const batch *b, const results *from, size_t number, uint6
 
 void slice_deliver(const slice *s, const batch *b, const results *from) {
     const request *r = b->request;
-    for (int64_t place = 0; place < s->load.jobs; place++) {
-        const size_t number = s->first_job + (size_t)place;
-        const uint64_t index = s->begin + s->origins[place];
+    for (int64_t i = 0; i < s->load.jobs; i++) {
+        const size_t number = s->first_job + (size_t)s->places[i],
+                     coming = s->first_job +
+                              (size_t)s->places[min64(i + PREFETCH_HITS, s->load.jobs - 1)];
+        const uint64_t index = s->begin + s->origins[i];
+        __builtin_prefetch(&from->hits[coming * b->params.hits_per_job]);
         if (!batch_is_first_round(b)) {
             merge_hits(b, from, number, index);
             continue;

@@ -2,6 +2,8 @@
 #include "common/util.h"
 #include "slice.h"
 
+#include <string.h>
+
 int64_t load_weight(const batch *b, const load *l) {
     const request *r = b->request;
     const size_t per_hit = sizeof(gpu_hit) + sizeof(uint32_t) +
@@ -23,9 +25,13 @@ void load_add(load *sum, const load *l) {
     sum->cells += l->cells;
 }
 
+static bool may_cut(int64_t query_length, int64_t target_length) {
+    return target_length >= 4 * query_length + SHORTEST_STRIDE;
+}
+
 cut item_cut(const batch *b, const gpu_job *j) {
-    if (j->target_length < 4 * (int64_t)j->query_length + SHORTEST_STRIDE ||
-        j->band_low > -GPU_NO_BAND || j->band_high < GPU_NO_BAND)
+    if (!may_cut(j->query_length, j->target_length) || j->band_low > -GPU_NO_BAND ||
+        j->band_high < GPU_NO_BAND)
         return NO_CUT;
     return cut_choose(b->request, b->card, j->query_length,
                       (double)j->target_length * (double)b->request->job_count);
@@ -102,10 +108,70 @@ static void add_job(slice *s, const batch *b, const job *j, uint64_t index) {
     load_add(l, &one);
 }
 
+/* Most jobs differ from an accepted one only in their sequences. If those are no longer, no limit
+ * can be passed, and this adds them with no further check, unless a target might be cut. Returns
+ * the first job that it leaves. */
+static uint64_t add_like_jobs(slice *s, const batch *b, uint64_t model_index, int64_t room) {
+    const request *r = b->request;
+    const alnplug_align_job *model = (const alnplug_align_job *)r->jobs + model_index,
+                            *j = model + 1, *end = (const alnplug_align_job *)r->jobs + s->end;
+    const item *first = &s->items[s->load.jobs - 1];
+    const int64_t band = (int64_t)first->device.band_high - first->device.band_low + 1,
+                  per_job = load_weight(b, &(load){.jobs = 1, .candidates = 1});
+    const size_t tail = offsetof(alnplug_align_job, flags);
+    int64_t query_bytes = 0, target_bytes = 0, symbols = 0, most_cells = 0, cells = 0;
+    item *it = &s->items[s->load.jobs];
+    for (; j < end && (j - model) * per_job + query_bytes + target_bytes < room; j++, it++) {
+        const alnplug_sequence query = j->query, target = j->target;
+        if (query.length > s->like_query || target.length > s->like_target ||
+            query.flags != model->query.flags || target.flags != model->target.flags ||
+            memcmp(&j->flags, &model->flags, sizeof *j - tail) != 0 ||
+            !pool_holds(&r->queries, query) || !pool_holds(&r->targets, target) ||
+            may_cut(query.length, target.length))
+            break;
+        *it = *first;
+        it->device.query = query.offset;
+        it->device.target = target.offset;
+        it->device.query_length = (int32_t)query.length;
+        it->rows = it->device.target_length = (int32_t)target.length;
+        it->device.first_end += (uint32_t)(j - model);
+        it->index += (uint16_t)(j - model);
+        if (b->resident_queries == NULL)
+            query_bytes += (int64_t)pack_bytes(&b->queries, query.offset, query.length);
+        if (b->resident_targets == NULL && !item_repeats_target(s, it))
+            target_bytes += (int64_t)pack_bytes(&b->targets, target.offset, target.length);
+        const int64_t width = min64(band, target.length);
+        symbols += query.length;
+        most_cells = max64(most_cells, query.length * width);
+        cells += (query.length + 1L) * (width + 1);
+    }
+    const int64_t count = j - model - 1;
+    s->query_bytes += (size_t)query_bytes;
+    load_add(&s->load, &(load){count, 0, count, query_bytes + target_bytes, symbols, 0, most_cells,
+                               (double)cells});
+    return model_index + 1 + (uint64_t)count;
+}
+
+/* Widens the lengths that need no check, if a job like this one would pass with both. */
+static bool is_model(slice *s, const batch *b, job j) {
+    const request *r = b->request;
+    if (r->is_search || r->job_stride != sizeof(alnplug_align_job) ||
+        s->items[s->load.jobs - 1].pieces != 1)
+        return false;
+    const uint32_t query = j.query.length, target = j.target.length;
+    j.query.length = s->like_query = (uint32_t)max64(s->like_query, query);
+    j.target.length = s->like_target = (uint32_t)max64(s->like_target, target);
+    if (job_check_limits(r, &j, NULL) != ALNPLUG_OK) {
+        s->like_query = query;
+        s->like_target = target;
+    }
+    return true;
+}
+
 void slice_measure(slice *s, const batch *b) {
     const int64_t limit = b->card->budget.chunk / SLICES_PER_CHUNK;
     s->load = (load){.stream_bytes = 2 * (int64_t)(PACK_GUARD + PACK_SLACK)};
-    s->piece_bytes = s->query_bytes = 0;
+    s->piece_bytes = s->query_bytes = s->like_query = s->like_target = 0;
     uint64_t index = s->begin;
     do {
         job j;
@@ -114,7 +180,10 @@ void slice_measure(slice *s, const batch *b) {
             add_job(s, b, &j, index);
         else if (batch_is_first_round(b))
             task_refuse(b->task, index, status);
-    } while (++index < s->end && load_weight(b, &s->load) < limit);
+        index = status == ALNPLUG_OK && is_model(s, b, j)
+                    ? add_like_jobs(s, b, index, limit - load_weight(b, &s->load))
+                    : index + 1;
+    } while (index < s->end && load_weight(b, &s->load) < limit);
     s->end = index;
     s->load.stream_bytes = round_up(s->load.stream_bytes, sizeof(gpu_piece));
 }

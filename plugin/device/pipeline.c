@@ -7,8 +7,6 @@
 
 #include <stdlib.h>
 
-#define SMALLEST_SLICE 256
-
 static void push(slice_list *list, slice *s) {
     s->next = NULL;
     *(list->first == NULL ? &list->first : &list->last->next) = s;

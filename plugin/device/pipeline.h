@@ -6,6 +6,9 @@
 #include "chunk.h"
 #include "ferry.h"
 
+/* Fewer jobs take less time to plan and pack than another thread takes to wake. */
+#define SMALLEST_SLICE 1024
+
 typedef enum slot_state { SLOT_FREE, SLOT_FILLING, SLOT_FULL, SLOT_RUNNING, SLOT_DONE } slot_state;
 
 typedef struct slice_list {

@@ -25,20 +25,25 @@ typedef struct kernel_traits {
     {arithmetic, ends, pieces, column_set},
 static const kernel_traits kernels[] = {GPU_KERNELS(TRAITS)};
 
+static int first_cost(alnplug_gap gap) {
+    return gap.open + gap.extend;
+}
+
 static bool is_lean_local(const request *r) {
     const scheme *s = &r->scheme;
-    const int first = s->deletion[0].open + s->deletion[0].extend;
-    return r->mode == ALNPLUG_LOCAL && s->pieces == 1 && s->best + first <= INT8_MAX &&
-           first == s->insertion[0].open + s->insertion[0].extend;
+    return r->mode == ALNPLUG_LOCAL && s->best + first_cost(s->deletion[0]) <= INT8_MAX &&
+           first_cost(s->deletion[0]) == first_cost(s->insertion[0]) &&
+           first_cost(s->deletion[1]) == first_cost(s->insertion[1]);
 }
 
 gpu_kernel score_kernel(const request *r, int launch) {
     const int ends = r->mode == ALNPLUG_LOCAL    ? GPU_ENDS_LOCAL
                      : r->mode == ALNPLUG_GLOBAL ? GPU_ENDS_EDGES
                                                  : GPU_ENDS_EXTEND;
-    const int arithmetic = launch == LAUNCH_CHAINED                      ? GPU_WIDE
-                           : launch == LAUNCH_PACKED && is_lean_local(r) ? GPU_LEAN_HIGH
-                                                                         : launch;
+    const int arithmetic = launch == LAUNCH_CHAINED ? GPU_WIDE
+                           : launch == LAUNCH_PACKED && r->scheme.pieces == 1 && is_lean_local(r)
+                               ? GPU_LEAN_HIGH
+                               : launch;
     int k = 0;
     while (kernels[k].arithmetic != arithmetic || kernels[k].ends != ends ||
            kernels[k].pieces != r->scheme.pieces)
@@ -67,7 +72,7 @@ static bool can_be_lean(const request *r, const gpu_job *j, int64_t rows, int64_
     const int64_t gain = deletion.extend + insertion.extend,
                   room = -packed_never(s) - 2L * s->most_open;
     const int64_t columns = j->query_length + (int64_t)GPU_WARP * GPU_MAX_COLUMNS;
-    return r->mode == ALNPLUG_GLOBAL &&
+    return r->mode == ALNPLUG_GLOBAL && s->pieces == 1 &&
            !(r->free_ends & (ALNPLUG_FREE_QUERY_BEGIN | ALNPLUG_FREE_QUERY_END)) &&
            s->best + gain <= INT8_MAX && rows * max64(gain, 1) < room &&
            highest + columns * insertion.extend + rows * deletion.extend < room;
@@ -87,7 +92,7 @@ int safe_launch(const request *r, const card *c, const gpu_job *j, int64_t rows)
     const int64_t highest = j->initial_score + s->best * min64(j->query_length, rows);
     if (highest > INT16_MAX || min64(lowest, 0) <= packed_never(s))
         return LAUNCH_WIDE;
-    return s->pieces == 1 && can_be_lean(r, j, rows, highest) ? LAUNCH_LEAN : LAUNCH_PACKED;
+    return can_be_lean(r, j, rows, highest) ? LAUNCH_LEAN : LAUNCH_PACKED;
 }
 
 uint32_t profile_stride(const card *c, int columns) {

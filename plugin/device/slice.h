@@ -9,7 +9,7 @@
 #define SLICES_PER_CHUNK 32 /* at least, so that many threads fill one chunk */
 #define SHAPE_MEMO 1024
 
-/* A job as it is planned. Until it is packed, the starts in `device` are offsets in the pools. */
+/* A job as it is planned. The starts in `device` are offsets in the pools until it is packed. */
 typedef struct item {
     gpu_job device;
     uint32_t pieces;
@@ -42,13 +42,16 @@ typedef struct slice {
     load load;
     size_t piece_bytes, query_bytes; /* the first two parts of load.stream_bytes */
 
+    uint32_t like_query, like_target; /* while it is measured: lengths that pass every limit */
+
     /* Its place in a chunk. */
     uint32_t first_job, first_end;
     size_t stream_offset;
 
     item items[SLICE_JOBS]; /* those that go to the device, in the batch's order */
     uint64_t order[SLICE_JOBS], spare[SLICE_JOBS]; /* a sort key, and an item in the low 16 bits */
-    uint16_t origins[SLICE_JOBS]; /* once packed: the `index` of the item in each place */
+    uint16_t origins[SLICE_JOBS],
+        places[SLICE_JOBS]; /* once packed: each item's `index`, and its place in the order */
     planned_run runs[SLICE_JOBS];
     struct {
         shape_key key;

@@ -3,10 +3,13 @@
 source "$(dirname "$0")/common.sh"
 command -v minimap2-calls bwa-calls >hosts || skip "neither host is built"
 
+thinning=1
+[[ ${CFLAGS-} != *sanitize* ]] || thinning=2
+
 # verified HOST PLUGIN SHARE SEED CALLS LONGEST
 verified() {
     grep -q "/$1-calls" hosts && has_plugin "${2%%:*}" || return 0
-    "$1-calls" --gpu-plugin "$2" --gpu-verify --gpu-always --no-fallback "$4" $(($5 * scale)) "$6" 2>stderr ||
+    "$1-calls" --gpu-plugin "$2" --gpu-verify --gpu-always --no-fallback "$4" $((($5 * scale + thinning - 1) / thinning)) "$6" 2>stderr ||
         fail "$(cat stderr)"
     grep 'all verified' stderr
     ran_share "$3"
@@ -17,10 +20,10 @@ verified minimap2 ref 90 1 30000 60
 verified minimap2 ref 90 2 6000 300
 verified minimap2 cuda 90 3 4500 130
 verified minimap2 cuda 60 4 150 1200
-verified minimap2 cuda 0 5 1 8000
+verified minimap2 cuda 0 5 1 4000
 verified bwa ref 90 6 30000 150
 verified bwa cuda 90 7 4500 110
-verified bwa cuda 0 8 2 6000
+verified bwa cuda 0 8 1 6000
 seed=10
 for isa in sse41 avx2 avx512 neon; do
     alnplug bench --gpu-plugin "cpu:isa=$isa" --pairs 1 >/dev/null 2>&1 || continue

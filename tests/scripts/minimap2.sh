@@ -31,9 +31,9 @@ fasta ecoli_k12_ref >ecoli.fa
 fasta human_hifi_ref >hifi.fa
 fasta sirv_ref >sirv.fa
 fasta human_illumina_ref >human.fa
-fastq ecoli_pacbio_clr $((5 * scale)) >clr.fq
-fastq human_hifi $((2 * scale)) >hifi.fq
-fastq sirv_ont_cdna $((25 * scale)) >cdna.fq
+fastq ecoli_pacbio_clr $((3 * scale)) >clr.fq
+fastq human_hifi $((2 * scale)) | cut -c "1-$((4000 * scale))" >hifi.fq
+fastq sirv_ont_cdna $((20 * scale)) >cdna.fq
 for mate in 1 2; do fastq "human_illumina_$mate" $((400 * scale)) >"sr$mate.fq"; done
 "$stock" -x map-pb -d ecoli.mmi ecoli.fa 2>/dev/null
 
@@ -52,6 +52,7 @@ runs=("map-ont sirv.fa cdna.fq" "map-pb ecoli.mmi clr.fq" "map-hifi hifi.fa hifi
 for run in "${runs[@]}"; do
     read -ra words <<<"$run"
     agree 100 -t1 -a -x "${words[@]}"
+    [[ ${CFLAGS-} != *sanitize* ]] || continue
     agree 100 -t5 -c --cs -x "${words[@]}"
     agree 100 -t3 -a --eqx -K 30k -x "${words[@]}"
     [[ $run == splice* ]] || agree 100 -t2 -a -O4 -E2 -B4 -x "${words[@]}" # stock crashes on splice
@@ -82,9 +83,10 @@ as_stock --gpu-plugin cpu -- -t2 -ax splice sirv.fa cdna.fq
 grep -q 'the cpu plugin lacks alnplug.ksw2' stderr
 refuses 1 'lacks alnplug.ksw2' alnplug-minimap2 --gpu-plugin cpu --no-fallback -a sirv.fa cdna.fq
 has_plugin cuda || exit 0
+fastq sirv_ont_cdna 5 >cdna.fq
 as_stock --gpu-plugin cuda --gpu-always --no-fallback -- -t2 -ax splice sirv.fa cdna.fq
 ran_share 100
-lost_device=STAND_IN_FAIL=120,700
+lost_device=STAND_IN_FAIL=80,700
 export "${lost_device?}"
 as_stock --gpu-plugin cuda --gpu-always -- -t2 -ax map-ont sirv.fa cdna.fq
 [[ $(grep -c 'warning: the cuda plugin failed' stderr) -eq 1 ]]

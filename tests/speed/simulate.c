@@ -2,10 +2,12 @@
  *
  * usage: simulate long|spliced BASES LENGTH ERROR SEED <genome.fa >reads.fq
  *        simulate paired BASES LENGTH ERROR SEED <genome.fa >interleaved.fq
+ *        simulate windows BASES LENGTH ERROR SEED <genome.fa >reads.fq 3>windows.fq
  *
- * LENGTH is the median of a long read or of an exon, or the length of a mate. Errors are a third
- * each of substitutions, insertions and deletions; in mates, nine tenths are substitutions.
- * Variants come on top: a substitution in 1,000 bases, and a gap of up to 30 in 10,000. */
+ * The last form gives each read a window that is 50 bases longer. LENGTH is the median of a long
+ * read or of an exon, or the length of a mate. Errors are a third each of substitutions, insertions
+ * and deletions; in mates, nine tenths are substitutions. Variants come on top: a substitution in
+ * 1,000 bases, and a gap of up to 30 in 10,000. */
 #include "check/random.h"
 
 #include <glib.h>
@@ -13,6 +15,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#define WINDOW_SURPLUS 50
 #define INTRON_MEDIAN 1400
 #define INTRON_SPREAD 1.4
 #define LONGEST_INTRON 190000
@@ -92,7 +95,8 @@ static bool cut_fragment(simulator *s, size_t at, size_t length) {
 static bool choose_source(simulator *s, char kind) {
     const size_t at = rng_next(&s->random) % s->genome->len;
     g_string_truncate(s->source, 0);
-    if (!(kind == 's' ? cut_transcript(s, at)
+    if (!(kind == 'w'   ? cut_fragment(s, at, (size_t)s->length + WINDOW_SURPLUS)
+          : kind == 's' ? cut_transcript(s, at)
           : kind == 'p'
               ? cut_fragment(s, at, log_normal(s, s->length + 300, 0.1, s->length + 40, 1e5))
               : cut_fragment(s, at,
@@ -117,30 +121,37 @@ static GString *read_genome(void) {
 int main(int argc, char **argv) {
     g_autoptr(GString) genome = argc == 6 ? read_genome() : NULL;
     if (genome == NULL || genome->len == 0) {
-        (void)fputs("usage: simulate long|spliced|paired BASES LENGTH ERROR SEED <genome.fa\n",
-                    stderr);
+        (void)fputs(
+            "usage: simulate long|spliced|paired|windows BASES LENGTH ERROR SEED <genome.fa\n",
+            stderr);
         return 2;
     }
     g_autoptr(GString) source = g_string_new(NULL);
     g_autoptr(GString) read = g_string_new(NULL);
     const char kind = argv[1][0];
+    const bool is_short = kind == 'p' || kind == 'w';
+    FILE *windows = kind == 'w' ? fdopen(3, "w") : NULL;
     simulator s = {{strtoull(argv[5], NULL, 10)},
                    genome,
                    source,
                    read,
                    strtod(argv[3], NULL),
                    strtod(argv[4], NULL),
-                   kind == 'p' ? 0.9 : 1.0 / 3};
+                   is_short ? 0.9 : 1.0 / 3};
     const size_t wanted = (size_t)strtod(argv[2], NULL),
-                 most = kind == 'p' ? (size_t)s.length : SIZE_MAX;
+                 most = is_short ? (size_t)s.length : SIZE_MAX;
     for (size_t number = 0, bases = 0; bases < wanted;) {
         if (!choose_source(&s, kind))
             continue;
+        if (windows != NULL) {
+            (void)fprintf(windows, "@w%zu\n%s\n+\n%s\n", number + 1, source->str, source->str);
+            g_string_erase(source, 0, rng_between(&s.random, 0, WINDOW_SURPLUS - 5));
+        }
         bases += print_read(&s, ++number, most);
         if (kind == 'p') {
             turn(source);
             bases += print_read(&s, number, most);
         }
     }
-    return fflush(stdout) != 0;
+    return fflush(NULL) != 0;
 }
