@@ -8,13 +8,14 @@
  * Letters are A, C, G, T and N, numbered from 0. Sequences take no flags.
  *
  * Every plugin declines a job unless all of these hold:
- *   - neither sequence is empty, no gap opens below 0 or extends below 1, and some score is
- * positive;
+ *   - neither sequence is empty, and some score is positive;
+ *   - no gap opens below 0 or extends below 1;
  *   - EXTEND2: initial_score is positive, and the band is not negative;
  *   - GLOBAL2: the band is at least the difference of the lengths;
- *   - ALIGN2: some score is negative, each open + extend is below 128, and insertion.open is
- * positive, since BWA's vector code loses paths without that. No path could pass 32,000, and
- *     with ALNPLUG_BWA_BYTES the best is below 255 plus the lowest score. */
+ *   - ALIGN2: some score is negative, and each open + extend is below 128;
+ *   - ALIGN2: insertion.open is positive, since BWA's vector code loses paths without that;
+ *   - ALIGN2: no path could pass 32,000;
+ *   - ALIGN2 with ALNPLUG_BWA_BYTES: the best is below 255 plus the lowest score. */
 #ifndef ALNPLUG_BWA_H
 #define ALNPLUG_BWA_H
 
