@@ -81,6 +81,8 @@ libcli_la_SOURCES = \
 	host/cli/bench/workload.h \
 	host/cli/io/ahead.c \
 	host/cli/io/ahead.h \
+	host/cli/io/bam.c \
+	host/cli/io/bam.h \
 	host/cli/io/blosum62.h \
 	host/cli/io/candidates.c \
 	host/cli/io/candidates.h \

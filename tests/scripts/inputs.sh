@@ -144,3 +144,24 @@ if has_plugin cuda; then
         LD_LIBRARY_PATH='' refuses 1 "no NVIDIA driver" alnplug align --gpu-plugin cuda t.fa q.fq
     fi
 fi
+
+# Unaligned BAM gives what its FASTQ gives, from a file or a pipe.
+samtools import -0 q.fq -o q.bam
+alnplug align t.fa q.fq >text.sam
+alnplug align t.fa q.bam >binary.sam
+same text.sam binary.sam
+samtools view -u q.bam | alnplug align t.fa - >binary.sam
+same text.sam binary.sam
+# bam_of NAME,FLAGS,BASES,QUALITIES...
+bam_of() { printf '%s\n' "$@" | awk -F , -v OFS='\t' 'BEGIN { print "@HD", "VN:1.6" } { print $1, $2, "*", 0, 0, "*", "*", 0, 0, $3, $4 }' | samtools view -b; }
+as_read() { bam_of "$@" | alnplug align --min-score 99 t.fa - | grep -v '^@' | cut -f 1,10,11; }
+gives $'none * *\nr/1 AACR ABCD\nr/2 YGTT DCBA' as_read 'none,4,*,*' r,77,AACR,ABCD r,157,AACR,ABCD
+gives $'none * *\nr ACGT *' as_read 'none,4,*,*' 'r,4,ACGT,*'
+refuses 1 "record 2 (b): some records have qualities" alnplug align t.fa <(bam_of a,4,AC,II 'b,4,AC,*')
+refuses 1 "record 1 (a): the sequence has '=' in column 2" alnplug align t.fa <(bam_of a,4,A=,II)
+refuses 1 "is aligned" alnplug align t.fa <(printf '@SQ\tSN:t\tLN:9\nr\t0\tt\t1\t9\t2M\t*\t0\t0\tAC\tII\n' | samtools view -b)
+refuses 1 "end marker is missing" alnplug align t.fa <(head -c -28 q.bam)
+refuses 1 "cut short or damaged" alnplug align t.fa <(head -c -40 q.bam)
+# The look for BAM must not swallow a damaged first block.
+{ head -c 18 q.bam && printf '\377' && tail -c +20 q.bam; } >damaged.gz
+refuses 1 "cut short or damaged" alnplug align t.fa damaged.gz

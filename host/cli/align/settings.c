@@ -155,7 +155,7 @@ bool settings_parse(int argc, char **argv, settings *out, GError **error) {
     const usage u = {
         "TARGETS QUERIES",
         "Aligns each query to every target, on both strands. Files are FASTA or FASTQ, plain "
-        "or\ngzip, or - for standard input.",
+        "or\ngzip, or unaligned BAM; - is standard input.",
         "Examples:\n  alnplug align --gpu-plugin cuda virus.fa reads.fq.gz -o reads.bam\n"
         "  alnplug align --matrix BLOSUM62 -O 11 --top 5 --format tsv database.fa proteins.fa\n",
         2};

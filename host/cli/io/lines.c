@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <htslib/bgzf.h>
 #include <htslib/hts.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -47,6 +46,10 @@ lines *lines_open(const char *path, GError **error) {
         !g_str_has_prefix(path, "/dev/"))
         l->plain_size = (guint64)about.st_size;
     return l;
+}
+
+BGZF *lines_data(const lines *l) {
+    return l->file;
 }
 
 guint64 lines_plain_size(const lines *l) {
@@ -101,7 +104,7 @@ static bool refill(lines *l, GError **error) {
     const ssize_t count =
         is_plain ? pread(l->descriptor, l->buffer + l->end, READ_BYTES, (off_t)l->position)
                  : bgzf_read(l->file, l->buffer + l->end, READ_BYTES);
-    if (count < 0)
+    if (count < 0 || (!is_plain && l->file->errcode != 0))
         return FAILED(error, "%s",
                       !is_plain && l->file->is_compressed
                           ? "the compressed data is cut short or damaged"

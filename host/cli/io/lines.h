@@ -4,6 +4,8 @@
 
 #include "cli/cli.h"
 
+#include <htslib/bgzf.h>
+
 typedef struct lines lines;
 
 /* Without its end and any white space before that. It lasts until the next call. */
@@ -22,6 +24,9 @@ typedef struct line_place {
 lines *lines_open(const char *path, GError **error);
 void lines_close(lines *l);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(lines, lines_close)
+
+/* The decompressed bytes, for a file that turns out not to be text. */
+BGZF *lines_data(const lines *l);
 
 /* 0 unless it is a regular file, named and not compressed. */
 guint64 lines_plain_size(const lines *l);

@@ -1,5 +1,7 @@
 #include "reads.h"
 
+#include "bam.h"
+
 #define LONGEST_SEQUENCE ((guint64)1 << 31)
 #define PROTEIN_ONLY "EFLPQefpql*"
 
@@ -7,6 +9,7 @@ enum { SYMBOL_BAD = 1, SYMBOL_PROTEIN = 2 };
 
 struct reader {
     lines *lines;
+    bam_source *bam; /* NULL for text */
     bool is_lenient;
     char marker;       /* of a header: '>' or '@', or 0 before the first */
     guint64 count;     /* of records begun */
@@ -71,6 +74,7 @@ reader *reader_open(const char *path, int flags, GError **error) {
         return NULL;
     reader *r = g_new0(reader, 1);
     r->lines = source;
+    r->bam = flags & READER_BAM ? bam_source_new(source) : NULL;
     r->is_lenient = flags & READER_LENIENT;
     if (r->is_lenient)
         lines_forgive_end(source);
@@ -85,6 +89,7 @@ reader *reader_open(const char *path, int flags, GError **error) {
 void reader_close(reader *r) {
     if (r == NULL)
         return;
+    bam_source_free(r->bam);
     lines_close(r->lines);
     g_string_free(r->header, TRUE);
     g_free(r);
@@ -220,18 +225,13 @@ static bool read_fastq_body(reader *r, reads *to, GError **error) {
     return true;
 }
 
-static bool read_record_from(reader *r, line header, reads *to, GError **error) {
-    if (r->marker == 0 && header.text[0] != '>' && header.text[0] != '@')
-        return FAILED(error, "this is neither FASTA nor FASTQ, in plain text or gzip: it does not "
-                             "begin with '>' or '@'");
-    if (r->marker != 0 && header.text[0] != r->marker)
-        return FAILED(error, "expected a header that begins with '%c' after the record", r->marker);
-    r->marker = header.text[0];
+/* Counts the record, keeps its header, and adds its name. */
+static bool begin_record(reader *r, line header, reads *to, read_record *record, GError **error) {
     if (reads_count(to) == 0)
         to->first = r->count;
     r->count++;
-    g_string_append_len(g_string_truncate(r->header, 0), header.text + 1,
-                        (gssize)(header.length + header.spaces) - 1);
+    g_string_append_len(g_string_truncate(r->header, 0), header.text,
+                        (gssize)(header.length + header.spaces));
     if (memchr(header.text, '\r', header.length) != NULL)
         return FAILED(error, "the header holds a carriage return; lines must end in LF or CRLF");
 
@@ -241,13 +241,15 @@ static bool read_record_from(reader *r, line header, reads *to, GError **error) 
         length++;
     if (name + length < r->header->str + r->header->len && !g_ascii_isspace(name[length]))
         return FAILED(error, "the name holds a control character");
-    read_record record = {.offset = to->bases->len, .name = to->names->len};
+    *record = (read_record){.offset = to->bases->len, .name = to->names->len};
     g_string_append_len(to->names, length > 0 ? name : "*", (gssize)MAX(length, 1));
     g_string_append_c(to->names, '\0');
     if (r->marker == '@' && to->qualities == NULL && !to->drops_qualities)
         to->qualities = g_string_sized_new(to->bases->allocated_len - 1);
-    if (!(r->marker == '@' ? read_fastq_body(r, to, error) : read_fasta_body(r, to, error)))
-        return false;
+    return true;
+}
+
+static bool end_record(read_record record, reads *to, GError **error) {
     if (to->bases->len - record.offset >= LONGEST_SEQUENCE)
         return FAILED(error, "the sequence has 2^31 symbols or more");
     record.length = (guint32)(to->bases->len - record.offset);
@@ -255,14 +257,52 @@ static bool read_record_from(reader *r, line header, reads *to, GError **error) 
     return true;
 }
 
-bool reader_next(reader *r, reads *to, GError **error) {
+static bool next_from_text(reader *r, reads *to, GError **error) {
     line header = {0};
-    while (header.length == 0 && lines_next(r->lines, &header, error))
-        ;
-    if (*error == NULL && (header.length == 0 || read_record_from(r, header, to, error)))
-        return header.length > 0;
+    while (header.length == 0)
+        if (!lines_next(r->lines, &header, error))
+            return false;
+    if (r->marker == 0 && header.text[0] != '>' && header.text[0] != '@')
+        return FAILED(error, "this is neither FASTA nor FASTQ, in plain text or gzip: it does not "
+                             "begin with '>' or '@'");
+    if (r->marker != 0 && header.text[0] != r->marker)
+        return FAILED(error, "expected a header that begins with '%c' after the record", r->marker);
+    r->marker = header.text[0];
+    read_record record = {0};
+    return begin_record(r, (line){header.text + 1, header.length - 1, header.spaces}, to, &record,
+                        error) &&
+           (r->marker == '@' ? read_fastq_body(r, to, error) : read_fasta_body(r, to, error)) &&
+           end_record(record, to, error);
+}
+
+/* The first record with any bases decides whether the file has qualities. */
+static bool next_from_bam(reader *r, reads *to, GError **error) {
+    bam_text text;
+    if (!bam_source_next(r->bam, &text, error))
+        return false;
+    const char marker = text.qualities.length > 0 ? '@' : '>';
+    if (r->marker == 0 && text.bases.length > 0)
+        r->marker = marker;
+    read_record record = {0};
+    if (!begin_record(r, text.name, to, &record, error))
+        return false;
+    if (text.bases.length > 0 && marker != r->marker)
+        return FAILED(error, "some records have qualities and others do not");
+    return add_bases(r, text.bases, to, error) &&
+           (r->marker != '@' || add_qualities(text.qualities, to, error)) &&
+           end_record(record, to, error);
+}
+
+bool reader_next(reader *r, reads *to, GError **error) {
+    if (r->bam != NULL ? next_from_bam(r, to, error) : next_from_text(r, to, error))
+        return true;
+    if (*error == NULL)
+        return false;
     g_autofree char *record =
         g_strdup_printf("record %" G_GUINT64_FORMAT " (%.*s)", r->count,
-                        (int)MIN(strcspn(r->header->str, " \t\r"), 80), r->header->str);
-    return lines_locate(r->lines, r->count > 0 ? record : NULL, error);
+                        (int)MIN(strcspn(r->header->str, " \t\r\n"), 80), r->header->str);
+    if (r->bam == NULL)
+        return lines_locate(r->lines, r->count > 0 ? record : NULL, error);
+    g_prefix_error(error, "%s, %s: ", reader_name(r), r->count > 0 ? record : "at its start");
+    return false;
 }

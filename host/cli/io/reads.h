@@ -1,4 +1,5 @@
-/* Sequences from FASTA and FASTQ files. The parser is strict: nothing is skipped or guessed. */
+/* Sequences from FASTA, FASTQ and BAM files. The parser is strict: nothing is skipped or guessed.
+ */
 #ifndef IO_READS_H
 #define IO_READS_H
 
@@ -46,7 +47,8 @@ enum {
     READER_ANY_LETTER = 1, /* allow what only a protein has */
     /* Allow two flaws of files that aligners are given every day: a '+' line that names another
      * record, and, with a warning, BGZF without its end marker. */
-    READER_LENIENT = 2
+    READER_LENIENT = 2,
+    READER_BAM = 4 /* allow unaligned BAM */
 };
 
 reader *reader_open(const char *path, int flags, GError **error);

@@ -16,7 +16,7 @@ struct stream {
 };
 
 stream *stream_open(const char *path, int flags, int threads, GError **error) {
-    reader *source = reader_open(path, flags, error);
+    reader *source = reader_open(path, flags | READER_BAM, error);
     if (source == NULL)
         return NULL;
     stream *s = g_new0(stream, 1);
