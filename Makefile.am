@@ -12,6 +12,7 @@ pkginclude_HEADERS = \
 	include/alnplug/ksw2.h \
 	include/alnplug/plugin.h \
 	include/alnplug/timing.h
+dist_man_MANS = man/alnplug.1 man/alnplug-bwa.1 man/alnplug-minimap2.1
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = alnplug.pc
 

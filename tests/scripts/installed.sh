@@ -10,6 +10,9 @@ export PKG_CONFIG_PATH=$library/pkgconfig LD_LIBRARY_PATH=$library
 PATH=$(dirname "$(find "$scratch/root" -type f -name alnplug)"):$PATH
 read -ra flags < <(pkg-config --define-prefix --cflags --libs alnplug)
 alnplug plugins | grep "$library/alnplug/ref.so" >/dev/null
+for page in alnplug alnplug-bwa alnplug-minimap2; do
+    [[ -n $(find "$scratch/root" -path "*/man1/$page.1") ]] || fail "$page has no man page"
+done
 
 for compiler in "cc -x c" "c++ -x c++"; do
     command -v "${compiler%% *}" >/dev/null || continue
