@@ -42,6 +42,7 @@ TESTS = \
 	tests/scripts/inputs.sh \
 	tests/scripts/outputs.sh \
 	tests/scripts/formats.sh \
+	tests/scripts/workflow.sh \
 	tests/scripts/installed.sh
 
 check_PROGRAMS = tests/simulate
