@@ -18,7 +18,9 @@ pkgconfig_DATA = alnplug.pc
 
 noinst_LTLIBRARIES =
 CLEANFILES =
-EXTRA_DIST = LICENSE README.md bootstrap docs examples
+# A folder that also exists in the build tree would bring its objects along, so name its files.
+EXTRA_DIST = LICENSE README.md bootstrap docs \
+	examples/data examples/demo examples/host.c examples/workflow
 
 include plugin/Makefile.inc
 include host/Makefile.inc

@@ -1,5 +1,6 @@
 as_test_module = -module -avoid-version -shared -rpath /nowhere
-EXTRA_DIST += tests/cases.tsv tests/cross tests/speed tests/run tests/scripts
+EXTRA_DIST += tests/cases.tsv tests/cross tests/fuzz tests/run tests/scripts/common.sh \
+	$(filter %.sh,$(TESTS)) tests/speed/command tests/speed/hosts tests/speed/sweep tests/speed/table
 
 check_LTLIBRARIES = tests/plugins/faulty.la tests/plugins/tiny.la
 tests_plugins_faulty_la_LDFLAGS = $(as_test_module)
@@ -43,6 +44,7 @@ TESTS = \
 	tests/scripts/outputs.sh \
 	tests/scripts/formats.sh \
 	tests/scripts/workflow.sh \
+	tests/scripts/fuzz.sh \
 	tests/scripts/installed.sh
 
 check_PROGRAMS = tests/simulate
