@@ -33,10 +33,6 @@ const void *mimic_extension(unsigned families, const char *name, uint32_t versio
     return NULL;
 }
 
-static int first_cost(alnplug_gap gap) {
-    return gap.open + gap.extend;
-}
-
 static alnplug_status take_scoring(mimic *m, const int8_t *matrix, const int8_t *reserved,
                                    alnplug_message *message) {
     if (memcmp(reserved, (const int8_t[7]){0}, 7) != 0)

@@ -62,4 +62,9 @@ static inline int64_t longest_gap(const alnplug_gap *pieces, int64_t slack) {
     return min64(longest, unbounded);
 }
 
+/* Of a gap's first symbol. */
+static inline int first_cost(alnplug_gap gap) {
+    return gap.open + gap.extend;
+}
+
 #endif

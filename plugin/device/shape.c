@@ -25,10 +25,6 @@ typedef struct kernel_traits {
     {arithmetic, ends, pieces, column_set},
 static const kernel_traits kernels[] = {GPU_KERNELS(TRAITS)};
 
-static int first_cost(alnplug_gap gap) {
-    return gap.open + gap.extend;
-}
-
 static bool is_lean_local(const request *r) {
     const scheme *s = &r->scheme;
     return r->mode == ALNPLUG_LOCAL && s->best + first_cost(s->deletion[0]) <= INT8_MAX &&

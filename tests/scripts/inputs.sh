@@ -21,6 +21,17 @@ for form in crlf marked blank_lines trailing_spaces wrapped no_last_newline lowe
     same clean.sam "$form.sam"
 done
 
+# The same for PAF and matrix files.
+alnplug align --format paf t.fa q.fq >clean.paf
+printf '  A C G T\nA 2 -3 -1 -3\nC -3 2 -3 -1\nG -1 -3 2 -3\nT -3 -1 -3 2\n' >clean.matrix
+for form in crlf marked blank_lines trailing_spaces no_last_newline gzip_members; do
+    for flag in --candidates=clean.paf --matrix=clean.matrix; do
+        alnplug align --format tsv "$flag" t.fa q.fq >clean.tsv
+        [[ $(wc -l <clean.tsv) -gt 3 ]] || fail "$flag gives too few hits to compare"
+        alnplug align --format tsv "${flag%=*}" <($form "${flag#*=}") t.fa q.fq | cmp - clean.tsv
+    done
+done
+
 bad() {
     printf '%b' "$2" >bad.txt
     refuses 1 "bad.txt, $1" alnplug align t.fa bad.txt -o out.sam
