@@ -86,8 +86,7 @@ has_plugin cuda || exit 0
 fastq sirv_ont_cdna 5 >cdna.fq
 as_stock --gpu-plugin cuda --gpu-always --no-fallback -- -t2 -ax splice sirv.fa cdna.fq
 ran_share 100
-lost_device=STAND_IN_FAIL=80,700
-export "${lost_device?}"
+export STAND_IN_FAIL=80 # the device is lost from that driver call on
 as_stock --gpu-plugin cuda --gpu-always -- -t2 -ax map-ont sirv.fa cdna.fq
 [[ $(grep -c 'warning: the cuda plugin failed' stderr) -eq 1 ]]
 refuses 1 'the cuda plugin failed' alnplug-minimap2 --gpu-plugin cuda --gpu-always --no-fallback -a sirv.fa cdna.fq
