@@ -62,6 +62,8 @@ libcli_la_SOURCES = \
 	host/cli/cli.h \
 	host/cli/plugins.c \
 	host/cli/align/command.c \
+	host/cli/align/partners.c \
+	host/cli/align/partners.h \
 	host/cli/align/record.c \
 	host/cli/align/record.h \
 	host/cli/align/report.c \
@@ -83,6 +85,7 @@ libcli_la_SOURCES = \
 	host/cli/io/ahead.h \
 	host/cli/io/bam.c \
 	host/cli/io/bam.h \
+	host/cli/io/bytes.h \
 	host/cli/io/blosum62.h \
 	host/cli/io/candidates.c \
 	host/cli/io/candidates.h \

@@ -122,11 +122,11 @@ refuses 2 "unknown command 'map'" alnplug map
 # record begins, with records longer than a thread's range, and with a late error.
 awk 'BEGIN { srand(1); for (i = 0; i < 30000; i++) { s = q = ""
     for (k = int(rand() * 120); k > 0; k--) { s = s substr("ACGT", 1 + int(rand() * 4), 1); q = q substr("@+I", 1 + int(rand() * 3), 1) }
-    printf "@r%d\n%s\n+\n%s\n", i, s, q } }' >large.fq
+    printf "@r%d %0130d\n%s\n+\n%s\n", i, 0, s, q } }' >large.fq
 sed '70001~4s/^@/\n@/' large.fq >blank.fq
 sed -E '60002~2s/^(.{30})(.)/\1\n\2/' large.fq >wrapped.fq
-awk 'NR % 4 == 1 { print ">" NR } NR % 4 == 2 && (NR < 9000 || NR > 90000) { print }' large.fq >large.fa
-{ cat large.fa && echo '>long' && head -c 2500000 /dev/zero | tr '\0' N | fold -w 70 && printf '\n>last\nACGT'; } >long.fa
+awk 'NR % 4 == 1 { print ">" NR, $2 } NR % 4 == 2 && (NR < 9000 || NR > 90000) { print }' large.fq >large.fa
+{ cat large.fa && echo '>long' && head -c 5000000 /dev/zero | tr '\0' N | fold -w 70 && printf '\n>last\nACGT'; } >long.fa
 sed '100002s/$/!/' large.fq >late.fq
 sed '100005s/^@/r/' large.fq >headless.fq
 head -c -9 large.fq >short.fq
@@ -144,6 +144,17 @@ grep -q "line 100002, record 25001 (r25000): the sequence has '!'" fromlate.fq.s
 alnplug align --gpu-plugin ref -t 4 --paired --band 0 large.fq wrapped.fq -o parallel.sam 2>/dev/null
 alnplug align --gpu-plugin ref -t 1 --paired --band 0 large.fq large.fq -o serial.sam 2>/dev/null
 same parallel.sam serial.sam
+# Its ranges differ from the queries'. A file is read twice for SAM, and a pipe is kept.
+sed '1~4s/ 0*//' large.fq | cat - <(sed '1~4s/^@/@x/' large.fq) >twice.fq
+cat large.fq large.fq >queries.fq
+for format in sam paf; do
+    paired() { alnplug align --gpu-plugin cpu --paired --format "$format" "$@" 2>/dev/null; }
+    paired -t 1 twice.fq queries.fq >serial
+    same serial <(paired -t 4 twice.fq queries.fq)
+    same serial <(paired -t 4 <(cat twice.fq) queries.fq)
+    refuses 1 "large.fq has only 30000 records, and queries.fq has more" alnplug align -t 4 --paired --format "$format" large.fq queries.fq
+    refuses 1 "large.fq has only 30000 records, and twice.fq has more" alnplug align -t 4 --paired --format "$format" twice.fq large.fq
+done
 
 if has_plugin cuda; then
     # The device is lost in the middle of the run.

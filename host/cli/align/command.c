@@ -1,7 +1,9 @@
-/* alnplug align: the targets are loaded whole, and the queries stream through in blocks. This
- * thread reads, the plugin aligns and the writers write, all at once. */
+/* alnplug align: the queries stream through in blocks, with their targets if they are paired. Other
+ * targets are loaded whole. This thread reads, the plugin aligns and the writers write, all at
+ * once. */
 #include "cli/io/stream.h"
 #include "heap.h"
+#include "partners.h"
 #include "record.h"
 #include "writers.h"
 
@@ -9,15 +11,18 @@
 
 /* A block ends at any of these. Cells keep it to a fraction of a second on either kind of device.
  */
-#define BLOCK_QUERIES 65536
+#define BLOCK_QUERIES 16384
 #define BLOCK_BASES (32 << 20)
 #define BLOCK_HITS (1 << 18)
 #define GPU_BLOCK_CELLS 4e11
 #define CPU_BLOCK_CELLS 4e9
 
+#define LONG_RUN 512 /* pairs */
+
 typedef struct run {
     goal goal;
     stream *queries;
+    partners *partners; /* with --paired */
     alnplug_session *session;
     double block_cells;
 } run;
@@ -25,6 +30,7 @@ typedef struct run {
 static void run_clear(run *r) {
     alnplug_close(r->session);
     stream_close(r->queries);
+    partners_close(r->partners);
     candidates_free(r->goal.candidates);
     reads_free(r->goal.targets);
     g_free(r->goal.target_list);
@@ -46,9 +52,12 @@ static int threads_of(const settings *s) {
     return s->threads > 0 ? s->threads : (int)MIN(g_get_num_processors(), 16);
 }
 
+static int reader_flags_of(const settings *s) {
+    return s->scoring.matrix != NULL ? READER_ANY_LETTER : 0;
+}
+
 static stream *open_input(const settings *s, const char *path, GError **error) {
-    return stream_open(path, s->scoring.matrix != NULL ? READER_ANY_LETTER : 0, threads_of(s),
-                       error);
+    return stream_open(path, reader_flags_of(s), threads_of(s), error);
 }
 
 static bool load_goal(goal *g, GError **error) {
@@ -58,7 +67,7 @@ static bool load_goal(goal *g, GError **error) {
     g->targets->drops_qualities = true;
     if (source == NULL || !stream_read_all(source, g->targets, error))
         return false;
-    if (reads_count(g->targets) == 0 && !s->is_paired)
+    if (reads_count(g->targets) == 0)
         return FAILED(error, "%s holds no target", stream_name(source));
     g->target_list = is_search(s) ? g_new(alnplug_sequence, reads_count(g->targets)) : NULL;
     for (size_t i = 0; g->target_list != NULL && i < reads_count(g->targets); i++) {
@@ -74,12 +83,19 @@ static bool load_goal(goal *g, GError **error) {
     return *error == NULL;
 }
 
+static bool open_partners(run *r, GError **error) {
+    const settings *s = r->goal.settings;
+    r->partners =
+        partners_open(s->target_path, reader_flags_of(s), threads_of(s), is_sam(s), error);
+    return r->partners != NULL;
+}
+
 /* Targets that many queries use stay on the device. */
 static bool prepare_plugin(run *r, GError **error) {
     const settings *s = r->goal.settings;
     alnplug_description d = {.size = sizeof d};
     alnplug_message message;
-    const alnplug_pool targets = reads_pool(r->goal.targets);
+    const alnplug_pool targets = s->is_paired ? (alnplug_pool){0} : reads_pool(r->goal.targets);
     if (alnplug_describe(r->session, &d, &message) != ALNPLUG_OK ||
         (!s->is_paired &&
          alnplug_register_pool(r->session, &targets, s->scoring.alphabet, &message) != ALNPLUG_OK))
@@ -90,22 +106,55 @@ static bool prepare_plugin(run *r, GError **error) {
 }
 
 static bool is_full(const run *r, const work *w) {
-    return reads_count(w->queries) >= BLOCK_QUERIES || w->queries->bases->len >= BLOCK_BASES ||
+    return w->queries->lender != NULL || reads_count(w->queries) >= BLOCK_QUERIES ||
+           w->queries->bases->len >= BLOCK_BASES ||
+           (w->partners != NULL && w->partners->bases->len >= BLOCK_BASES) ||
            work_hit_count(w, &r->goal) >= BLOCK_HITS || w->cells >= r->block_cells;
 }
 
+static bool add_partners(run *r, size_t count, work *w, GError **error) {
+    const settings *s = r->goal.settings;
+    if (r->partners == NULL ||
+        partners_next(r->partners, count, w->queries->lender != NULL, w->partners, error))
+        return true;
+    return *error == NULL &&
+           FAILED(error, "--paired: %s has only %" G_GUINT64_FORMAT " records, and %s has more",
+                  s->target_path, w->queries->first + reads_count(w->partners), s->query_path);
+}
+
+static bool has_no_more_partners(run *r, guint64 count, GError **error) {
+    const settings *s = r->goal.settings;
+    g_autoptr(reads) rest = reads_new();
+    rest->drops_qualities = true;
+    if (r->partners == NULL || !partners_next(r->partners, 1, false, rest, error))
+        return *error == NULL;
+    return FAILED(error, "--paired: %s has only %" G_GUINT64_FORMAT " records, and %s has more",
+                  s->query_path, count, s->target_path);
+}
+
+/* One thread cannot copy pairs as fast as a GPU aligns them, so a long run of them is a block of
+ * its own, which borrows their text. */
 static bool fill_block(run *r, work *w, GError **error) {
-    while (!is_full(r, w) && stream_next(r->queries, w->queries, error) &&
-           work_add_jobs(w, &r->goal, error))
+    while (!is_full(r, w)) {
+        const size_t count =
+            r->partners != NULL ? MIN(stream_ready(r->queries), partners_ready(r->partners)) : 1;
+        const bool borrows = count >= LONG_RUN;
+        if (borrows && reads_count(w->queries) > 0)
+            break;
+        if (borrows)
+            stream_lend(r->queries, count, w->queries);
+        if ((!borrows && !stream_next(r->queries, count, w->queries, error)) ||
+            !add_partners(r, count, w, error) || !work_add_jobs(w, &r->goal, count, error))
+            break;
         if (r->goal.settings->scoring.quality_count > 0 && w->queries->qualities == NULL)
             return FAILED(error, "--quality needs FASTQ queries, and %s is FASTA",
                           stream_name(r->queries));
+    }
     return *error == NULL;
 }
 
 /* True at the end of the queries, and if a writer has failed, which has its own error. */
 static bool stream_queries(run *r, writers *ws, GError **error) {
-    const settings *s = r->goal.settings;
     for (guint64 count = 0;;) {
         work *w = work_new(&r->goal);
         const bool is_read = fill_block(r, w, error);
@@ -116,19 +165,21 @@ static bool stream_queries(run *r, writers *ws, GError **error) {
             continue;
         }
         work_free(w);
-        if (is_read && s->is_paired && count < reads_count(r->goal.targets))
-            return FAILED(error, "--paired: %s has %zu records, and %s has only %" G_GUINT64_FORMAT,
-                          s->target_path, reads_count(r->goal.targets), s->query_path, count);
-        return is_read &&
+        return is_read && has_no_more_partners(r, count, error) &&
                (r->goal.candidates == NULL || candidates_finish(r->goal.candidates, error));
     }
 }
 
-static bool write_all(run *r, output *out, report *progress, GError **error) {
+static bool write_header(run *r, output *out, GError **error) {
     const settings *s = r->goal.settings;
+    const reads *targets = s->is_paired ? partners_listed(r->partners) : r->goal.targets;
     g_autoptr(GString) header = g_string_new(s->format == FORMAT_TSV ? TSV_HEADER : "");
-    if ((is_sam(s) && !sam_header(s, r->goal.targets, header, error)) ||
-        !output_header(out, header, error))
+    return (!is_sam(s) || sam_header(s, targets, header, error)) &&
+           output_header(out, header, error);
+}
+
+static bool write_all(run *r, output *out, report *progress, GError **error) {
+    if (!write_header(r, out, error))
         return false;
     writers *ws = writers_start(&r->goal, r->session, out, progress);
     const bool is_read = stream_queries(r, ws, error);
@@ -145,7 +196,8 @@ bool align_command(int argc, char **argv, GError **error) {
     if (r.queries == NULL ||
         !cli_open(s.plugin, s.threads > 0 ? s.threads : -1,
                   s.has_no_fallback ? ALNPLUG_NO_FALLBACK : 0, &r.session, error) ||
-        !load_goal(&r.goal, error) || !prepare_plugin(&r, error))
+        !(s.is_paired ? open_partners(&r, error) : load_goal(&r.goal, error)) ||
+        !prepare_plugin(&r, error))
         return false;
     output *out = output_open(s.output_path, s.format == FORMAT_BAM ? threads_of(&s) : 0, error);
     if (out == NULL)

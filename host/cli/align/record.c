@@ -45,7 +45,7 @@ void append_number(GString *out, gint64 number) {
 
 void append_field(GString *out, const char *text) {
     g_string_append_c(out, '\t');
-    g_string_append(out, text);
+    append_bytes(out, text, strlen(text));
 }
 
 void append_number_field(GString *out, gint64 number) {

@@ -1,6 +1,8 @@
 /* SAM text. */
 #include "record.h"
 
+#include "heap.h"
+
 #include <htslib/sam.h>
 
 #define LONGEST_QUERY_NAME 254
@@ -28,6 +30,7 @@ static size_t first_repeated_name(const reads *targets) {
                  bits = g_bit_storage(count + count / 2) + (count == 0),
                  mask = ((size_t)1 << bits) - 1;
     g_autofree guint64 *slots = g_new0(guint64, mask + 1);
+    prefer_huge_pages(slots, (mask + 1) * sizeof *slots);
     guint64 hashes[PREFETCH_NAMES] = {0};
     for (size_t next = 0; next < count + PREFETCH_NAMES; next++) {
         const guint64 hash = hashes[next % PREFETCH_NAMES];
@@ -48,28 +51,42 @@ static size_t first_repeated_name(const reads *targets) {
     return SIZE_MAX;
 }
 
-/* An empty target can have no mapped record, and SAM does not allow it in the header. */
-bool sam_header(const settings *s, const reads *targets, GString *out, GError **error) {
-    const size_t repeated = first_repeated_name(targets);
-    g_string_append(out, "@HD\tVN:1.6\tSO:unsorted\tGO:query\n");
+static gpointer find_repeated_name(gpointer targets) {
+    return GSIZE_TO_POINTER(first_repeated_name(targets)); // NOLINT(performance-no-int-to-ptr)
+}
+
+/* Returns the first target whose name SAM does not allow, or SIZE_MAX. An empty target can have no
+ * mapped record, and is not allowed in the header. */
+static size_t append_targets(const reads *targets, GString *out) {
     for (size_t i = 0; i < reads_count(targets); i++) {
         const char *name = reads_name(targets, i);
         if (reads_at(targets, i)->length == 0)
             continue;
         if (*name == '*' || *name == '=' || !is_printable(name))
-            return FAILED(error,
-                          "%s, record %zu (%.80s): in SAM a target needs an ASCII name that begins "
-                          "with neither * nor =" OTHER_FORMATS,
-                          s->target_path, i + 1, name);
-        if (i == repeated)
-            return FAILED(error,
-                          "%s, record %zu (%.80s): an earlier target has this name, and a SAM "
-                          "header cannot repeat it" OTHER_FORMATS,
-                          s->target_path, i + 1, name);
-        g_string_append(g_string_append(g_string_append(out, "@SQ\tSN:"), name), "\tLN:");
+            return i;
+        append_bytes(out, "@SQ\tSN:", 7);
+        append_bytes(out, name, strlen(name));
+        append_bytes(out, "\tLN:", 4);
         append_number(out, reads_at(targets, i)->length);
         g_string_append_c(out, '\n');
     }
+    return SIZE_MAX;
+}
+
+bool sam_header(const settings *s, const reads *targets, GString *out, GError **error) {
+    GThread *search = g_thread_try_new("names", find_repeated_name, (gpointer)targets, NULL);
+    reserve_bytes(out, targets->names->len + 22 * reads_count(targets) + 4096);
+    g_string_append(out, "@HD\tVN:1.6\tSO:unsorted\tGO:query\n");
+    const size_t unfit = append_targets(targets, out),
+                 repeated = search != NULL ? GPOINTER_TO_SIZE(g_thread_join(search))
+                                           : first_repeated_name(targets),
+                 first = MIN(unfit, repeated);
+    if (first != SIZE_MAX)
+        return FAILED(error, "%s, record %zu (%.80s): %s" OTHER_FORMATS, s->target_path, first + 1,
+                      reads_name(targets, first),
+                      first == unfit
+                          ? "in SAM a target needs an ASCII name that begins with neither * nor ="
+                          : "an earlier target has this name, and a SAM header cannot repeat it");
     g_string_append(out, "@PG\tID:alnplug\tPN:alnplug\tVN:" PACKAGE_VERSION "\tCL:alnplug ");
     for (const char *c = s->command_line; *c != '\0'; c++)
         g_string_append_c(out, g_ascii_isprint(*c) ? *c : '?');

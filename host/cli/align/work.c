@@ -3,6 +3,10 @@
 work *work_new(const goal *g) {
     work *w = g_new0(work, 1);
     w->queries = reads_new();
+    if (g->settings->is_paired) {
+        w->partners = reads_new();
+        w->partners->drops_qualities = true;
+    }
     w->jobs = g_array_new(FALSE, FALSE,
                           is_search(g->settings) ? sizeof(alnplug_search_job)
                                                  : sizeof(alnplug_align_job));
@@ -12,6 +16,7 @@ work *work_new(const goal *g) {
 
 void work_free(work *w) {
     reads_free(w->queries);
+    reads_free(w->partners);
     g_array_unref(w->jobs);
     g_array_unref(w->origins);
     g_free(w->hits);
@@ -55,8 +60,8 @@ static void add_pair(work *w, const goal *g, origin from, guint32 length) {
     alnplug_align_job job = job_limits(g->settings, query->length, length);
     job.query = (alnplug_sequence){query->offset, query->length,
                                    from.is_reverse ? ALNPLUG_REVERSED | ALNPLUG_COMPLEMENTED : 0};
-    job.target = (alnplug_sequence){reads_at(g->targets, from.target)->offset + from.target_begin,
-                                    length, 0};
+    job.target = (alnplug_sequence){
+        reads_at(work_targets(w, g), from.target)->offset + from.target_begin, length, 0};
     g_array_append_val(w->jobs, job);
     g_array_append_val(w->origins, from);
     w->cells += (double)query->length * length;
@@ -80,19 +85,15 @@ static bool add_candidates(work *w, const goal *g, guint32 query, GError **error
     return true;
 }
 
-bool work_add_jobs(work *w, const goal *g, GError **error) {
-    const guint32 query = (guint32)reads_count(w->queries) - 1;
-    const guint64 record = w->queries->first + query;
-    if (g->candidates != NULL)
-        return add_candidates(w, g, query, error);
-    if (!g->settings->is_paired)
-        add_search(w, g, reads_at(w->queries, query));
-    else if (record < reads_count(g->targets))
-        add_pair(w, g, (origin){query, (guint32)record, 0, false},
-                 reads_at(g->targets, record)->length);
-    else
-        return FAILED(error, "--paired: %s has only %zu records, and %s has more",
-                      g->settings->target_path, reads_count(g->targets), g->settings->query_path);
+bool work_add_jobs(work *w, const goal *g, size_t count, GError **error) {
+    const guint32 end = (guint32)reads_count(w->queries);
+    for (guint32 query = end - (guint32)count; query < end; query++)
+        if (w->partners != NULL)
+            add_pair(w, g, (origin){query, query, 0, false}, reads_at(w->partners, query)->length);
+        else if (g->candidates == NULL)
+            add_search(w, g, reads_at(w->queries, query));
+        else if (!add_candidates(w, g, query, error))
+            return false;
     return true;
 }
 
@@ -116,7 +117,7 @@ alnplug_status work_submit(work *w, const goal *g, alnplug_session *session,
     }
     if (w->hits == NULL)
         w->hits = g_new(alnplug_hit, work_hit_count(w, g));
-    const alnplug_pool queries = reads_pool(w->queries), targets = reads_pool(g->targets);
+    const alnplug_pool queries = reads_pool(w->queries), targets = reads_pool(work_targets(w, g));
     const alnplug_batch batch = {.size = sizeof batch,
                                  .operation =
                                      is_search(g->settings) ? ALNPLUG_SEARCH : ALNPLUG_ALIGN,

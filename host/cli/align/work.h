@@ -8,7 +8,7 @@
 /* What every block is aligned to. */
 typedef struct goal {
     const settings *settings;
-    reads *targets;
+    reads *targets;                /* NULL with --paired */
     alnplug_sequence *target_list; /* for a search */
     candidates *candidates;        /* or NULL */
 } goal;
@@ -21,6 +21,7 @@ typedef struct origin {
 
 typedef struct work {
     reads *queries;
+    reads *partners; /* their targets with --paired, or NULL */
     GArray *jobs;    /* of alnplug_search_job or alnplug_align_job */
     GArray *origins; /* of align jobs */
     double cells;
@@ -33,8 +34,12 @@ typedef struct work {
 work *work_new(const goal *g);
 void work_free(work *w);
 
-/* Adds the jobs of the block's last query. */
-bool work_add_jobs(work *w, const goal *g, GError **error);
+static inline const reads *work_targets(const work *w, const goal *g) {
+    return w->partners != NULL ? w->partners : g->targets;
+}
+
+/* Adds the jobs of the block's last `count` queries. */
+bool work_add_jobs(work *w, const goal *g, size_t count, GError **error);
 
 size_t work_hit_count(const work *w, const goal *g);
 alnplug_status work_submit(work *w, const goal *g, alnplug_session *session,

@@ -2,7 +2,7 @@
 
 #include "record.h"
 
-#define BLOCKS_IN_FLIGHT 8
+#define BLOCKS_IN_FLIGHT 12
 
 struct writers {
     const goal *goal;
@@ -64,7 +64,7 @@ static bool make_text(const writers *ws, work *w, GString *text, counts *done, G
     record r = {.settings = ws->goal->settings,
                 .letters = &ws->letters,
                 .queries = w->queries,
-                .targets = ws->goal->targets,
+                .targets = work_targets(w, ws->goal),
                 .strand = strand};
     for (size_t next_job = 0; r.query < reads_count(w->queries); r.query++) {
         if (is_sam(r.settings) && !sam_check_name(reads_name(w->queries, r.query), error))

@@ -1,7 +1,7 @@
 #include "ahead.h"
 
-#define RANGE_BYTES ((guint64)1 << 20)
-#define RANGES_PER_THREAD 3
+#define RANGE_BYTES ((guint64)2 << 20)
+#define RANGES_PER_THREAD 2
 #define NO_RECORD G_MAXUINT64
 
 /* The records that begin in [from, from + RANGE_BYTES). */
@@ -23,6 +23,7 @@ struct ahead {
     guint taken, count;
     range *current;
     size_t next_record;
+    bool has_stopped, drops_bases, drops_qualities;
     range ranges[];
 };
 
@@ -51,7 +52,11 @@ static guint64 guess_beginning(const reader *source, guint64 from) {
 static void parse_range(gpointer data, gpointer user_data) {
     range *r = data;
     ahead *a = user_data;
-    reads_clear(r->records);
+    reads_free(r->records);
+    r->records = reads_new();
+    r->records->drops_bases = a->drops_bases;
+    r->records->drops_qualities = a->drops_qualities;
+    reserve_bytes(r->records->bases, RANGE_BYTES / (reader_marker(a->source) == '@' ? 2 : 1));
     r->begin = guess_beginning(a->source, r->from);
     g_autoptr(GError) error = NULL;
     if (r->begin != NO_RECORD) {
@@ -76,7 +81,7 @@ static void queue_range(ahead *a, range *r) {
         g_thread_pool_push(a->pool, r, NULL);
 }
 
-ahead *ahead_start(const reader *source, int threads) {
+ahead *ahead_start(const reader *source, const reads *like, int threads) {
     const line_place place = lines_place(reader_lines(source));
     const guint64 size = lines_plain_size(reader_lines(source));
     if (threads < 2 || size < place.offset + 2 * RANGE_BYTES)
@@ -88,13 +93,13 @@ ahead *ahead_start(const reader *source, int threads) {
     a->next_from = place.offset;
     a->place = place;
     a->count = count;
+    a->drops_bases = like->drops_bases;
+    a->drops_qualities = like->drops_qualities;
     g_mutex_init(&a->lock);
     g_cond_init(&a->finished);
     a->pool = g_thread_pool_new(parse_range, a, threads, FALSE, NULL);
-    for (range *r = a->ranges; r < a->ranges + count; r++) {
-        r->records = reads_new();
+    for (range *r = a->ranges; r < a->ranges + count; r++)
         queue_range(a, r);
-    }
     return a;
 }
 
@@ -117,13 +122,17 @@ static bool take_range(ahead *a) {
     return true;
 }
 
-bool ahead_next(ahead *a, const reads **from, size_t *index) {
-    while (a->current == NULL || a->next_record == reads_count(a->current->records))
-        if (!take_range(a))
-            return false;
-    *from = a->current->records;
-    *index = a->next_record++;
-    return true;
+size_t ahead_ready(ahead *a) {
+    while (!a->has_stopped &&
+           (a->current == NULL || a->next_record == reads_count(a->current->records)))
+        a->has_stopped = !take_range(a);
+    return a->has_stopped ? 0 : reads_count(a->current->records) - a->next_record;
+}
+
+reads *ahead_next(ahead *a, size_t count, size_t *first) {
+    *first = a->next_record;
+    a->next_record += count;
+    return a->current->records;
 }
 
 line_place ahead_place(const ahead *a) {

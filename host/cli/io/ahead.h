@@ -8,11 +8,15 @@
 
 typedef struct ahead ahead;
 
-/* Starts where `source` is, after its first record. NULL if the file is not plain, or is small. */
-ahead *ahead_start(const reader *source, int threads);
+/* Starts where `source` is, after its first record, and drops what `like` does. NULL if the file is
+ * not plain, or is small. */
+ahead *ahead_start(const reader *source, const reads *like, int threads);
 
-/* Gives the next record's place. It lasts until the next call. False once this has stopped. */
-bool ahead_next(ahead *a, const reads **from, size_t *index);
+/* Waits for records, and says how many lie together. 0 once this has stopped. */
+size_t ahead_ready(ahead *a);
+
+/* Gives the place of at most that many. It lasts until the next call. */
+reads *ahead_next(ahead *a, size_t count, size_t *first);
 
 /* Returns the place after the last record that was given. */
 line_place ahead_place(const ahead *a);

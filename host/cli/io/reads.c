@@ -19,21 +19,29 @@ struct reader {
 
 reads *reads_new(void) {
     reads *r = g_new0(reads, 1);
+    g_atomic_ref_count_init(&r->users);
     r->records = g_array_new(FALSE, FALSE, sizeof(read_record));
     r->names = g_string_new(NULL);
     r->bases = g_string_new(NULL);
     return r;
 }
 
-void reads_free(reads *r) {
-    if (r == NULL)
-        return;
-    g_array_unref(r->records);
+static void free_text(reads *r) {
     g_string_free(r->names, TRUE);
     g_string_free(r->bases, TRUE);
     if (r->qualities != NULL)
         g_string_free(r->qualities, TRUE);
-    g_free(r);
+}
+
+void reads_free(reads *r) {
+    while (r != NULL && g_atomic_ref_count_dec(&r->users)) {
+        reads *lender = r->lender;
+        g_array_unref(r->records);
+        if (lender == NULL)
+            free_text(r);
+        g_free(r);
+        r = lender;
+    }
 }
 
 void reads_clear(reads *r) {
@@ -44,18 +52,34 @@ void reads_clear(reads *r) {
         g_string_truncate(r->qualities, 0);
 }
 
-void reads_add(reads *to, const reads *from, size_t index) {
-    const read_record *record = reads_at(from, index),
-                      copy = {to->bases->len, to->names->len, record->length};
-    const char *name = reads_name(from, index);
-    g_array_append_val(to->records, copy);
-    g_string_append_len(to->names, name, (gssize)strlen(name) + 1);
-    g_string_append_len(to->bases, reads_bases(from, index), record->length);
+void reads_borrow(reads *to, reads *from, size_t first, size_t count) {
+    g_atomic_ref_count_inc(&from->users);
+    free_text(to);
+    to->lender = from;
+    to->names = from->names;
+    to->bases = from->bases;
+    to->qualities = from->qualities;
+    g_array_append_vals(to->records, reads_at(from, first), (guint)count);
+}
+
+void reads_add(reads *to, const reads *from, size_t first, size_t count) {
+    const read_record *begin = reads_at(from, first), *last = begin + count - 1;
+    const guint64 offset = to->bases->len - begin->offset, name = to->names->len - begin->name,
+                  bases = last->offset + last->length - begin->offset;
+    const size_t had = reads_count(to);
+    read_record *copies =
+        (read_record *)g_array_set_size(to->records, (guint)(had + count))->data + had;
+    for (size_t i = 0; i < count; i++)
+        copies[i] = (read_record){begin[i].offset + offset, begin[i].name + name, begin[i].length};
+    append_bytes(to->names, reads_name(from, first),
+                 last->name - begin->name + strlen(from->names->str + last->name) + 1);
+    if (!to->drops_bases)
+        append_bytes(to->bases, reads_bases(from, first), bases);
     if (from->qualities == NULL || to->drops_qualities)
         return;
     if (to->qualities == NULL)
-        to->qualities = g_string_new(NULL);
-    g_string_append_len(to->qualities, from->qualities->str + record->offset, record->length);
+        to->qualities = g_string_sized_new(to->bases->allocated_len - 1);
+    append_bytes(to->qualities, from->qualities->str + begin->offset, bases);
 }
 
 alnplug_pool reads_pool(const reads *r) {
@@ -133,19 +157,33 @@ static const char *describe(char c, char *text, size_t size) {
     return text;
 }
 
-/* Nearly every line has only A, C, G, T and N, which this loop, free of branches, can confirm a
- * vector at a time. */
-static bool has_only_bases(line l) {
-    guint8 other = 0;
-    for (size_t i = 0; i < l.length; i++) {
-        const guint8 c = (guint8)l.text[i] & 0xdf;
-        other |= (guint8)((c != 'A') & (c != 'C') & (c != 'G') & (c != 'T') & (c != 'N'));
+typedef guint8 bytes __attribute__((vector_size(16)));
+
+static inline bytes are_bases(bytes text) {
+    const bytes c = text & 0xdf;
+    return (bytes)((c == 'A') | (c == 'C') | (c == 'G') | (c == 'T') | (c == 'N'));
+}
+
+static inline bytes are_qualities(bytes text) {
+    return (bytes)(text - '!' <= '~' - '!');
+}
+
+/* True for nearly every line, which then needs no closer look. The last vector overlaps. */
+static inline bool is_plain(line l, bytes (*are_plain)(bytes)) {
+    if (l.length < sizeof(bytes))
+        return false;
+    bytes text, others = {0};
+    for (size_t i = 0; i < l.length; i += sizeof text) {
+        memcpy(&text, l.text + MIN(i, l.length - sizeof text), sizeof text);
+        others |= ~are_plain(text);
     }
-    return other == 0;
+    guint64 halves[2];
+    memcpy(halves, &others, sizeof halves);
+    return (halves[0] | halves[1]) == 0;
 }
 
 static bool add_bases(const reader *r, line l, reads *to, GError **error) {
-    for (size_t i = has_only_bases(l) ? l.length : 0; i < l.length; i++) {
+    for (size_t i = is_plain(l, are_bases) ? l.length : 0; i < l.length; i++) {
         char text[24];
         if (r->fault[(guint8)l.text[i]] == SYMBOL_PROTEIN)
             return FAILED(error,
@@ -156,22 +194,19 @@ static bool add_bases(const reader *r, line l, reads *to, GError **error) {
             return FAILED(error, "the sequence has %s in column %zu",
                           describe(l.text[i], text, sizeof text), i + 1);
     }
-    g_string_append_len(to->bases, l.text, (gssize)l.length);
+    append_bytes(to->bases, l.text, l.length);
     return true;
 }
 
 static bool add_qualities(line l, reads *to, GError **error) {
-    guint8 highest = 0;
-    for (size_t i = 0; i < l.length; i++)
-        highest = MAX(highest, (guint8)(l.text[i] - '!'));
-    for (size_t i = highest > '~' - '!' ? 0 : l.length; i < l.length; i++) {
+    for (size_t i = is_plain(l, are_qualities) ? l.length : 0; i < l.length; i++) {
         char text[24];
         if (!g_ascii_isgraph(l.text[i]))
             return FAILED(error, "the qualities have %s in column %zu",
                           describe(l.text[i], text, sizeof text), i + 1);
     }
     if (!to->drops_qualities)
-        g_string_append_len(to->qualities, l.text, (gssize)l.length);
+        append_bytes(to->qualities, l.text, l.length);
     return true;
 }
 
@@ -254,6 +289,8 @@ static bool end_record(read_record record, reads *to, GError **error) {
         return FAILED(error, "the sequence has 2^31 symbols or more");
     record.length = (guint32)(to->bases->len - record.offset);
     g_array_append_val(to->records, record);
+    if (to->drops_bases)
+        g_string_truncate(to->bases, 0);
     return true;
 }
 

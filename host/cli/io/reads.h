@@ -3,6 +3,7 @@
 #ifndef IO_READS_H
 #define IO_READS_H
 
+#include "bytes.h"
 #include "lines.h"
 
 #define PHRED_OFFSET 33
@@ -18,12 +19,19 @@ typedef struct reads {
     GString *names, *bases;
     GString *qualities; /* NULL for FASTA, and if `drops_qualities` */
     bool drops_qualities;
-    guint64 first; /* records of the file before these */
+    bool drops_bases;     /* only names and lengths are kept */
+    guint64 first;        /* records of the file before these */
+    struct reads *lender; /* of the text, or NULL */
+    gatomicrefcount users;
 } reads;
 
 reads *reads_new(void);
 void reads_clear(reads *r);
-void reads_add(reads *to, const reads *from, size_t index);
+void reads_add(reads *to, const reads *from, size_t first, size_t count);
+
+/* Makes empty `to` a part of `from`, without a copy. Neither may change from then on, and they may
+ * be freed in any order, on any thread. */
+void reads_borrow(reads *to, reads *from, size_t first, size_t count);
 void reads_free(reads *r);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(reads, reads_free)
 

@@ -2,10 +2,7 @@
 
 #include "ahead.h"
 
-#include <sys/mman.h>
-
-#define MOST_THREADS 6 /* one thread copies the records, and cannot keep up with more */
-#define HUGE_PAGE ((size_t)2 << 20)
+#define MOST_THREADS 8 /* the thread that takes the records cannot keep up with more */
 
 struct stream {
     reader *reader;
@@ -38,16 +35,32 @@ const char *stream_name(const stream *s) {
     return reader_name(s->reader);
 }
 
-bool stream_next(stream *s, reads *to, GError **error) {
-    const reads *from;
-    size_t index;
-    if (s->ahead != NULL && ahead_next(s->ahead, &from, &index)) {
-        if (reads_count(to) == 0)
-            to->first = s->count;
-        s->count++;
-        reads_add(to, from, index);
-        if (index + 1 == reads_count(from))
-            g_string_assign(s->last_name, reads_name(from, index));
+size_t stream_ready(stream *s) {
+    const size_t ready = s->ahead != NULL ? ahead_ready(s->ahead) : 0;
+    return MAX(ready, 1);
+}
+
+static void take_parsed(stream *s, size_t count, reads *to, bool lends) {
+    size_t first;
+    reads *from = ahead_next(s->ahead, count, &first);
+    if (reads_count(to) == 0)
+        to->first = s->count;
+    s->count += count;
+    if (lends)
+        reads_borrow(to, from, first, count);
+    else
+        reads_add(to, from, first, count);
+    if (first + count == reads_count(from))
+        g_string_assign(s->last_name, reads_name(from, first + count - 1));
+}
+
+void stream_lend(stream *s, size_t count, reads *to) {
+    take_parsed(s, count, to, true);
+}
+
+bool stream_next(stream *s, size_t count, reads *to, GError **error) {
+    if (s->ahead != NULL && ahead_ready(s->ahead) > 0) {
+        take_parsed(s, count, to, false);
         return true;
     }
     if (s->ahead != NULL) {
@@ -59,25 +72,15 @@ bool stream_next(stream *s, reads *to, GError **error) {
     if (!reader_next(s->reader, to, error))
         return false;
     if (s->count++ == 0)
-        s->ahead = ahead_start(s->reader, s->threads);
+        s->ahead = ahead_start(s->reader, to, s->threads);
     return true;
 }
 
-/* A file's size bounds its bases, and huge pages save most of the faults on them. */
-static void reserve_bases(GString *bases, size_t bytes) {
-    char *room = bytes > 4 * HUGE_PAGE && bases->len == 0 ? g_try_malloc(bytes + 1) : NULL;
-    if (room == NULL)
-        return;
-    g_free(bases->str);
-    *bases = (GString){room, 0, bytes + 1};
-    *room = '\0';
-    (void)madvise(room + (HUGE_PAGE - (uintptr_t)room % HUGE_PAGE), bytes - HUGE_PAGE,
-                  MADV_HUGEPAGE);
-}
-
 bool stream_read_all(stream *s, reads *to, GError **error) {
-    reserve_bases(to->bases, lines_plain_size(reader_lines(s->reader)));
-    while (stream_next(s, to, error))
+    /* The file's size bounds them. */
+    reserve_bytes(to->drops_bases ? to->names : to->bases,
+                  lines_plain_size(reader_lines(s->reader)));
+    while (stream_next(s, stream_ready(s), to, error))
         ;
     return *error == NULL;
 }

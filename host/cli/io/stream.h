@@ -13,8 +13,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(stream, stream_close)
 
 const char *stream_name(const stream *s);
 
-/* As reader_next(). */
-bool stream_next(stream *s, reads *to, GError **error);
+/* How many records the next call may ask for: 1, or more that are already parsed. */
+size_t stream_ready(stream *s);
+
+/* As reader_next(). Each `to` must drop the same parts. */
+bool stream_next(stream *s, size_t count, reads *to, GError **error);
+
+/* The same by reads_borrow(), for a count above 1. */
+void stream_lend(stream *s, size_t count, reads *to);
 
 /* Adds all the rest. */
 bool stream_read_all(stream *s, reads *to, GError **error);
