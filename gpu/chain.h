@@ -47,6 +47,10 @@ DEVICE void chain_report(const context *c, GLOBAL int32_t *progress, int row) {
         shared_store(progress, row);
 }
 
+DEVICE uint64_t scratch_room(const context *c) {
+    return c->params->scratch_bytes - (uint64_t)c->params->progress_words * 4;
+}
+
 DEVICE GLOBAL uint8_t *slab_at(const context *c, uint32_t slab, uint64_t slab_bytes) {
     return c->scratch + (size_t)c->params->progress_words * 4 + slab * slab_bytes;
 }

@@ -138,11 +138,16 @@ typedef struct lane_place {
     int first_column, last_column; /* of this lane */
 } lane_place;
 
+DEVICE int best_up_to_lane(const context *c, const lane_place *place, int best) {
+    for (int distance = 1; distance < place->lanes; distance *= 2)
+        best = imax(best, (int)warp_up(c, (uint32_t)best, distance, place->lanes));
+    return best;
+}
+
 /* The first lane of the group whose last column meets z-drop, or `lanes` if none does. */
 DEVICE int dropping_lane(const context *c, const pair *p, const lane_place *place, int best,
                          int last) {
-    for (int distance = 1; distance < place->lanes; distance *= 2)
-        best = imax(best, (int)warp_up(c, (uint32_t)best, distance, place->lanes));
+    best = best_up_to_lane(c, place, best);
     const int left = p->columns - place->last_column;
     const bool drops = place->last_column > 0 && left > 0 && left % GPU_ZDROP_INTERVAL == 0 &&
                        last < best - c->params->zdrop;

@@ -3,7 +3,7 @@
 #ifndef GPU_FILTER_H
 #define GPU_FILTER_H
 
-#include "ends.h"
+#include "window.h"
 
 enum { CIGAR_M, CIGAR_I, CIGAR_D };
 
@@ -110,12 +110,16 @@ DEVICE GLOBAL uint32_t *queue_entries(const context *c, uint32_t queue) {
            (size_t)queue * c->params->job_count * c->params->hits_per_job;
 }
 
-DEVICE void enqueue(const context *c, bool survives, const pair *p, uint32_t index) {
+/* Puts each surviving hit in the earliest queue from `first` on that takes it. */
+DEVICE void enqueue(const context *c, uint32_t first, bool survives, const pair *p,
+                    uint32_t index) {
     const int rows =
         (int)umin32((uint32_t)p->rows, (uint32_t)p->band_high - (uint32_t)p->band_low + 1);
     const int64_t cells = (int64_t)p->columns * rows;
-    for (uint32_t q = 0; q < GPU_QUEUES && warp_ballot(c, survives) != 0; q++) {
-        const bool joins = survives && (q == GPU_QUEUES - 1 || cells <= GPU_QUEUE_CELLS(q));
+    for (uint32_t q = first; q < GPU_QUEUES && warp_ballot(c, survives) != 0; q++) {
+        const bool joins =
+            survives && (q < GPU_WINDOWS ? window_suits(c, q, job_of_hit(c, index), p)
+                                         : q == GPU_QUEUES - 1 || cells <= GPU_QUEUE_CELLS(q));
         const uint32_t votes = warp_ballot(c, joins);
         if (votes == 0)
             continue;
@@ -170,7 +174,7 @@ DEVICE void filter_hits(const context *c, variant v) {
                 survives = !follow_diagonal(c, &p, &hit, words);
             }
             store_gapless(c, &hit, words);
-            enqueue(c, survives, &p, index);
+            enqueue(c, 0, survives, &p, index);
         }
         if (index < count)
             CHUNK_ARRAY(c, gpu_hit, hits)[index] = hit;

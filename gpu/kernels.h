@@ -2,6 +2,7 @@
 #ifndef GPU_KERNELS_H
 #define GPU_KERNELS_H
 
+#include "band.h"
 #include "filter.h"
 #include "rank.h"
 #include "score.h"

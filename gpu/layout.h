@@ -79,10 +79,13 @@ typedef struct gpu_hit {
     uint32_t candidate;
 } gpu_hit;
 
-/* Hits that await traceback queue by size, so that those in a warp take similar times. */
-#define GPU_QUEUES 8
-#define GPU_QUEUE_CELLS(queue)                                                                     \
-    ((int64_t)4096 << ((queue) < 2 ? (queue) : 3 * (queue)-2)) /* the last has no limit */
+#define GPU_BOUNDS 40 /* 16-bit entries for each candidate; see bounds.h */
+
+/* Hits that await traceback queue for a window of band.h, and then by size, so that those in a warp
+ * take similar times. */
+#define GPU_WINDOWS 2
+#define GPU_QUEUES 9
+#define GPU_QUEUE_CELLS(queue) ((int64_t)128 << 3 * (queue)) /* the last has no limit */
 #define GPU_SCORE_LAUNCHES 4
 
 typedef struct gpu_queue {
@@ -110,7 +113,8 @@ enum {
     GPU_FREE_TARGET_BEGIN = 16,
     GPU_FREE_TARGET_END = 32,
     GPU_CIGAR = 64,
-    GPU_RANKED = 128 /* the rank kernel has chosen each hit's candidate */
+    GPU_RANKED = 128, /* the rank kernel has chosen each hit's candidate */
+    GPU_BOUNDED = 256 /* scoring leaves bounds */
 };
 
 typedef struct gpu_gap {
@@ -138,7 +142,7 @@ typedef struct gpu_params {
     uint32_t cigar_capacity;
 
     /* Byte offsets in the chunk's buffer. */
-    uint32_t table, jobs, runs, ends, winners, queues, counters, hits, extensions;
+    uint32_t table, jobs, runs, ends, winners, bounds, queues, counters, hits, extensions;
     /* The scratch begins with this many zeroed words for the progress of chained stripes. */
     uint32_t progress_words;
 
@@ -184,6 +188,10 @@ enum { GPU_ENDS_LOCAL, GPU_ENDS_EDGES, GPU_ENDS_EXTEND }; /* where it looks for 
     X(score_wide_local2, score_units, GPU_WIDE, GPU_ENDS_LOCAL, 2, GPU_FEW)                        \
     X(score_wide_edges2, score_units, GPU_WIDE, GPU_ENDS_EDGES, 2, GPU_FEW)                        \
     X(score_wide_extend2, score_units, GPU_WIDE, GPU_ENDS_EXTEND, 2, GPU_FEW)                      \
+    X(band_local, band_queue, GPU_WIDE, GPU_ENDS_LOCAL, 1, 0)                                      \
+    X(band_edges, band_queue, GPU_WIDE, GPU_ENDS_EDGES, 1, 0)                                      \
+    X(band_local2, band_queue, GPU_WIDE, GPU_ENDS_LOCAL, 2, 0)                                     \
+    X(band_edges2, band_queue, GPU_WIDE, GPU_ENDS_EDGES, 2, 0)                                     \
     X(trace_local, trace_queue, GPU_WIDE, GPU_ENDS_LOCAL, 1, 0)                                    \
     X(trace_edges, trace_queue, GPU_WIDE, GPU_ENDS_EDGES, 1, 0)                                    \
     X(trace_local2, trace_queue, GPU_WIDE, GPU_ENDS_LOCAL, 2, 0)                                   \

@@ -18,7 +18,7 @@
 #include "sweep.h"
 
 /* A key is a score over the complement of its column. */
-#define KEY_MASK ((1 << GPU_KEY_BITS) - 1)
+#define KEY_MASK ((1U << GPU_KEY_BITS) - 1)
 
 typedef struct lean_lane {
     scores diagonal[GPU_MAX_COLUMNS], deletion[2][GPU_MAX_COLUMNS];
@@ -53,8 +53,9 @@ DEVICE word_pair lean_row(variant v, const lean_costs *cost, LOCAL const word_pa
                                   : lane->diagonal[k];
         const scores h = is_local(v) ? max3_zero_16x2(nearer, lane->deletion[0][k], left->f[0])
                                      : max3_16x2(nearer, lane->deletion[0][k], left->f[0]);
-        lane->diagonal[k] = add_16x2(left->h, scores_from_block(v, first, second, k));
+        const scores before = left->h;
         if (!is_local(v)) {
+            lane->diagonal[k] = scores_step(v, before, first, second, k);
             left->h = h;
             lane->deletion[0][k] = add_max_16x2(h, cost->deletion[0], lane->deletion[0][k]);
             left->f[0] = add_max_16x2(h, cost->insertion[0], left->f[0]);
@@ -68,7 +69,7 @@ DEVICE word_pair lean_row(variant v, const lean_costs *cost, LOCAL const word_pa
             left->f[i] = add_max_16x2(left->f[i], cost->insertion[i], opened);
         }
         /* The compiler must not know the scale, or it would shift, on the integer pipe. */
-        const uint32_t place = (uint32_t)(KEY_MASK - k);
+        const uint32_t place = KEY_MASK - (uint32_t)k;
         const word_pair own = pair_of(h * cost->key_scale + (v.keyed ? 0x10001U * place : place),
                                       permute(h, place, 0x3254));
         if (k % 2 == 1 && v.keyed)
@@ -77,6 +78,7 @@ DEVICE word_pair lean_row(variant v, const lean_costs *cost, LOCAL const word_pa
             best = pair_of((uint32_t)max3_32((int)best.x, (int)key.x, (int)own.x),
                            (uint32_t)max3_32((int)best.y, (int)key.y, (int)own.y));
         key = own;
+        lane->diagonal[k] = scores_step(v, before, first, second, k);
     }
     return best;
 }
@@ -119,24 +121,25 @@ typedef struct lean_notes {
     scores to_beat;
     uint32_t best[2];
     int row[2];
+    int first_row[2], more_rows[2]; /* that count */
 } lean_notes;
 
-DEVICE void note_key(variant v, const pair *pairs, int row, word_pair keys, lean_notes *mine) {
+DEVICE void note_key(variant v, int row, word_pair keys, lean_notes *mine) {
     bool holds[2] = {keys.x <= (mine->best[0] | 0xffff), keys.y <= (mine->best[1] | 0xffff)};
     if (v.keyed)
         mine->to_beat = max_holds_u16x2(mine->to_beat, keys.x, holds) | 0x10001U * KEY_MASK;
     UNROLL
     for (int side = 0; side < 2; side++)
-        if (!holds[side] && row <= pairs[side].rows) {
+        if (!holds[side] && row <= mine->more_rows[side]) {
             mine->best[side] = v.keyed || side == 0 ? keys.x : keys.y;
             mine->row[side] = row;
         }
 }
 
-DEVICE void note_folded(const pair *pairs, const notes *n, int row, scores last, lean_notes *mine) {
+DEVICE void note_folded(int row, scores last, lean_notes *mine) {
     UNROLL
     for (int side = 0; side < 2; side++)
-        if ((uint32_t)(row - n[side].last_from) <= (uint32_t)(pairs[side].rows - n[side].last_from))
+        if ((uint32_t)(row - mine->first_row[side]) <= (uint32_t)mine->more_rows[side])
             mine->best[side] = (uint32_t)imax(
                 (int)mine->best[side], (int)permute(~(uint32_t)row, last, side ? 0x7610 : 0x5410));
 }
@@ -152,8 +155,13 @@ DEVICE void lean_report(const context *c, variant v, const pair *pairs, const le
                         (int)(~best & 0xffff), 0);
         else
             n[side].best = cell_of((int)(key >> (v.keyed ? GPU_KEY_BITS : 16)), mine->row[side],
-                                   KEY_MASK - (int)(key & KEY_MASK));
+                                   (int)(~key & KEY_MASK));
     }
+}
+
+/* Each group's saved column lies apart, so that its addresses take few instructions. */
+DEVICE int lean_stride(variant v) {
+    return (int)sizeof(word_pair) * v.pieces;
 }
 
 DEVICE void lean_rows(const context *c, variant v, const pair *pairs, const stripe *s, notes *n) {
@@ -167,9 +175,8 @@ DEVICE void lean_rows(const context *c, variant v, const pair *pairs, const stri
     const int window_rows = (int)(32U >> log),
               row_fold = is_local(v) ? 0 : c->params->deletion[0].extend;
     const lean_costs cost = lean_costs_of(c, v);
-    const scores unfold_step = scores_splat(v, -row_fold),
-                 edge_step =
-                     c->params->flags & GPU_FREE_TARGET_BEGIN ? scores_splat(v, row_fold) : 0;
+    const scores edge_step =
+        c->params->flags & GPU_FREE_TARGET_BEGIN ? scores_splat(v, row_fold) : 0;
 
     lean_lane lane;
     edge right = flat_edge(is_local(v) ? 0 : scores_splat(v, c->params->packed_never)),
@@ -180,22 +187,24 @@ DEVICE void lean_rows(const context *c, variant v, const pair *pairs, const stri
         lane.deletion[0][k] = lane.deletion[1][k] = right.h;
     }
     coming.h = is_local(v) ? cost.first[0] : lean_origins(c, v, s, -1);
-    saved_column column; /* at the lane's row; both are the same memory */
-    column.rows = loads ? s->left.rows : saves ? s->right.rows : (GLOBAL word_pair *)c->chunk;
-    column.stride = loads || saves ? s->left.stride : 0;
+    saved_column column; /* both are the same memory */
+    column.rows = loads ? s->left.rows : s->right.rows;
+    column.stride = lean_stride(v);
     if (loads && rows > 0)
         coming = load_edge(v, &column, 0);
     const uint32_t nothing = is_local(v) ? 0 : 0x80000000U;
-    lean_notes mine = {0x10001U * KEY_MASK, {nothing, nothing}, {0, 0}};
-    scores unfold = 0;
+    lean_notes mine = {0x10001U * KEY_MASK, {nothing, nothing}, {0, 0}, {0, 0}, {0, 0}};
     letter_feed feeds[2];
     uint32_t windows[2] = {0, 0}, rotations[2];
     UNROLL
     for (int side = 0; side < 2; side++) {
+        mine.first_row[side] = is_local(v) ? 0 : kept_in_register(c, n[side].last_from);
+        mine.more_rows[side] = kept_in_register(c, pairs[side].rows - mine.first_row[side]);
         feeds[side] = feed_begin(&pairs[side].target, 0, rows > 0 ? pairs[side].rows : 0, log);
         rotations[side] = is_first ? stream_rotation(&pairs[side].target, log) : 0;
     }
 
+    const int first_noted = kept_in_register(c, imin(mine.first_row[0], mine.first_row[1]));
     for (int row = -place.lane, step = 0; step < steps;) {
         const int window_end = imin(step + window_rows, steps);
         UNROLL
@@ -223,16 +232,14 @@ DEVICE void lean_rows(const context *c, variant v, const pair *pairs, const stri
             if (!is_local(v))
                 coming.h = add_16x2(coming.h, edge_step);
             if (loads) /* the column has a spare row at its end */
-                coming = load_edge(v, &column, 1);
+                coming = load_edge(v, &column, row + 1);
             const word_pair keys = lean_row(v, &cost, profiles[0], profiles[1], &lane, &right);
             if (saves)
-                store_edge(v, &column, 0, &right);
-            column.rows = saved_row(&column, 1);
-            if (!is_local(v))
-                note_folded(pairs, n, row, add_16x2(right.h, unfold), &mine);
-            else
-                note_key(v, pairs, row, keys, &mine);
-            unfold = add_16x2(unfold, unfold_step);
+                store_edge(v, &column, row, &right);
+            if (is_local(v))
+                note_key(v, row, keys, &mine);
+            else if (SELDOM(row >= first_noted))
+                note_folded(row, add_16x2(right.h, scores_splat(v, -row * row_fold)), &mine);
         }
     }
     lean_report(c, v, pairs, &mine, n);

@@ -36,33 +36,27 @@ DEVICE int source_of(variant v, GLOBAL const word_pair *at, int bit) {
     return !(second & 1) ? IN_DELETION + 1 : IN_INSERTION + (int)(second >> 16 & 1);
 }
 
-/* Run by the group's first lane, until the path leaves the stripe or begins. */
-DEVICE void path_walk(const context *c, variant v, const stripe *s, path *p) {
-    while (p->column >= imax(s->first_column[0], 1) && p->row > 0) {
-        const int offset = p->column - s->first_column[0], lane = offset / GPU_TRACE_COLUMNS;
-        const int bit = GPU_TRACE_COLUMNS - 1 - offset % GPU_TRACE_COLUMNS;
-        GLOBAL const word_pair *at = saved_row(&s->directions, p->row - s->first_row + lane) +
-                                     (size_t)lane * (size_t)v.pieces;
-        if (p->state == IN_CELL)
-            p->state = source_of(v, at, bit);
-        if (p->state == AT_BEGINNING)
-            return;
-        if (p->state == IN_CELL) {
-            path_add(p, CIGAR_M, 1);
-            p->column--;
-            p->row--;
-        } else if (p->state < IN_INSERTION) {
-            path_add(p, CIGAR_D, 1);
-            p->state = at[p->state - IN_DELETION].y >> bit & 1 ? p->state : IN_CELL;
-            p->row--;
-        } else {
-            path_add(p, CIGAR_I, 1);
-            p->state = at[p->state - IN_INSERTION].y >> (16 + bit) & 1 ? p->state : IN_CELL;
-            p->column--;
-        }
+/* Leaves a cell by its directions, or finds that the path begins there. */
+DEVICE void path_step(variant v, GLOBAL const word_pair *at, int bit, path *p) {
+    if (p->state == IN_CELL)
+        p->state = source_of(v, at, bit);
+    if (p->state == IN_CELL) {
+        path_add(p, CIGAR_M, 1);
+        p->column--;
+        p->row--;
+    } else if (p->state < IN_INSERTION) {
+        path_add(p, CIGAR_D, 1);
+        p->state = at[p->state - IN_DELETION].y >> bit & 1 ? p->state : IN_CELL;
+        p->row--;
+    } else if (p->state != AT_BEGINNING) {
+        path_add(p, CIGAR_I, 1);
+        p->state = at[p->state - IN_INSERTION].y >> (16 + bit) & 1 ? p->state : IN_CELL;
+        p->column--;
     }
-    if (p->column > 0 && p->row > 0)
-        return;
+}
+
+/* From row 0 or column 0 to the beginning. */
+DEVICE void path_along_edge(const context *c, path *p) {
     if (p->column > 0 && !(c->params->flags & GPU_FREE_QUERY_BEGIN)) {
         path_add(p, CIGAR_I, p->column);
         p->column = 0;
@@ -71,6 +65,19 @@ DEVICE void path_walk(const context *c, variant v, const stripe *s, path *p) {
         p->row = 0;
     }
     p->state = AT_BEGINNING;
+}
+
+/* Run by the group's first lane, until the path leaves the stripe or begins. */
+DEVICE void path_walk(const context *c, variant v, const stripe *s, path *p) {
+    while (p->state != AT_BEGINNING && p->column >= imax(s->first_column[0], 1) && p->row > 0) {
+        const int offset = p->column - s->first_column[0], lane = offset / GPU_TRACE_COLUMNS;
+        path_step(v,
+                  saved_row(&s->directions, p->row - s->first_row + lane) +
+                      (size_t)lane * (size_t)v.pieces,
+                  GPU_TRACE_COLUMNS - 1 - offset % GPU_TRACE_COLUMNS, p);
+    }
+    if (p->column == 0 || p->row == 0)
+        path_along_edge(c, p);
 }
 
 DEVICE void path_finish(const context *c, path *p, GLOBAL gpu_hit *hit) {

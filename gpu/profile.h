@@ -19,14 +19,19 @@ DEVICE uint32_t add_to_bytes(uint32_t bytes, uint32_t amount) {
     return ((bytes & 0x7f7f7f7fU) + amount * 0x01010101U) ^ (bytes & 0x80808080U);
 }
 
-/* The symbols of a block's columns, the first lowest. */
-DEVICE uint32_t base_symbols(const pair *p, int first_column) {
+/* Eight bases of a stream, the first lowest. Positions count from 1, and those before are padding.
+ */
+DEVICE uint32_t padded_bases(const stream *s, int length, int first, uint32_t complement) {
     const uint32_t padding = 0x11111111U * GPU_PADDING_SYMBOL;
-    const int padded = imax(1 - first_column, 0), index = imax(first_column - 1, 0);
-    if (padded >= GPU_BLOCK || index >= p->columns)
+    const int padded = imax(1 - first, 0), index = imax(first - 1, 0);
+    if (padded >= GPU_BLOCK || index >= length)
         return padding;
-    const uint32_t symbols = eight_bases(&p->query, index) ^ p->complement * 0x11111111U;
+    const uint32_t symbols = eight_bases(s, index) ^ complement * 0x11111111U;
     return symbols << 4 * padded | (padding & ~(0xffffffffU << 4 * padded));
+}
+
+DEVICE uint32_t base_symbols(const pair *p, int first_column) {
+    return padded_bases(&p->query, p->columns, first_column, p->complement);
 }
 
 /* Plain bases: a permute looks up four columns at once. */

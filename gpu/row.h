@@ -115,7 +115,7 @@ DEVICE row_output compute_row(variant v, const costs *cost, const row_input *in,
     out.best = v.halves == 2 ? 0x80008000U : 0x80000000U;
     /* Each diagonal step is taken a column early, before its H is overwritten. */
     word_pair first = in->profile[0][0], second = in->profile[v.halves - 1][0];
-    scores next_step = scores_add(v, in->diagonal, scores_from_block(v, first, second, 0));
+    scores next_step = scores_step(v, in->diagonal, first, second, 0);
     UNROLL
     for (int k = 0; k < v.columns; k++) {
         const scores step = next_step;
@@ -125,7 +125,7 @@ DEVICE row_output compute_row(variant v, const costs *cost, const row_input *in,
                 first = in->profile[0][word];
                 second = in->profile[v.halves - 1][word];
             }
-            next_step = scores_add(v, lane->h[k], scores_from_block(v, first, second, k + 1));
+            next_step = scores_step(v, lane->h[k], first, second, k + 1);
         }
         compute_cell(v, cost, lane, k, step, !in->masked || (in->in_band >> k & 1), left,
                      &out.planes);

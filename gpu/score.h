@@ -2,6 +2,7 @@
 #ifndef GPU_SCORE_H
 #define GPU_SCORE_H
 
+#include "bounds.h"
 #include "stripe.h"
 
 DEVICE GLOBAL const gpu_run *run_of_unit(const context *c, uint32_t unit) {
@@ -67,8 +68,10 @@ DEVICE void score_unit(const context *c, variant v, const turn *t) {
     s.directions.rows = NULL;
     s.left.stride = s.right.stride = s.directions.stride =
         (int)(groups * sizeof(word_pair)) * v.pieces;
-    GLOBAL word_pair *column = (GLOBAL word_pair *)slab_at(c, t->slab, c->params->slab_bytes) +
-                               (size_t)group * (size_t)v.pieces;
+    GLOBAL word_pair *column =
+        (GLOBAL word_pair *)slab_at(c, t->slab, c->params->slab_bytes) +
+        (size_t)group * (v.lean ? c->params->slab_bytes / sizeof(word_pair) >> (5 - run->lane_bits)
+                                : (size_t)v.pieces);
     const int width = s.lanes * s.columns;
     const int stripes = stripe_count(imax(pairs[0].columns, other->columns), width);
     const int stop = chained ? t->stripe + 1 : warp_max(c, stripes);
@@ -95,6 +98,12 @@ DEVICE void score_unit(const context *c, variant v, const turn *t) {
         UNROLL
         for (int side = 0; side < v.halves; side++) {
             const lane_place place = place_in(&s, side);
+            if (v.ends == GPU_ENDS_LOCAL && c->params->flags & GPU_BOUNDED)
+                bounds_save(
+                    c, &pairs[side], &place, n[side].best.score, ends[side].score,
+                    out[side] == NULL || !works
+                        ? NULL
+                        : bounds_of(c, (uint32_t)(out[side] - CHUNK_ARRAY(c, gpu_end, ends))));
             merge_notes(c, v, &pairs[side], &place, &n[side], &ends[side]);
         }
     }
@@ -113,7 +122,7 @@ DEVICE void score_unit(const context *c, variant v, const turn *t) {
 
 DEVICE void score_units(const context *c, variant v) {
     const gpu_params *p = c->params;
-    const uint64_t room = p->scratch_bytes - (uint64_t)p->progress_words * 4;
+    const uint64_t room = scratch_room(c);
     schedule s;
     s.counter = &CHUNK_ARRAY(c, gpu_counters, counters)->next[p->launch];
     s.units = p->unit_count;

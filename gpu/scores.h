@@ -20,20 +20,14 @@ DEVICE int scores_half(variant v, scores word, int side) {
     return side == 0 ? (int)permute(word, 0, 0x9910) : (int)word >> 16;
 }
 
-/* Widens a column's byte of each pair's profile block. */
-DEVICE scores scores_from_block(variant v, word_pair first_block, word_pair second_block,
-                                int column) {
+/* The diagonal step: adds a column's byte of each pair's profile block. */
+DEVICE scores scores_step(variant v, scores h, word_pair first_block, word_pair second_block,
+                          int column) {
     const uint32_t first = column & 4 ? first_block.y : first_block.x,
                    second = column & 4 ? second_block.y : second_block.x;
-    const int index = column & 3;
-    const uint32_t each_nibble = 0x1111U * (uint32_t)index;
     if (v.halves == 1)
-        return (scores)(int8_t)(first >> 8 * index);
-    return permute(first, second, 0xc480U + each_nibble);
-}
-
-DEVICE scores scores_add(variant v, scores a, scores b) {
-    return v.halves == 2 ? add_16x2(a, b) : a + b;
+        return (scores)add_byte((int)h, first, column & 3);
+    return add_16x2(h, permute(first, second, 0xc480U + 0x1111U * (uint32_t)(column & 3)));
 }
 
 DEVICE scores scores_add_max(variant v, scores a, scores b, scores c) {

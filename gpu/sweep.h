@@ -45,7 +45,8 @@ DEVICE lane_place place_in(const stripe *s, int side) {
 }
 
 DEVICE GLOBAL word_pair *saved_row(const saved_column *column, int index) {
-    return (GLOBAL word_pair *)((GLOBAL uint8_t *)column->rows + (int64_t)index * column->stride);
+    return (GLOBAL word_pair *)((GLOBAL uint8_t *)column->rows +
+                                (uint64_t)(uint32_t)index * (uint32_t)column->stride);
 }
 
 DEVICE edge load_edge(variant v, const saved_column *column, int index) {
@@ -122,7 +123,7 @@ DEVICE sides sides_of(const context *c, variant v, const pair *p, const stripe *
     d.left_first = v.halves == 2 ? 1 : first_row_of(p, left);
     d.left_last = v.halves == 2 ? s->last_row : last_row_of(p, left);
     d.right_first = v.halves == 2 ? 1 : first_row_of(p, right);
-    d.right_last = v.halves == 2 ? s->last_row : last_row_of(p, right);
+    d.right_last = kept_in_register(c, v.halves == 2 ? s->last_row : last_row_of(p, right));
     d.padding = scores_splat(v, is_free ? 0 : never(c, v));
     return d;
 }
@@ -137,11 +138,10 @@ DEVICE edge left_input(variant v, const stripe *s, const sides *d, int row) {
 
 /* Bit k is set if the lane's column k is inside the band. */
 DEVICE uint32_t band_mask(const pair *p, int first_column, int row) {
-    const int from = imax(row - first_column - p->band_high, 0);
-    const int64_t to = (int64_t)row - first_column - p->band_low;
-    if (from > 31 || to < 0)
-        return 0;
-    return (0xffffffffU << from) & (to >= 31 ? 0xffffffffU : (2U << to) - 1);
+    const int diagonal = row - first_column;
+    const int from = imax(diagonal - p->band_high, 0),
+              past = imax(31 + p->band_low, diagonal) - diagonal;
+    return imax(from, past) > 31 ? 0 : 0xffffffffU << from & 0xffffffffU >> past;
 }
 
 DEVICE void note_edges(const context *c, variant v, const pair *pairs, const stripe *s,
@@ -184,7 +184,7 @@ DEVICE void sweep_rows(const context *c, variant v, const pair *pairs, const str
     const bool is_first = place.lane == 0;
     const bool saves = place.lane == s->lanes - 1 && s->right.rows != NULL;
     const bool chained = is_chained(v, s->progress);
-    const int rows = imax(s->last_row - s->first_row + 1, 0);
+    const int rows = kept_in_register(c, imax(s->last_row - s->first_row + 1, 0));
     const int steps = warp_max(c, rows > 0 ? rows + s->lanes - 1 : 0);
     const uint32_t log = c->params->target_log, letter_mask = (1U << (1U << log)) - 1;
     const int window_rows = (int)(32U >> log);

@@ -36,7 +36,7 @@ DEVICE trace_plan plan_with(variant v, GLOBAL const gpu_queue *queue, int lanes,
  * and wide ones serve few hits or little scratch. If not one hit fits, the schedule has no slabs,
  * and slab_bytes is the least that would do. */
 DEVICE trace_plan plan_queue(const context *c, variant v, GLOBAL gpu_queue *queue) {
-    const uint64_t room = c->params->scratch_bytes - (uint64_t)c->params->progress_words * 4;
+    const uint64_t room = scratch_room(c);
     trace_plan best = plan_with(v, queue, GPU_WARP, 1);
     best.schedule.slabs = best.schedule.units = best.schedule.stripes = 0;
     float best_time = 0;

@@ -1,6 +1,7 @@
 /* The C names that the kernels use, in OpenCL C 1.2. */
 typedef char int8_t;
 typedef uchar uint8_t;
+typedef ushort uint16_t;
 typedef int int32_t;
 typedef uint uint32_t;
 typedef long int64_t;
@@ -14,6 +15,7 @@ typedef ulong uint64_t;
 #define DEVICE static inline __attribute__((always_inline))
 #define GLOBAL __global
 #define LOCAL __local
+#define SELDOM(condition) (condition)
 #define NO_UNROLL _Pragma("unroll 1")
 #if GPU_WARP == 1 /* a processor, which has too few registers to gain by it */
 #define UNROLL

@@ -9,6 +9,7 @@
 #define DEVICE static __device__ __forceinline__
 #define UNROLL _Pragma("unroll")
 #define NO_UNROLL _Pragma("unroll 1")
+#define SELDOM(condition) __builtin_expect(condition, 0)
 #define ALL_LANES 0xffffffffU
 #define CAN_CHAIN true
 #define GLOBAL
@@ -107,6 +108,11 @@ DEVICE uint32_t permute(uint32_t low, uint32_t high, uint32_t selector) {
     uint32_t result;
     asm("prmt.b32 %0, %1, %2, %3;" : "=r"(result) : "r"(low), "r"(high), "r"(selector));
     return result;
+}
+
+/* Adds one of four signed bytes. A dot product does so beside the integer pipe. */
+DEVICE int32_t add_byte(int32_t value, uint32_t bytes, int index) {
+    return __dp4a((int32_t)bytes, 1 << 8 * index, value);
 }
 
 /* DPX. add_max is max(a + b, c), and the _zero forms are at least 0. */

@@ -100,6 +100,9 @@ DEVICE uint32_t permute(uint32_t low, uint32_t high, uint32_t selector) {
     return result;
 }
 
+DEVICE int32_t add_byte(int32_t value, uint32_t bytes, int index) {
+    return value + (int8_t)(bytes >> 8 * index);
+}
 DEVICE int32_t add_max_32(int32_t a, int32_t b, int32_t c) {
     return max(a + b, c);
 }

@@ -73,8 +73,12 @@ libdevice_la_SOURCES = \
 	plugin/device/shuttle.c \
 	plugin/device/shuttle.h \
 	plugin/device/slice.h \
+	plugin/device/spares.c \
+	plugin/device/spares.h \
 	plugin/device/timeline.c \
 	plugin/device/timeline.h \
+	plugin/device/twins.c \
+	plugin/device/uncached.h \
 	plugin/device/volume.c \
 	plugin/device/volume.h
 
@@ -155,6 +159,8 @@ kernel_bodies = \
 	gpu/row.h \
 	gpu/ends.h \
 	gpu/chain.h \
+	gpu/bounds.h \
+	gpu/window.h \
 	gpu/sweep.h \
 	gpu/lean.h \
 	gpu/stripe.h \
@@ -162,6 +168,7 @@ kernel_bodies = \
 	gpu/rank.h \
 	gpu/filter.h \
 	gpu/path.h \
+	gpu/band.h \
 	gpu/trace_plan.h \
 	gpu/trace.h \
 	gpu/kernels.h

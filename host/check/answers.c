@@ -36,6 +36,38 @@ static bool long_batches(exam *e, const test *self) {
     return true;
 }
 
+/* The last batch is larger than a processor's cache. */
+static bool equal_lengths(exam *e, const test *self) {
+    const recipe many = {.jobs = 70000,
+                         .longest_query = 6,
+                         .longest_target = 100,
+                         .is_long = true,
+                         .has_twins = true};
+    for (int round = 0; round <= 2 * ROUNDS * e->effort; round++) {
+        const bool is_last = round == 2 * ROUNDS * e->effort;
+        g_autoptr(trial) t =
+            exam_trial(e, is_last ? many : self->recipe,
+                       is_last ? ~(uint64_t)ALNPLUG_HAS_LOCAL : ALNPLUG_HAS_SEARCH);
+        PASSES(exam_try(e, t));
+    }
+    return true;
+}
+
+/* Alike sequences, whose paths a plugin may look for near one diagonal. */
+static bool gapped_paths(exam *e, const test *self) {
+    for (int round = 0; round < 2 * ROUNDS * e->effort; round++) {
+        recipe r = self->recipe;
+        r.always |= round % 2 == 0 ? e->description.features & ALNPLUG_HAS_LOCAL : 0;
+        r.jobs >>= round % 3 * 2;
+        r.longest_query <<= round % 3;
+        r.longest_target <<= round % 3;
+        g_autoptr(trial) t =
+            exam_trial(e, r, ALNPLUG_HAS_MATRIX | ALNPLUG_HAS_QUALITIES | ALNPLUG_HAS_SEARCH);
+        PASSES(exam_try(e, t));
+    }
+    return true;
+}
+
 /* Scores on both sides of each limit of narrow arithmetic, for every mode. */
 static bool score_limits(exam *e, const test *self) {
     static const int limits[] = {127, 255, 1023, 2047, 16383, 32767, 65535};
@@ -72,6 +104,16 @@ const test answer_tests[] = {
     {"coded-pools", random_batches, SHORT(ALNPLUG_HAS_CODED_POOLS)},
     {"sequence-flags", random_batches, SHORT(ALNPLUG_HAS_SEQUENCE_FLAGS)},
     {"score-limits", score_limits, {.jobs = 24, .is_long = true}},
+    {"equal-lengths",
+     equal_lengths,
+     {.jobs = 60, .longest_query = 70, .longest_target = 90, .has_twins = true}},
+    {"gapped-paths",
+     gapped_paths,
+     {.always = ALNPLUG_HAS_CIGAR,
+      .jobs = 80,
+      .longest_query = 160,
+      .longest_target = 180,
+      .is_long = true}},
     {"middle-lengths", random_batches, {.jobs = 5, .longest_query = 1400, .longest_target = 1400}},
     {"long-pairs",
      long_batches,

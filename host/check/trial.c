@@ -82,9 +82,8 @@ static void append_any(maker *m, GString *to, int length) {
 }
 
 /* Part of the target with edits, among them long gaps, and often a tail of something else. */
-static void make_query(maker *m) {
-    const int length = any_length(m, m->recipe->longest_query),
-              rarity = 3 << rng_between(&m->random, m->recipe->is_long ? 2 : 0, 6);
+static void make_query(maker *m, int length) {
+    const int rarity = 3 << rng_between(&m->random, m->recipe->is_long ? 2 : 0, 6);
     const int related = rng_one_in(&m->random, 3)
                             ? rng_between(&m->random, m->recipe->is_long ? length / 2 : 0, length)
                             : length;
@@ -137,7 +136,7 @@ static alnplug_sequence add_target(maker *m) {
 static alnplug_align_job any_job(maker *m) {
     const trial *t = m->trial;
     rng *random = &m->random;
-    make_query(m);
+    make_query(m, any_length(m, m->recipe->longest_query));
     alnplug_align_job job = {
         .query = trial_pool_add(&m->trial->queries, random, m->query, any_flags(m))};
     if (t->features & ALNPLUG_HAS_BAND && !rng_one_in(random, 8)) {
@@ -165,14 +164,42 @@ static alnplug_align_job any_job(maker *m) {
     return job;
 }
 
-static void make_align_jobs(maker *m) {
+static void make_align_jobs(maker *m, int count) {
     alnplug_sequence target = {0, 0, 0};
-    for (int i = 0; i < m->recipe->jobs; i++) {
+    for (int i = 0; i < count; i++) {
         if (i == 0 || !rng_one_in(&m->random, 8))
             target = add_target(m);
         alnplug_align_job job = any_job(m);
         job.target = target;
         g_array_append_val(m->trial->jobs, job);
+    }
+}
+
+static void make_twin_jobs(maker *m) {
+    trial *t = m->trial;
+    rng *random = &m->random;
+    make_align_jobs(m, 1);
+    const alnplug_align_job first = g_array_index(t->jobs, alnplug_align_job, 0);
+    const int odd = rng_between(random, 1, 2 * m->recipe->jobs);
+    for (int i = 1; i < m->recipe->jobs; i++) {
+        if (i == odd) {
+            make_align_jobs(m, 1);
+            continue;
+        }
+        alnplug_align_job job = first;
+        append_any(m, g_string_truncate(m->target, 0), (int)first.target.length);
+        make_query(m, (int)first.query.length);
+        job.query = trial_pool_add(&t->queries, NULL, m->query, first.query.flags);
+        job.target = trial_pool_add(&t->targets, NULL, m->target, first.target.flags);
+        g_array_append_val(t->jobs, job);
+    }
+    alnplug_align_job *jobs = (alnplug_align_job *)t->jobs->data;
+    for (int i = 0; i < 3; i++) { /* offsets need not rise */
+        const int one = rng_between(random, 0, MIN(m->recipe->jobs - 1, 3)),
+                  other = rng_between(random, 0, MIN(m->recipe->jobs - 1, 500));
+        const alnplug_align_job kept = jobs[one];
+        jobs[one] = jobs[other];
+        jobs[other] = kept;
     }
 }
 
@@ -230,8 +257,10 @@ trial *trial_new(uint64_t seed, const recipe *r) {
     trial_pool_begin(&t->targets, &m.random, t->features);
     if (is_search)
         make_search_jobs(&m);
+    else if (r->has_twins)
+        make_twin_jobs(&m);
     else
-        make_align_jobs(&m);
+        make_align_jobs(&m, r->jobs);
     trial_pool_finish(&t->queries, &m.random, t->features & ALNPLUG_HAS_QUALITIES);
     trial_pool_finish(&t->targets, &m.random, false);
     t->batch = (alnplug_batch){.size = sizeof t->batch,

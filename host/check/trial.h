@@ -15,6 +15,7 @@ typedef struct recipe {
     int jobs;
     int longest_query, longest_target;
     bool is_long;    /* lengths are near the longest, sequences alike and scores moderate */
+    bool has_twins;  /* align jobs differ only in their offsets, but for at most one */
     int exact_match; /* not 0: queries are copies, and the scoring is BWA's times this */
 } recipe;
 

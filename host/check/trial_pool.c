@@ -26,10 +26,11 @@ static char complement(char letter) {
     return (char)(found != NULL ? to[found - from] : letter);
 }
 
-/* Stores the letters so that the flags turn them back. */
+/* Stores the letters so that the flags turn them back. With `random`, filler may come first. */
 alnplug_sequence trial_pool_add(trial_pool *p, rng *random, const GString *letters,
                                 uint32_t flags) {
-    for (int filler = rng_one_in(random, 3) ? rng_between(random, 1, 9) : 0; filler > 0; filler--)
+    for (int filler = random != NULL && rng_one_in(random, 3) ? rng_between(random, 1, 9) : 0;
+         filler > 0; filler--)
         g_string_append_c(p->text, p->choices[rng_between(random, 0, 7)]);
     const alnplug_sequence s = {p->text->len, (uint32_t)letters->len, flags};
     for (size_t i = 0; i < letters->len; i++) {

@@ -54,11 +54,7 @@ static void stop(void *state) {
     registry_clear(&p->pools);
     for (int i = 0; i < p->pools.card_count; i++)
         card_close(&p->cards[i]);
-    while (p->spare_slices != NULL) {
-        slice *s = p->spare_slices;
-        p->spare_slices = s->next;
-        free(s);
-    }
+    spares_free(&p->spares);
     pthread_mutex_destroy(&p->pools.lock);
     pthread_mutex_destroy(&p->lock);
     free(p);
@@ -79,8 +75,8 @@ static bool is_brief(const request *r) {
         return false;
     uint64_t symbols = 0;
     for (uint64_t i = 0; i < r->job_count; i++) {
-        const alnplug_sequence *sides = (const alnplug_sequence *)(r->jobs + i * r->job_stride);
-        symbols += (uint64_t)sides[0].length + sides[1].length;
+        const alnplug_align_job *j = (const alnplug_align_job *)(r->jobs + i * r->job_stride);
+        symbols += (uint64_t)j->query.length + j->target.length;
     }
     return symbols <= BRIEF_SYMBOLS;
 }

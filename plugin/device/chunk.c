@@ -6,6 +6,11 @@
 
 #include <string.h>
 
+/* A batch's first chunks close early, so that the device starts soon. Each has four times the cells
+ * of the one before. */
+#define EARLY_CHUNKS 2
+#define EARLY_CELLS_PER_WARP 5e6
+
 static int64_t chunk_weight(const batch *b, const load *l) {
     return b->table_bytes + (int64_t)sizeof(gpu_counters) + load_weight(b, l);
 }
@@ -27,6 +32,9 @@ alnplug_status chunk_open(chunk *c, const batch *b, const slice *first, uint64_t
 }
 
 bool chunk_add(chunk *c, slice *s) {
+    if (c->part < EARLY_CHUNKS &&
+        c->load.cells > EARLY_CELLS_PER_WARP * c->card->info.warps * (1 << 2 * c->part))
+        return false;
     load sum = c->load;
     load_add(&sum, &s->load);
     if (chunk_weight(c->batch, &sum) > (int64_t)c->host.bytes)

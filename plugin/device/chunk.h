@@ -1,7 +1,7 @@
 /* Slices of one batch that go to the device together, with the stream and the buffers that carry
  * them. Chunks are reused. One buffer has the same layout in pinned memory and on the device:
  *
- *     table, jobs, runs, counters | hits, extensions | ends, winners, queues | ... | streams
+ *     table, jobs, runs, counters | hits, extensions | ends, winners, bounds, queues | | streams
  *
  * The first part and the last are copied in. The counters and the second part are copied out. */
 #ifndef DEVICE_CHUNK_H

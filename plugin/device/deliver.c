@@ -1,6 +1,8 @@
 /* Turning the device's hits into the host's. */
 #include "slice.h"
 
+#include "common/util.h"
+
 #define PREFETCH_HITS 32
 
 /* Writes in place, since reading back a struct just written field by field is slow. */
@@ -82,6 +84,8 @@ void slice_deliver(const slice *s, const batch *b, const results *from) {
                               (size_t)s->places[min64(i + PREFETCH_HITS, s->load.jobs - 1)];
         const uint64_t index = s->begin + s->origins[i];
         __builtin_prefetch(&from->hits[coming * b->params.hits_per_job]);
+        const int64_t later = min64((int64_t)index + PREFETCH_HITS, (int64_t)s->end - 1);
+        __builtin_prefetch(r->hits + (uint64_t)later * r->top * r->hit_stride, 1);
         if (!batch_is_first_round(b)) {
             merge_hits(b, from, number, index);
             continue;

@@ -32,6 +32,8 @@ static void lay_out(chunk *c) {
     p->job_count = (uint32_t)c->load.jobs;
     if (r->is_search || c->load.candidates > c->load.jobs)
         p->flags |= GPU_RANKED;
+    else if (batch_has_bounds(c->batch))
+        p->flags |= GPU_BOUNDED;
     uint32_t offset = c->batch->table_bytes;
     p->jobs = take(&offset, c->load.jobs, sizeof(gpu_job));
     p->runs = take(&offset, c->load.runs, sizeof(gpu_run));
@@ -40,6 +42,8 @@ static void lay_out(chunk *c) {
     p->extensions = take(&offset, r->mode == ALNPLUG_EXTEND ? hit_count(c) : 0, sizeof(gpu_end));
     p->ends = take(&offset, c->load.candidates, sizeof(gpu_end));
     p->winners = take(&offset, hit_count(c), sizeof(uint32_t));
+    p->bounds =
+        take(&offset, p->flags & GPU_BOUNDED ? c->load.jobs : 0, GPU_BOUNDS * sizeof(uint16_t));
     p->queues = offset;
     memcpy(c->host.host, c->batch->table, c->batch->table_bytes);
     memset(c->host.host + p->counters, 0, sizeof(gpu_counters));
@@ -188,17 +192,20 @@ static alnplug_status trace(chunk *c, alnplug_message *message) {
                         .params = &p},
         message));
     p.profile_stride = profile_stride(c->card, GPU_TRACE_COLUMNS);
+    p.launch = batch_has_windows(c->batch) ? 0 : GPU_WINDOWS;
     for (; r->wants_cigar && p.launch < GPU_QUEUES; p.launch++) {
-        const int64_t warps = hit_count(c) * (p.progress_words > 0 ? c->card->info.warps : 1);
-        TRY(clear_progress(c, &p, message));
+        const bool may_chain = p.progress_words > 0 && p.launch >= GPU_WINDOWS;
+        const int64_t warps = hit_count(c) * (may_chain ? c->card->info.warps : 1);
+        if (may_chain)
+            TRY(clear_progress(c, &p, message));
         TRY(run_kernel(
             c,
-            (device_launch){.kernel = trace_kernel(r),
+            (device_launch){.kernel = trace_kernel(r, p.launch),
                             .most_warps = (uint32_t)min64(warps, UINT32_MAX),
                             .shared_bytes = profile_bytes(r, c->card, 1, GPU_TRACE_COLUMNS),
                             .params = &p},
             message));
-        if (c->load.most_traced_cells <= GPU_QUEUE_CELLS(p.launch))
+        if (p.launch >= GPU_WINDOWS && c->load.most_traced_cells <= GPU_QUEUE_CELLS(p.launch))
             break;
     }
     return ALNPLUG_OK;

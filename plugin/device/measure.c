@@ -4,11 +4,14 @@
 
 #include <string.h>
 
+#define PREFETCH_JOBS 48
+
 int64_t load_weight(const batch *b, const load *l) {
     const request *r = b->request;
     const size_t per_hit = sizeof(gpu_hit) + sizeof(uint32_t) +
                            (r->mode == ALNPLUG_EXTEND ? sizeof(gpu_end) : 0) +
-                           (r->wants_cigar ? GPU_QUEUES * sizeof(uint32_t) : 0);
+                           (r->wants_cigar ? GPU_QUEUES * sizeof(uint32_t) : 0) +
+                           (batch_has_bounds(b) ? GPU_BOUNDS * sizeof(uint16_t) : 0);
     return l->jobs * (int64_t)(sizeof(gpu_job) + per_hit * b->params.hits_per_job) +
            l->runs * (int64_t)sizeof(gpu_run) + l->candidates * (int64_t)sizeof(gpu_end) +
            l->stream_bytes;
@@ -35,6 +38,22 @@ cut item_cut(const batch *b, const gpu_job *j) {
         return NO_CUT;
     return cut_choose(b->request, b->card, j->query_length,
                       (double)j->target_length * (double)b->request->job_count);
+}
+
+/* Returns the bytes that the sequence takes on its own. */
+static int64_t extent_add(extent *e, const packer *p, uint64_t offset, uint64_t length) {
+    const int64_t bytes = (int64_t)pack_bytes(p, offset, length);
+    e->begin = offset < e->begin ? offset : e->begin;
+    e->end = offset + length > e->end ? offset + length : e->end;
+    e->bytes += bytes;
+    return bytes;
+}
+
+bool extent_settle(extent *e, const packer *p) {
+    const int64_t whole = e->bytes > 0 ? (int64_t)pack_bytes(p, e->begin, e->end - e->begin) : 0;
+    e->is_whole = whole > 0 && whole <= e->bytes + e->bytes / 16;
+    e->bytes = e->is_whole ? whole : e->bytes;
+    return e->is_whole;
 }
 
 static void describe_item(const job *j, item *it) {
@@ -74,16 +93,16 @@ static int64_t add_align_target(slice *s, const batch *b, item *it) {
         s->load.stream_bytes += it->pieces * (int64_t)sizeof(gpu_piece);
     }
     if (b->resident_targets == NULL && !item_repeats_target(s, it))
-        s->load.stream_bytes +=
-            (int64_t)pack_bytes(&b->targets, it->device.target, (uint64_t)it->device.target_length);
+        s->load.stream_bytes += extent_add(&s->targets, &b->targets, it->device.target,
+                                           (uint64_t)it->device.target_length);
     return it->rows;
 }
 
 static void add_job(slice *s, const batch *b, const job *j, uint64_t index) {
     load *l = &s->load;
-    item *it = &s->items[l->jobs];
+    item *it = &s->desk->items[l->jobs];
     describe_item(j, it);
-    it->index = (uint16_t)(index - s->begin);
+    s->origins[l->jobs] = (uint16_t)(index - s->begin);
     const int64_t rows =
         b->request->is_search ? add_search_targets(b, j, it) : add_align_target(s, b, it);
     if (it->pieces == 0) {
@@ -91,15 +110,16 @@ static void add_job(slice *s, const batch *b, const job *j, uint64_t index) {
             hits_fill(b->request, index, 0, ALNPLUG_NO_HIT);
         return;
     }
-    const size_t query_bytes =
-        b->resident_queries != NULL ? 0 : pack_bytes(&b->queries, j->query.offset, j->query.length);
+    const int64_t query_bytes =
+        b->resident_queries != NULL
+            ? 0
+            : extent_add(&s->queries, &b->queries, j->query.offset, j->query.length);
     const int64_t candidates =
         (int64_t)it->pieces * (it->device.flags & GPU_JOB_BOTH_STRANDS ? 2 : 1);
     it->device.first_end = (uint32_t)l->candidates;
-    s->query_bytes += query_bytes;
     const load one = {.jobs = 1,
                       .candidates = candidates,
-                      .stream_bytes = (int64_t)query_bytes,
+                      .stream_bytes = query_bytes,
                       .query_symbols = j->query.length,
                       .longest_query = j->query.length,
                       .most_traced_cells = j->query.length * job_width(j),
@@ -113,50 +133,59 @@ static void add_job(slice *s, const batch *b, const job *j, uint64_t index) {
  * the first job that it leaves. */
 static uint64_t add_like_jobs(slice *s, const batch *b, uint64_t model_index, int64_t room) {
     const request *r = b->request;
-    const alnplug_align_job *model = (const alnplug_align_job *)r->jobs + model_index,
-                            *j = model + 1, *end = (const alnplug_align_job *)r->jobs + s->end;
-    const item *first = &s->items[s->load.jobs - 1];
-    const int64_t band = (int64_t)first->device.band_high - first->device.band_low + 1,
+    const alnplug_align_job *jobs = (const alnplug_align_job *)r->jobs, model = jobs[model_index];
+    const item first = s->desk->items[s->load.jobs - 1];
+    const int64_t band = (int64_t)first.device.band_high - first.device.band_low + 1,
                   per_job = load_weight(b, &(load){.jobs = 1, .candidates = 1});
     const size_t tail = offsetof(alnplug_align_job, flags);
-    int64_t query_bytes = 0, target_bytes = 0, symbols = 0, most_cells = 0, cells = 0;
-    item *it = &s->items[s->load.jobs];
-    for (; j < end && (j - model) * per_job + query_bytes + target_bytes < room; j++, it++) {
+    const uint64_t end = s->end;
+    extent queries = s->queries, targets = s->targets;
+    alnplug_sequence last_target = model.target;
+    int64_t count = 0, bytes = 0, symbols = 0, most_cells = 0, cells = 0;
+    item *items = &s->desk->items[s->load.jobs];
+    uint16_t *origins = &s->origins[s->load.jobs];
+    uint64_t index = model_index + 1;
+    for (; index < end && (count + 1) * per_job + bytes < room; index++, count++) {
+        const alnplug_align_job *j = &jobs[index];
+        __builtin_prefetch(index + PREFETCH_JOBS < end ? j + PREFETCH_JOBS : j);
+        __builtin_prefetch(&items[index + PREFETCH_JOBS < end ? count + PREFETCH_JOBS : 0], 1);
         const alnplug_sequence query = j->query, target = j->target;
         if (query.length > s->like_query || target.length > s->like_target ||
-            query.flags != model->query.flags || target.flags != model->target.flags ||
-            memcmp(&j->flags, &model->flags, sizeof *j - tail) != 0 ||
+            query.flags != model.query.flags || target.flags != model.target.flags ||
+            memcmp(&j->flags, &model.flags, sizeof *j - tail) != 0 ||
             !pool_holds(&r->queries, query) || !pool_holds(&r->targets, target) ||
             may_cut(query.length, target.length))
             break;
-        *it = *first;
+        item *it = &items[count];
+        *it = first;
         it->device.query = query.offset;
         it->device.target = target.offset;
         it->device.query_length = (int32_t)query.length;
         it->rows = it->device.target_length = (int32_t)target.length;
-        it->device.first_end += (uint32_t)(j - model);
-        it->index += (uint16_t)(j - model);
+        it->device.first_end += (uint32_t)count + 1;
+        origins[count] = (uint16_t)(index - s->begin);
         if (b->resident_queries == NULL)
-            query_bytes += (int64_t)pack_bytes(&b->queries, query.offset, query.length);
-        if (b->resident_targets == NULL && !item_repeats_target(s, it))
-            target_bytes += (int64_t)pack_bytes(&b->targets, target.offset, target.length);
+            bytes += extent_add(&queries, &b->queries, query.offset, query.length);
+        if (b->resident_targets == NULL &&
+            (target.offset != last_target.offset || target.length != last_target.length))
+            bytes += extent_add(&targets, &b->targets, target.offset, target.length);
+        last_target = target;
         const int64_t width = min64(band, target.length);
         symbols += query.length;
         most_cells = max64(most_cells, query.length * width);
         cells += (query.length + 1L) * (width + 1);
     }
-    const int64_t count = j - model - 1;
-    s->query_bytes += (size_t)query_bytes;
-    load_add(&s->load, &(load){count, 0, count, query_bytes + target_bytes, symbols, 0, most_cells,
-                               (double)cells});
-    return model_index + 1 + (uint64_t)count;
+    s->queries = queries;
+    s->targets = targets;
+    load_add(&s->load, &(load){count, 0, count, bytes, symbols, 0, most_cells, (double)cells});
+    return index;
 }
 
 /* Widens the lengths that need no check, if a job like this one would pass with both. */
 static bool is_model(slice *s, const batch *b, job j) {
     const request *r = b->request;
     if (r->is_search || r->job_stride != sizeof(alnplug_align_job) ||
-        s->items[s->load.jobs - 1].pieces != 1)
+        s->desk->items[s->load.jobs - 1].pieces != 1)
         return false;
     const uint32_t query = j.query.length, target = j.target.length;
     j.query.length = s->like_query = (uint32_t)max64(s->like_query, query);
@@ -170,8 +199,10 @@ static bool is_model(slice *s, const batch *b, job j) {
 
 void slice_measure(slice *s, const batch *b) {
     const int64_t limit = b->card->budget.chunk / SLICES_PER_CHUNK;
-    s->load = (load){.stream_bytes = 2 * (int64_t)(PACK_GUARD + PACK_SLACK)};
-    s->piece_bytes = s->query_bytes = s->like_query = s->like_target = 0;
+    s->load = (load){.stream_bytes = 2 * (int64_t)STREAM_MARGIN};
+    s->piece_bytes = s->like_query = s->like_target = 0;
+    s->are_twins = false;
+    s->queries = s->targets = (extent){.begin = UINT64_MAX};
     uint64_t index = s->begin;
     do {
         job j;
@@ -180,10 +211,18 @@ void slice_measure(slice *s, const batch *b) {
             add_job(s, b, &j, index);
         else if (batch_is_first_round(b))
             task_refuse(b->task, index, status);
-        index = status == ALNPLUG_OK && is_model(s, b, j)
-                    ? add_like_jobs(s, b, index, limit - load_weight(b, &s->load))
-                    : index + 1;
+        if (status != ALNPLUG_OK || !is_model(s, b, j)) {
+            index++;
+        } else if (index == s->begin && twins_measure(s, b, limit)) {
+            index = s->end;
+        } else {
+            index = add_like_jobs(s, b, index, limit - load_weight(b, &s->load));
+        }
     } while (index < s->end && load_weight(b, &s->load) < limit);
     s->end = index;
-    s->load.stream_bytes = round_up(s->load.stream_bytes, sizeof(gpu_piece));
+    extent_settle(&s->queries, &b->queries);
+    extent_settle(&s->targets, &b->targets);
+    s->load.stream_bytes = round_up((int64_t)s->piece_bytes + 2 * (int64_t)STREAM_MARGIN +
+                                        s->queries.bytes + s->targets.bytes,
+                                    sizeof(gpu_piece));
 }

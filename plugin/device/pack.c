@@ -1,5 +1,7 @@
 #include "pack.h"
 
+#include "common/util.h"
+
 #include <string.h>
 
 #define VECTOR 32
@@ -15,10 +17,13 @@ void packer_init(packer *p, const pool *source, const scheme *qualities) {
     p->by_byte = p->log == 2 && source->bits < 8;
     p->vectors = NULL;
     for (unsigned byte = 0; p->by_byte && byte < 256; byte++) {
-        p->nibbles[byte] = 0;
+        p->by_value[byte] = 0;
         for (int k = 0; k < 8 / source->bits; k++)
-            p->nibbles[byte] |= (uint16_t)(pool_letter_in(source, byte, k) << 4 * k);
+            p->by_value[byte] |= (uint16_t)(pool_letter_in(source, byte, k) << 4 * k);
     }
+    for (int byte = 0; qualities != NULL && byte < 256; byte++)
+        p->by_value[byte] =
+            (uint16_t)(8 * clamp64(byte - source->quality_offset, 0, qualities->levels - 1));
     if (p->log != 2 || p->by_byte)
         return;
     const bool ascii = source->encoding == ALNPLUG_ASCII;
@@ -46,21 +51,29 @@ static void pack_with_vectors(const packer *p, uint64_t offset, uint64_t length,
 static void pack_by_byte(const packer *p, uint64_t offset, uint64_t length, uint8_t *out) {
     const uint64_t per_byte = 8 / (uint64_t)p->pool->bits;
     for (uint64_t i = offset / per_byte, last = (offset + length - 1) / per_byte; i <= last; i++) {
-        memcpy(out, &p->nibbles[p->pool->data[i]], sizeof *p->nibbles);
+        memcpy(out, &p->by_value[p->pool->data[i]], sizeof *p->by_value);
         out += per_byte / 2;
     }
     memset(out, 0, 4);
+}
+
+static void pack_with_qualities(const packer *p, uint64_t offset, uint64_t length,
+                                uint8_t *restrict out) {
+    const pool *source = p->pool;
+    for (uint64_t i = 0; i < length; i++) {
+        const uint16_t symbol = (uint16_t)(p->by_value[source->qualities[offset + i]] +
+                                           pool_letter(source, offset + i));
+        memcpy(out + 2 * i, &symbol, 2);
+    }
+    memset(out + 2 * length, 0, 2);
 }
 
 static void pack_by_symbol(const packer *p, uint64_t offset, uint64_t length, uint8_t *out) {
     const uint64_t per_word = 32U >> p->log;
     for (uint64_t i = 0; i < length; i += per_word, out += 4) {
         uint32_t word = 0;
-        for (uint64_t k = 0; k < per_word && i + k < length; k++) {
-            const int level =
-                p->qualities != NULL ? pool_level(p->pool, p->qualities, offset + i + k) : 0;
-            word |= (uint32_t)(level * 8 + pool_letter(p->pool, offset + i + k)) << (k << p->log);
-        }
+        for (uint64_t k = 0; k < per_word && i + k < length; k++)
+            word |= (uint32_t)pool_letter(p->pool, offset + i + k) << (k << p->log);
         memcpy(out, &word, 4);
     }
 }
@@ -70,7 +83,9 @@ uint64_t pack(const packer *p, uint64_t offset, uint64_t length, uint8_t *out, s
         pack_with_vectors(p, offset, length, out);
     else if (length > 0 && p->by_byte)
         pack_by_byte(p, offset, length, out);
+    else if (length > 0 && p->qualities != NULL)
+        pack_with_qualities(p, offset, length, out);
     else
         pack_by_symbol(p, offset, length, out);
-    return ((uint64_t)at * 8 >> p->log) + pack_lead(p, offset);
+    return pack_place(p, offset, at);
 }

@@ -1,5 +1,5 @@
 /* Turning the host's symbols into the device's streams: 4 bits for a base, 8 for a matrix's letter,
- * and 16 for a base with its quality. Each sequence starts in a word of its own. */
+ * and 16 for a base with its quality. */
 #ifndef DEVICE_PACK_H
 #define DEVICE_PACK_H
 
@@ -23,8 +23,8 @@ typedef struct packer {
     const scheme *qualities; /* or NULL */
     uint32_t log;            /* a symbol has 1 << log bits */
     pack_vectors *vectors;   /* or NULL */
-    bool by_byte;            /* a packed pool, translated through `nibbles` */
-    uint16_t nibbles[256];
+    bool by_byte;            /* a packed pool, translated through `by_value` */
+    uint16_t by_value[256];  /* a byte's bases, or with qualities its level's first symbol */
 } packer;
 
 /* `qualities` is the scheme if its quality levels go with the symbols, and otherwise NULL. */
@@ -39,8 +39,12 @@ static inline size_t pack_bytes(const packer *p, uint64_t offset, uint64_t lengt
     return length == 0 ? 0 : (((pack_lead(p, offset) + length) << p->log) + 31) / 32 * 4;
 }
 
-/* Writes pack_bytes(), and may spoil PACK_SLACK more. Returns the place of the first symbol, given
- * that `out` is `at` bytes into its stream. */
+/* The place of a sequence's first symbol, if it is packed `at` bytes into its stream. */
+static inline uint64_t pack_place(const packer *p, uint64_t offset, size_t at) {
+    return ((uint64_t)at * 8 >> p->log) + pack_lead(p, offset);
+}
+
+/* Writes pack_bytes(), and may spoil PACK_SLACK more. Returns pack_place(). */
 uint64_t pack(const packer *p, uint64_t offset, uint64_t length, uint8_t *out, size_t at);
 
 /* A sequence's start for the device, given the place of its first symbol in the pool's order. */

@@ -2,6 +2,8 @@
  * gives the only letter that a character can be, and another gives that letter's base. */
 #include "pack.h"
 
+#include "uncached.h"
+
 #define N LETTER_N
 #define LETTERS                                                                                    \
     0xff, 'A', 0xff, 'C', 'T', 'U', 0xff, 'G', 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff
@@ -11,42 +13,71 @@
 #if defined(__x86_64__)
 #include <immintrin.h>
 
+#define LONG_RUN 8192  /* vectors */
+#define READ_AHEAD 128 /* likewise */
 #define AVX2 __attribute__((target("avx2")))
 
 AVX2 static inline __m256i both_halves(const uint8_t *table) {
     return _mm256_broadcastsi128_si256(_mm_loadu_si128((const __m128i *)table));
 }
 
-AVX2 static inline void store_nibbles(__m256i bases, uint8_t *out) {
-    const __m256i pairs = _mm256_maddubs_epi16(bases, _mm256_set1_epi16(0x1001));
-    _mm_storeu_si128((__m128i *)out, _mm_packus_epi16(_mm256_castsi256_si128(pairs),
-                                                      _mm256_extracti128_si256(pairs, 1)));
+/* These give each base XOR N, so that a look-up's zero is N. */
+AVX2 static inline __m256i ascii_bases(__m256i text, __m256i table) {
+    static const uint8_t letters[] = {LETTERS};
+    const __m256i upper = _mm256_and_si256(text, _mm256_set1_epi8((char)UPPER_CASE));
+    const __m256i known = _mm256_cmpeq_epi8(upper, _mm256_shuffle_epi8(both_halves(letters), text));
+    return _mm256_and_si256(_mm256_shuffle_epi8(table, text), known);
+}
+
+AVX2 static inline __m256i coded_bases(__m256i codes, __m256i table) {
+    return _mm256_shuffle_epi8(table, _mm256_adds_epu8(codes, _mm256_set1_epi8(0x70)));
+}
+
+/* Two in the low byte of each 16 bits. */
+AVX2 static inline __m256i load_pairs(const uint8_t *in, bool ascii, __m256i table) {
+    const __m256i bytes = _mm256_loadu_si256((const __m256i *)in);
+    return _mm256_maddubs_epi16(ascii ? ascii_bases(bytes, table) : coded_bases(bytes, table),
+                                _mm256_set1_epi16(0x1001));
+}
+
+AVX2 static inline __m256i join_pairs(__m256i first, __m256i second) {
+    return _mm256_xor_si256(_mm256_permute4x64_epi64(_mm256_packus_epi16(first, second), 0xd8),
+                            _mm256_set1_epi8(N * 0x11));
+}
+
+/* A long run is fetched a page ahead, where the processor's own prefetching stops, and is written
+ * past the cache. */
+AVX2 static inline __attribute__((always_inline)) void
+pack_run(const uint8_t *in, size_t count, uint8_t *out, const uint8_t *bases, bool ascii) {
+    const __m256i table = _mm256_xor_si256(both_halves(bases), _mm256_set1_epi8(N));
+    size_t i = 0;
+    if (count >= LONG_RUN && (uintptr_t)out % CACHE_LINE == 0) {
+        for (; i + READ_AHEAD < count; i += 2) {
+            __builtin_prefetch(in + 32 * (i + READ_AHEAD), 0, 2);
+            _mm256_stream_si256((__m256i *)(out + 16 * i),
+                                join_pairs(load_pairs(in + 32 * i, ascii, table),
+                                           load_pairs(in + 32 * i + 32, ascii, table)));
+        }
+        uncached_finish();
+    }
+    for (; i + 2 <= count; i += 2)
+        _mm256_storeu_si256((__m256i *)(out + 16 * i),
+                            join_pairs(load_pairs(in + 32 * i, ascii, table),
+                                       load_pairs(in + 32 * i + 32, ascii, table)));
+    if (i < count) {
+        const __m256i last = load_pairs(in + 32 * i, ascii, table);
+        _mm_storeu_si128((__m128i *)(out + 16 * i), _mm256_castsi256_si128(join_pairs(last, last)));
+    }
 }
 
 AVX2 static void pack_ascii(const uint8_t *in, size_t count, uint8_t *out, const uint8_t *table) {
-    static const uint8_t letters[] = {LETTERS}, bases[] = {BASES};
+    static const uint8_t bases[] = {BASES};
     (void)table;
-    for (size_t i = 0; i < count; i++) {
-        const __m256i text = _mm256_loadu_si256((const __m256i *)(in + 32 * i));
-        const __m256i upper = _mm256_and_si256(text, _mm256_set1_epi8((char)UPPER_CASE));
-        const __m256i known =
-            _mm256_cmpeq_epi8(upper, _mm256_shuffle_epi8(both_halves(letters), text));
-        store_nibbles(_mm256_blendv_epi8(_mm256_set1_epi8(N),
-                                         _mm256_shuffle_epi8(both_halves(bases), text), known),
-                      out + 16 * i);
-    }
+    pack_run(in, count, out, bases, true);
 }
 
 AVX2 static void pack_codes(const uint8_t *in, size_t count, uint8_t *out, const uint8_t *table) {
-    const __m256i bases = both_halves(table);
-    for (size_t i = 0; i < count; i++) {
-        const __m256i codes = _mm256_loadu_si256((const __m256i *)(in + 32 * i));
-        const __m256i past_15 =
-            _mm256_adds_epu8(codes, _mm256_set1_epi8(0x70)); /* in the top bit */
-        store_nibbles(
-            _mm256_blendv_epi8(_mm256_shuffle_epi8(bases, codes), _mm256_set1_epi8(N), past_15),
-            out + 16 * i);
-    }
+    pack_run(in, count, out, table, false);
 }
 
 pack_vectors *pack_vectors_for(bool ascii) {

@@ -20,24 +20,6 @@ static slice *pop(slice_list *list) {
     return s;
 }
 
-static void recycle(pipeline *p, slice *s) {
-    s->next = p->spare_slices;
-    p->spare_slices = s;
-}
-
-static slice *new_slice(pipeline *p, uint64_t begin, uint64_t end) {
-    slice *s = p->spare_slices;
-    if (s != NULL)
-        p->spare_slices = s->next;
-    else if ((s = malloc(sizeof *s)) != NULL)
-        s->memo_ticket = 0;
-    if (s != NULL) {
-        s->begin = begin;
-        s->end = end;
-    }
-    return s;
-}
-
 /* Leaves the lock for a piece of work, and tells other threads if there may be more. */
 static void leave(pipeline *p, bool wake) {
     pthread_mutex_unlock(&p->lock);
@@ -108,7 +90,7 @@ static bool try_deliver(pipeline *p, slot *s) {
     task_add_time(t, ALNPLUG_STAGE_DELIVER, began);
     enter(p, s->flow, ALNPLUG_OK, NULL);
     s->workers--;
-    recycle(p, part);
+    slice_recycle(&p->spares, part);
     return true;
 }
 
@@ -228,6 +210,7 @@ static bool try_pack(pipeline *p, flow *f) {
     slice_pack(part, &f->batch, s->chunk.host.host);
     task_add_time(f->batch.task, ALNPLUG_STAGE_PACK, began);
     enter(p, f, ALNPLUG_OK, NULL);
+    slice_leave_desk(&p->spares, part);
     s->workers--;
     return true;
 }
@@ -247,10 +230,15 @@ static bool try_plan(pipeline *p, flow *f) {
     if (s == NULL) {
         const int64_t size =
             clamp64(divide_up((int64_t)count, p->threads + 1), SMALLEST_SLICE, SLICE_JOBS);
-        s = new_slice(p, f->cursor, (uint64_t)min64((int64_t)f->cursor + size, (int64_t)count));
+        s = slice_new(&p->spares, f->cursor,
+                      (uint64_t)min64((int64_t)f->cursor + size, (int64_t)count));
         if (s == NULL)
             return fail_for_slice(f);
         f->cursor = s->end;
+    }
+    if (!slice_take_desk(&p->spares, s)) {
+        slice_recycle(&p->spares, s);
+        return fail_for_slice(f);
     }
     const uint64_t end = s->end;
     f->planners++;
@@ -263,7 +251,7 @@ static bool try_plan(pipeline *p, flow *f) {
     enter(p, f, ALNPLUG_OK, NULL);
     f->planners--;
 
-    slice *rest = s->end < end ? new_slice(p, s->end, end) : NULL;
+    slice *rest = s->end < end ? slice_new(&p->spares, s->end, end) : NULL;
     if (rest != NULL)
         push(&f->unplanned, rest);
     else if (s->end < end)
@@ -271,7 +259,7 @@ static bool try_plan(pipeline *p, flow *f) {
     if (s->load.jobs > 0)
         push(&f->planned, s);
     else
-        recycle(p, s);
+        slice_recycle(&p->spares, s);
     return true;
 }
 
@@ -281,7 +269,7 @@ static void finish(pipeline *p, flow *f) {
         link = &(*link)->next;
     *link = f->next;
     for (slice *s; (s = pop(&f->unplanned)) != NULL || (s = pop(&f->planned)) != NULL;)
-        recycle(p, s);
+        slice_recycle(&p->spares, s);
     leave(p, false);
     task *t = f->batch.task;
     alnplug_message cause;

@@ -5,6 +5,7 @@
 
 #include "chunk.h"
 #include "ferry.h"
+#include "spares.h"
 
 /* Fewer jobs take less time to plan and pack than another thread takes to wake. */
 #define SMALLEST_SLICE 1024
@@ -49,7 +50,7 @@ struct pipeline {
     int slot_count;
     flow *flows; /* oldest first */
     ferry ferry;
-    slice *spare_slices;
+    spares spares;
     uint64_t last_volume_id;
     bool is_lost;
     alnplug_message loss;

@@ -2,15 +2,21 @@
 #include "common/util.h"
 #include "slice.h"
 
+#include <stdatomic.h>
 #include <string.h>
 
 /* The share of its lanes that counts as the whole card: it is nearly busy before it is full. */
 #define BUSY_SHARE 0.75
+#define DIGITS 1024 /* of the sort */
 
-/* Rounds up to a number with this many significant bits, so that similar jobs share a key. */
-static int32_t coarsen(int64_t value, int bits) {
-    const int dropped = (int)max64(64 - __builtin_clzll((uint64_t)value | 1) - bits, 0);
-    return (int32_t)min64(value | (((int64_t)1 << dropped) - 1), INT32_MAX);
+/* Similar jobs share a shape: sizes below 2^31 count only by their two highest bits. */
+static uint64_t size_class(int64_t size) {
+    const int dropped = 62 - __builtin_clzll((uint64_t)size | 2);
+    return (uint64_t)(2 * (int64_t)dropped + (size >> dropped));
+}
+
+static int32_t largest_in_class(uint64_t class) {
+    return (int32_t)(class < 4 ? class : ((3 + class % 2) << (class / 2 - 1)) - 1);
 }
 
 static int64_t band_rows(const item *it) {
@@ -25,22 +31,28 @@ static uint32_t strands_of(const item *it) {
     return it->device.flags & GPU_JOB_BOTH_STRANDS ? 2 : 1;
 }
 
-static shape shape_of(slice *s, const batch *b, const item *it, double lanes_per_cell) {
-    const int64_t rows = band_rows(it);
-    const double share = lanes_per_cell * (double)((it->device.query_length + 1) * (rows + 1));
-    const shape_key key = {it->device.query_length | 1, coarsen(it->rows, 2), coarsen(rows, 2),
-                           coarsen((int64_t)share, 2),
-                           safe_launch(b->request, b->card, &it->device, it->rows)};
-    const size_t place =
-        ((size_t)key.columns / 2 + (size_t)key.rows * 61 + (size_t)key.share * 397) % SHAPE_MEMO;
-    const shape_key *known = &s->memo[place].key;
-    if (known->columns != key.columns || known->rows != key.rows ||
-        known->band_rows != key.band_rows || known->share != key.share ||
-        known->launch != key.launch) {
-        s->memo[place].key = key;
-        s->memo[place].shape = shape_choose(b->request, b->card, known);
-    }
-    return s->memo[place].shape;
+/* An entry of the batch's memo is one word, the key above the shape, so threads need no lock. */
+static shape shape_of(batch *b, const item *it, double lanes_per_cell) {
+    const int32_t columns = it->device.query_length | 1;
+    const int64_t band = band_rows(it);
+    const double lanes = lanes_per_cell * (double)((it->device.query_length + 1) * (band + 1));
+    const int launch = safe_launch(b->request, b->card, &it->device, it->rows);
+    const uint64_t rows = size_class(it->rows), in_band = size_class(band),
+                   share = size_class(min64((int64_t)lanes, INT32_MAX));
+    const uint64_t key =
+        (uint64_t)columns << 20 | rows << 14 | in_band << 8 | share << 2 | (uint64_t)launch;
+    _Atomic uint64_t *entry = &b->shapes[key * 0x9e3779b97f4a7c15U >> (64 - SHAPE_MEMO_BITS)];
+    const uint64_t known = atomic_load_explicit(entry, memory_order_relaxed);
+    if (known >> 12 == key)
+        return (shape){known >> 10 & 3, known >> 7 & 7, known & 127};
+    const shape s =
+        shape_choose(b->request, b->card,
+                     &(shape_key){columns, largest_in_class(rows), largest_in_class(in_band),
+                                  largest_in_class(share), launch});
+    atomic_store_explicit(entry,
+                          key << 12 | (uint64_t)(s.launch << 10 | s.lane_bits << 7 | s.columns),
+                          memory_order_relaxed);
+    return s;
 }
 
 /* A number of 14 bits that falls as `value` rises, exactly up to 1,024. */
@@ -70,32 +82,32 @@ static bool is_alike(const item *a, const item *b) {
            x->initial_score == y->initial_score;
 }
 
-/* A radix sort over those bytes of the keys that differ. */
+/* A radix sort over those bits of the keys that differ. */
 static void sort_order(slice *s, uint64_t differing) {
-    uint64_t *from = s->order, *to = s->spare;
-    for (int shift = 16; shift < 64; shift += 8) {
-        if ((differing >> shift & 0xff) == 0)
-            continue;
-        uint16_t starts[257] = {0};
+    uint64_t *from = s->desk->order, *to = s->desk->spare;
+    for (differing &= ~(uint64_t)0xffff; differing != 0;) {
+        const int shift = __builtin_ctzll(differing);
+        differing &= ~((uint64_t)(DIGITS - 1) << shift);
+        uint16_t starts[DIGITS + 1] = {0};
         for (int64_t i = 0; i < s->load.jobs; i++)
-            starts[(from[i] >> shift & 0xff) + 1]++;
-        for (int digit = 1; digit < 256; digit++)
+            starts[(from[i] >> shift) % DIGITS + 1]++;
+        for (int digit = 1; digit < DIGITS; digit++)
             starts[digit] += starts[digit - 1];
         for (int64_t i = 0; i < s->load.jobs; i++)
-            to[starts[from[i] >> shift & 0xff]++] = from[i];
+            to[starts[(from[i] >> shift) % DIGITS]++] = from[i];
         uint64_t *sorted = to;
         to = from;
         from = sorted;
     }
-    if (from != s->order)
-        memcpy(s->order, from, (size_t)s->load.jobs * sizeof *from);
+    if (from != s->desk->order)
+        memcpy(s->desk->order, from, (size_t)s->load.jobs * sizeof *from);
 }
 
 static void add_run(slice *s, const batch *b, int64_t begin, int64_t end) {
     const item *first = slice_item(s, begin);
     const int width = first->shape.columns << first->shape.lane_bits;
     int64_t columns = 0, rows = 0, saved_rows = -2;
-    for (int64_t i = begin; i < end; i++) {
+    for (int64_t i = begin; i < min64(end, slice_item_count(s)); i++) {
         const item *it = slice_item(s, i);
         columns = max64(columns, it->device.query_length);
         rows = max64(rows, band_rows(it));
@@ -119,31 +131,31 @@ static void add_run(slice *s, const batch *b, int64_t begin, int64_t end) {
         .cost = (double)(stripes * first->shape.columns) * (double)rows};
 }
 
-void slice_plan(slice *s, const batch *b) {
-    if (s->memo_ticket != b->task->ticket)
-        memset(s->memo, 0, sizeof s->memo);
-    s->memo_ticket = b->task->ticket;
-
+void slice_plan(slice *s, batch *b) {
     /* The chunk that the slice will run in is taken to be full of others like it. */
     const double in_batch = (double)b->request->job_count / (double)(s->end - s->begin);
     const double in_chunk = 1 + (double)b->card->budget.chunk / (double)load_weight(b, &s->load);
     const double lanes_per_cell = BUSY_SHARE * b->card->info.lanes * b->card->info.warps /
                                   (s->load.cells * (in_batch < in_chunk ? in_batch : in_chunk));
     uint64_t differing = 0;
-    for (int64_t i = 0; i < s->load.jobs; i++) {
-        item *it = &s->items[i];
+    for (int64_t i = 0; i < slice_item_count(s); i++) {
+        item *it = &s->desk->items[i];
         if (i > 0 && is_alike(it, it - 1)) {
             it->shape = it[-1].shape;
-            s->order[i] = s->order[i - 1] + 1;
+            s->desk->order[i] = s->desk->order[i - 1] + 1;
             continue;
         }
-        it->shape = shape_of(s, b, it, lanes_per_cell);
-        s->order[i] = sort_key(it) << 16 | (uint64_t)i;
-        differing |= s->order[i] ^ s->order[0];
+        it->shape = shape_of(b, it, lanes_per_cell);
+        s->desk->order[i] = sort_key(it) << 16 | (uint64_t)i;
+        differing |= s->desk->order[i] ^ s->desk->order[0];
+    }
+    if (s->are_twins) {
+        add_run(s, b, 0, s->load.jobs);
+        return;
     }
     sort_order(s, differing);
     for (int64_t begin = 0, i = 1; i <= s->load.jobs; i++) {
-        if (i < s->load.jobs && s->order[i] >> 39 == s->order[begin] >> 39 &&
+        if (i < s->load.jobs && s->desk->order[i] >> 39 == s->desk->order[begin] >> 39 &&
             slice_item(s, i)->pieces == slice_item(s, begin)->pieces)
             continue;
         add_run(s, b, begin, i);

@@ -47,10 +47,13 @@ gpu_kernel score_kernel(const request *r, int launch) {
     return (gpu_kernel)k;
 }
 
-gpu_kernel trace_kernel(const request *r) {
-    if (r->mode == ALNPLUG_LOCAL)
-        return r->scheme.pieces == 1 ? GPU_KERNEL_trace_local : GPU_KERNEL_trace_local2;
-    return r->scheme.pieces == 1 ? GPU_KERNEL_trace_edges : GPU_KERNEL_trace_edges2;
+gpu_kernel trace_kernel(const request *r, uint32_t queue) {
+    static const gpu_kernel by_kind[2][2][2] = {
+        {{GPU_KERNEL_band_local, GPU_KERNEL_band_local2},
+         {GPU_KERNEL_band_edges, GPU_KERNEL_band_edges2}},
+        {{GPU_KERNEL_trace_local, GPU_KERNEL_trace_local2},
+         {GPU_KERNEL_trace_edges, GPU_KERNEL_trace_edges2}}};
+    return by_kind[queue >= GPU_WINDOWS][r->mode != ALNPLUG_LOCAL][r->scheme.pieces - 1];
 }
 
 int32_t packed_never(const scheme *s) {

@@ -33,7 +33,7 @@ int safe_launch(const request *r, const card *c, const gpu_job *j, int64_t rows)
 shape shape_choose(const request *r, const card *c, const shape_key *key);
 
 gpu_kernel score_kernel(const request *r, int launch);
-gpu_kernel trace_kernel(const request *r);
+gpu_kernel trace_kernel(const request *r, uint32_t queue);
 
 /* The bytes between two letters of a profile, and those of a whole one. */
 uint32_t profile_stride(const card *c, int columns);

@@ -7,14 +7,12 @@
 
 #define SLICE_JOBS 8192
 #define SLICES_PER_CHUNK 32 /* at least, so that many threads fill one chunk */
-#define SHAPE_MEMO 1024
 
 /* A job as it is planned. The starts in `device` are offsets in the pools until it is packed. */
 typedef struct item {
     gpu_job device;
     uint32_t pieces;
-    int32_t rows;   /* of its longest piece */
-    uint16_t index; /* from the slice's first job */
+    int32_t rows; /* of its longest piece */
     uint8_t query_flags, target_flags;
     shape shape;
 } item;
@@ -36,11 +34,34 @@ typedef struct load {
     double cells;
 } load;
 
+/* Where a slice's queries, or its targets, lie in their pool. If they leave few gaps they are
+ * packed whole, as one sequence, which is much faster for short ones. */
+typedef struct extent {
+    uint64_t begin, end;
+    int64_t bytes; /* once packed */
+    bool is_whole;
+} extent;
+
+/* Packs it whole if that takes little more than `bytes`. Returns is_whole. */
+bool extent_settle(extent *e, const packer *p);
+
+/* A stream's bytes besides its symbols. */
+#define STREAM_MARGIN (PACK_GUARD + 64 + PACK_SLACK)
+
+/* What a slice needs only until it is packed. A few serve all slices, and so stay in the cache. */
+typedef struct desk {
+    struct desk *next;
+    item items[SLICE_JOBS]; /* those that go to the device, in the batch's order */
+    uint64_t order[SLICE_JOBS], spare[SLICE_JOBS]; /* a sort key, and an item in the low 16 bits */
+} desk;
+
 typedef struct slice {
     struct slice *next;
     uint64_t begin, end; /* jobs of the batch */
     load load;
-    size_t piece_bytes, query_bytes; /* the first two parts of load.stream_bytes */
+    size_t piece_bytes; /* load.stream_bytes has these, then the two extents */
+    extent queries, targets;
+    bool are_twins; /* the first item stands for all */
 
     uint32_t like_query, like_target; /* while it is measured: lengths that pass every limit */
 
@@ -48,20 +69,14 @@ typedef struct slice {
     uint32_t first_job, first_end;
     size_t stream_offset;
 
-    item items[SLICE_JOBS]; /* those that go to the device, in the batch's order */
-    uint64_t order[SLICE_JOBS], spare[SLICE_JOBS]; /* a sort key, and an item in the low 16 bits */
-    uint16_t origins[SLICE_JOBS],
-        places[SLICE_JOBS]; /* once packed: each item's `index`, and its place in the order */
+    desk *desk;
+    uint16_t origins[SLICE_JOBS]; /* each item's job, from the slice's first */
+    uint16_t places[SLICE_JOBS];  /* once packed: its place in the order */
     planned_run runs[SLICE_JOBS];
-    struct {
-        shape_key key;
-        shape shape;
-    } memo[SHAPE_MEMO];
-    alnplug_ticket memo_ticket; /* the batch that the memo is for */
 } slice;
 
 static inline const item *slice_item(const slice *s, int64_t place) {
-    return &s->items[s->order[place] & 0xffff];
+    return &s->desk->items[s->desk->order[place] & 0xffff];
 }
 
 /* The bytes of a chunk that a load takes. */
@@ -72,8 +87,19 @@ void load_add(load *sum, const load *l);
  * not go to the device get their hits here. */
 void slice_measure(slice *s, const batch *b);
 
+/* For a slice that holds its first job alone. If the jobs that follow, as far as `room` goes, are
+ * its twins, this adds them and ends the slice. */
+bool twins_measure(slice *s, const batch *b, int64_t room);
+
+/* Writes them all, given the first. */
+void twins_write(const slice *s, const batch *b, gpu_job first, gpu_job *out);
+
+static inline int64_t slice_item_count(const slice *s) {
+    return s->are_twins ? 1 : s->load.jobs;
+}
+
 /* Gives each item a shape, and sorts them into runs. */
-void slice_plan(slice *s, const batch *b);
+void slice_plan(slice *s, batch *b);
 
 /* Writes the slice to its place in a chunk's pinned buffer. */
 void slice_pack(slice *s, const batch *b, uint8_t *chunk);
@@ -93,7 +119,7 @@ cut item_cut(const batch *b, const gpu_job *j);
 
 /* Whether an align job shares the packed target of the item before it. */
 static inline bool item_repeats_target(const slice *s, const item *it) {
-    return it > s->items && it[-1].device.target == it->device.target &&
+    return it > s->desk->items && it[-1].device.target == it->device.target &&
            it[-1].device.target_length == it->device.target_length;
 }
 

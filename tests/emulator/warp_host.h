@@ -10,6 +10,7 @@
 #define DEVICE static inline
 #define UNROLL
 #define NO_UNROLL
+#define SELDOM(condition) (condition)
 #define CAN_CHAIN true
 #define GLOBAL
 #define LOCAL
@@ -151,6 +152,9 @@ DEVICE uint32_t max3_u16x2(uint32_t a, uint32_t b, uint32_t c) {
 }
 
 /* These sums must not wrap, which UBSan checks. */
+DEVICE int32_t add_byte(int32_t value, uint32_t bytes, int index) {
+    return value + (int8_t)(bytes >> 8 * index);
+}
 DEVICE int32_t add_max_32(int32_t a, int32_t b, int32_t c) {
     return a + b > c ? a + b : c;
 }
