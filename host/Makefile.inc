@@ -61,6 +61,8 @@ libcli_la_SOURCES = \
 	host/cli/cli.c \
 	host/cli/cli.h \
 	host/cli/plugins.c \
+	host/cli/team.c \
+	host/cli/team.h \
 	host/cli/align/command.c \
 	host/cli/align/partners.c \
 	host/cli/align/partners.h \

@@ -1,10 +1,13 @@
 #include "cli.h"
 
+#include "io/output.h"
+
 #include <errno.h>
 #include <htslib/hts_log.h>
 #include <locale.h>
 #include <signal.h>
 #include <stdio.h>
+#include <unistd.h>
 
 static const char *const modes[] = {"local", "global", "semiglobal", "extend"};
 
@@ -21,7 +24,8 @@ void cli_set_error(GError **error, int code, const char *format, ...) {
 void cli_say(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    char text[16384]; /* not allocated, since a finished run must not fail over its closing line */
+    (void)vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     for (char *c = text; *c != '\0'; c++)
         if (g_ascii_iscntrl(*c))
@@ -29,10 +33,34 @@ void cli_say(const char *format, ...) {
     (void)fprintf(stderr, "%s: %s\n", program_name, text);
 }
 
+/* GLib would abort. It gives up only when memory or threads have run out. */
+static void stop_for_glib(const char *domain, GLogLevelFlags level, const char *text,
+                          void *unused) {
+    if (!(level & G_LOG_LEVEL_ERROR)) {
+        g_log_default_handler(domain, level, text, unused);
+        return;
+    }
+    output_remove_draft();
+    (void)fprintf(stderr, "%s: out of memory or threads: %s\n", program_name, text);
+    _exit(EXIT_FAILED);
+}
+
+/* For its own locks it aborts without a word to the handler. */
+static void stop_for_abort(int signal_number) {
+    const bool lacks_memory = errno == ENOMEM;
+    output_remove_draft();
+    if (lacks_memory)
+        _exit(EXIT_FAILED);
+    (void)signal(signal_number, SIG_DFL);
+    (void)raise(signal_number);
+}
+
 void cli_begin(const char *program) {
     program_name = program;
     (void)setlocale(LC_CTYPE, "");
     (void)signal(SIGPIPE, SIG_IGN); /* a closed pipe is then a write error, with a message */
+    g_log_set_default_handler(stop_for_glib, NULL);
+    (void)signal(SIGABRT, stop_for_abort);
     hts_set_log_level(HTS_LOG_OFF);
 }
 

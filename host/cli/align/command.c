@@ -48,10 +48,6 @@ static bool keeps_inputs(const settings *s, GError **error) {
     return true;
 }
 
-static int threads_of(const settings *s) {
-    return s->threads > 0 ? s->threads : (int)MIN(g_get_num_processors(), 16);
-}
-
 static int reader_flags_of(const settings *s) {
     return s->scoring.matrix != NULL ? READER_ANY_LETTER : 0;
 }

@@ -1,9 +1,9 @@
 #include "report.h"
 
+#include <pthread.h>
 #include <stdio.h>
 #include <unistd.h>
 
-#define PROGRESS_MICROSECONDS G_TIME_SPAN_SECOND
 #define CLEAR_LINE "\r\033[K"
 
 static const char *const stage_names[ALNPLUG_STAGE_COUNT] = {
@@ -13,8 +13,8 @@ struct report {
     bool shows_timing;
     gint64 began;
     GThread *progress; /* on a terminal */
-    GMutex lock;
-    GCond ended;
+    pthread_mutex_t lock;
+    pthread_cond_t ended;
     bool has_ended;
     counts counts;
     alnplug_times times;
@@ -27,9 +27,12 @@ static double seconds_of(const report *r) {
 static gpointer show_progress(gpointer argument) {
     report *r = argument;
     bool has_shown = false;
-    g_mutex_lock(&r->lock);
+    pthread_mutex_lock(&r->lock);
     while (!r->has_ended) {
-        if (g_cond_wait_until(&r->ended, &r->lock, g_get_monotonic_time() + PROGRESS_MICROSECONDS))
+        struct timespec next;
+        clock_gettime(CLOCK_REALTIME, &next);
+        next.tv_sec++;
+        if (pthread_cond_timedwait(&r->ended, &r->lock, &next) == 0)
             continue;
         /* The cursor goes back, so that any other line replaces this one. */
         (void)fprintf(stderr,
@@ -38,7 +41,7 @@ static gpointer show_progress(gpointer argument) {
                       r->counts.queries, seconds_of(r), 1e-9 * r->counts.cells / seconds_of(r));
         has_shown = true;
     }
-    g_mutex_unlock(&r->lock);
+    pthread_mutex_unlock(&r->lock);
     if (has_shown)
         (void)fputs(CLEAR_LINE, stderr);
     return NULL;
@@ -46,13 +49,13 @@ static gpointer show_progress(gpointer argument) {
 
 static void add_times(void *context, const alnplug_times *times) {
     report *r = context;
-    g_mutex_lock(&r->lock);
+    pthread_mutex_lock(&r->lock);
     r->times.parts += times->parts;
     r->times.kernel_seconds += times->kernel_seconds;
     r->times.device_bytes = MAX(r->times.device_bytes, times->device_bytes);
     for (int stage = 0; stage < ALNPLUG_STAGE_COUNT; stage++)
         r->times.stage_seconds[stage] += times->stage_seconds[stage];
-    g_mutex_unlock(&r->lock);
+    pthread_mutex_unlock(&r->lock);
 }
 
 static void say_stage(void *context, const alnplug_stage_end *end) {
@@ -64,8 +67,8 @@ static void say_stage(void *context, const alnplug_stage_end *end) {
 
 report *report_start(const settings *s, alnplug_session *session, GError **error) {
     report *r = g_new0(report, 1);
-    g_mutex_init(&r->lock);
-    g_cond_init(&r->ended);
+    pthread_mutex_init(&r->lock, NULL);
+    pthread_cond_init(&r->ended, NULL);
     r->shows_timing = s->shows_timing;
     r->began = g_get_monotonic_time();
     const alnplug_hooks hooks = {sizeof hooks, 0, r, s->shows_timing ? add_times : NULL,
@@ -77,17 +80,17 @@ report *report_start(const settings *s, alnplug_session *session, GError **error
         return NULL;
     }
     if (isatty(STDERR_FILENO) && !s->syncs)
-        r->progress = g_thread_new("progress", show_progress, r);
+        r->progress = g_thread_try_new("progress", show_progress, r, NULL);
     return r;
 }
 
 void report_add(report *r, const counts *done) {
-    g_mutex_lock(&r->lock);
+    pthread_mutex_lock(&r->lock);
     r->counts.queries += done->queries;
     r->counts.without_hit += done->without_hit;
     r->counts.hits += done->hits;
     r->counts.cells += done->cells;
-    g_mutex_unlock(&r->lock);
+    pthread_mutex_unlock(&r->lock);
 }
 
 static void say_times(const alnplug_times *times) {
@@ -101,10 +104,10 @@ static void say_times(const alnplug_times *times) {
 }
 
 void report_finish(report *r, bool is_complete) {
-    g_mutex_lock(&r->lock);
+    pthread_mutex_lock(&r->lock);
     r->has_ended = true;
-    g_cond_signal(&r->ended);
-    g_mutex_unlock(&r->lock);
+    pthread_cond_signal(&r->ended);
+    pthread_mutex_unlock(&r->lock);
     if (r->progress != NULL)
         g_thread_join(r->progress);
     const counts *c = &r->counts;
@@ -115,7 +118,7 @@ void report_finish(report *r, bool is_complete) {
                 " without a hit; %.3f s, %.1f GCUPS",
                 c->queries, c->queries == 1 ? "y" : "ies", c->hits, c->hits == 1 ? "" : "s",
                 c->without_hit, seconds_of(r), 1e-9 * c->cells / MAX(seconds_of(r), 1e-6));
-    g_cond_clear(&r->ended);
-    g_mutex_clear(&r->lock);
+    pthread_cond_destroy(&r->ended);
+    pthread_mutex_destroy(&r->lock);
     g_free(r);
 }

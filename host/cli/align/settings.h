@@ -30,6 +30,9 @@ typedef struct settings {
 static inline bool is_search(const settings *s) {
     return !s->is_paired && s->candidate_path == NULL;
 }
+static inline int threads_of(const settings *s) {
+    return s->threads > 0 ? s->threads : (int)MIN(g_get_num_processors(), 16);
+}
 static inline bool is_sam(const settings *s) {
     return s->format == FORMAT_SAM || s->format == FORMAT_BAM;
 }

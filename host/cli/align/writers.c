@@ -1,8 +1,9 @@
 #include "writers.h"
 
+#include "cli/team.h"
 #include "record.h"
 
-#define BLOCKS_IN_FLIGHT 12
+#define MOST_BLOCKS 12 /* in flight */
 
 struct writers {
     const goal *goal;
@@ -10,10 +11,11 @@ struct writers {
     output *output;
     report *report;
     letters letters;
-    GThreadPool *pool;
+    team *team;
+    guint64 most_blocks;
 
-    GMutex lock;
-    GCond moved;
+    pthread_mutex_t lock;
+    pthread_cond_t moved;
     guint64 submitted, written; /* blocks */
     GError *error;              /* of the earliest block that failed */
 };
@@ -86,20 +88,20 @@ static void finish_block(gpointer data, gpointer user_data) {
     const guint64 number = w->number;
     work_free(w);
 
-    g_mutex_lock(&ws->lock);
+    pthread_mutex_lock(&ws->lock);
     while (ws->written < number)
-        g_cond_wait(&ws->moved, &ws->lock);
+        pthread_cond_wait(&ws->moved, &ws->lock);
     const bool goes_on = ws->error == NULL;
-    g_mutex_unlock(&ws->lock);
+    pthread_mutex_unlock(&ws->lock);
     if (goes_on && is_made && output_write(ws->output, text, &error))
         report_add(ws->report, &done);
 
-    g_mutex_lock(&ws->lock);
+    pthread_mutex_lock(&ws->lock);
     if (ws->error == NULL)
         ws->error = g_steal_pointer(&error);
     ws->written++;
-    g_cond_broadcast(&ws->moved);
-    g_mutex_unlock(&ws->lock);
+    pthread_cond_broadcast(&ws->moved);
+    pthread_mutex_unlock(&ws->lock);
     g_clear_error(&error);
 }
 
@@ -107,22 +109,23 @@ writers *writers_start(const goal *g, alnplug_session *session, output *out, rep
     writers *ws = g_new0(writers, 1);
     *ws = (writers){.goal = g, .session = session, .output = out, .report = progress};
     letters_init(&ws->letters, g->settings);
-    g_mutex_init(&ws->lock);
-    g_cond_init(&ws->moved);
-    const int threads = g->settings->threads;
-    ws->pool = g_thread_pool_new(finish_block, ws,
-                                 threads > 0 ? MIN(threads, BLOCKS_IN_FLIGHT) : BLOCKS_IN_FLIGHT,
-                                 FALSE, NULL);
+    pthread_mutex_init(&ws->lock, NULL);
+    pthread_cond_init(&ws->moved, NULL);
+    const int threads = threads_of(g->settings);
+    ws->team = team_start(finish_block, ws, MIN(threads, MOST_BLOCKS));
+    ws->most_blocks = (guint64)MIN(threads + 2, MOST_BLOCKS);
+    if (ws->team == NULL)
+        cli_set_error(&ws->error, EXIT_FAILED, "cannot start a thread to write the output");
     return ws;
 }
 
 /* Waits until at most this many blocks are unwritten. */
 static bool wait_for_room(writers *ws, guint64 most) {
-    g_mutex_lock(&ws->lock);
+    pthread_mutex_lock(&ws->lock);
     while (ws->submitted - ws->written > most)
-        g_cond_wait(&ws->moved, &ws->lock);
+        pthread_cond_wait(&ws->moved, &ws->lock);
     const bool goes_on = ws->error == NULL;
-    g_mutex_unlock(&ws->lock);
+    pthread_mutex_unlock(&ws->lock);
     return goes_on;
 }
 
@@ -130,12 +133,12 @@ bool writers_submit(writers *ws, work *w) {
     alnplug_status status = ALNPLUG_BUSY;
     alnplug_message message = {""};
     /* A plugin may allow fewer tickets than there are blocks in flight. */
-    for (guint64 most = BLOCKS_IN_FLIGHT;
+    for (guint64 most = ws->most_blocks;
          most > 0 && status == ALNPLUG_BUSY && wait_for_room(ws, most - 1); most--)
         status = work_submit(w, ws->goal, ws->session, &message);
     if (status == ALNPLUG_OK) {
         w->number = ws->submitted++;
-        g_thread_pool_push(ws->pool, w, NULL);
+        team_give(ws->team, w);
         return true;
     }
     work_free(w);
@@ -146,12 +149,12 @@ bool writers_submit(writers *ws, work *w) {
 }
 
 bool writers_finish(writers *ws, GError **error) {
-    g_thread_pool_free(ws->pool, FALSE, TRUE);
+    team_finish(ws->team);
     const bool is_complete = ws->error == NULL;
     if (!is_complete)
         g_propagate_error(error, ws->error);
-    g_cond_clear(&ws->moved);
-    g_mutex_clear(&ws->lock);
+    pthread_cond_destroy(&ws->moved);
+    pthread_mutex_destroy(&ws->lock);
     g_free(ws);
     return is_complete;
 }

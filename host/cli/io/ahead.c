@@ -1,5 +1,7 @@
 #include "ahead.h"
 
+#include "cli/team.h"
+
 #define RANGE_BYTES ((guint64)2 << 20)
 #define RANGES_PER_THREAD 2
 #define NO_RECORD G_MAXUINT64
@@ -16,9 +18,9 @@ typedef struct range {
 struct ahead {
     const reader *source;
     guint64 size, next_from;
-    GThreadPool *pool;
-    GMutex lock;
-    GCond finished;
+    team *team;
+    pthread_mutex_t lock;
+    pthread_cond_t finished;
     line_place place; /* after the current range */
     guint taken, count;
     range *current;
@@ -66,11 +68,11 @@ static void parse_range(gpointer data, gpointer user_data) {
             ;
         r->end = lines_place(reader_lines(own));
     }
-    g_mutex_lock(&a->lock);
+    pthread_mutex_lock(&a->lock);
     r->is_valid = error == NULL;
     r->is_done = true;
-    g_cond_broadcast(&a->finished);
-    g_mutex_unlock(&a->lock);
+    pthread_cond_broadcast(&a->finished);
+    pthread_mutex_unlock(&a->lock);
 }
 
 static void queue_range(ahead *a, range *r) {
@@ -78,7 +80,7 @@ static void queue_range(ahead *a, range *r) {
     r->is_done = false;
     a->next_from += RANGE_BYTES;
     if (r->from < a->size)
-        g_thread_pool_push(a->pool, r, NULL);
+        team_give(a->team, r);
 }
 
 ahead *ahead_start(const reader *source, const reads *like, int threads) {
@@ -95,9 +97,13 @@ ahead *ahead_start(const reader *source, const reads *like, int threads) {
     a->count = count;
     a->drops_bases = like->drops_bases;
     a->drops_qualities = like->drops_qualities;
-    g_mutex_init(&a->lock);
-    g_cond_init(&a->finished);
-    a->pool = g_thread_pool_new(parse_range, a, threads, FALSE, NULL);
+    pthread_mutex_init(&a->lock, NULL);
+    pthread_cond_init(&a->finished, NULL);
+    a->team = team_start(parse_range, a, threads);
+    if (a->team == NULL) {
+        ahead_free(a);
+        return NULL;
+    }
     for (range *r = a->ranges; r < a->ranges + count; r++)
         queue_range(a, r);
     return a;
@@ -110,10 +116,10 @@ static bool take_range(ahead *a) {
     a->next_record = 0;
     if (r->from >= a->size)
         return false;
-    g_mutex_lock(&a->lock);
+    pthread_mutex_lock(&a->lock);
     while (!r->is_done)
-        g_cond_wait(&a->finished, &a->lock);
-    g_mutex_unlock(&a->lock);
+        pthread_cond_wait(&a->finished, &a->lock);
+    pthread_mutex_unlock(&a->lock);
     if (r->begin == NO_RECORD) /* right if a long record covers the range */
         return a->place.offset >= MIN(r->from + RANGE_BYTES, a->size);
     if (!r->is_valid || r->begin != a->place.offset)
@@ -140,10 +146,10 @@ line_place ahead_place(const ahead *a) {
 }
 
 void ahead_free(ahead *a) {
-    g_thread_pool_free(a->pool, TRUE, TRUE);
+    team_finish(a->team);
     for (guint i = 0; i < a->count; i++)
         reads_free(a->ranges[i].records);
-    g_cond_clear(&a->finished);
-    g_mutex_clear(&a->lock);
+    pthread_cond_destroy(&a->finished);
+    pthread_mutex_destroy(&a->lock);
     g_free(a);
 }

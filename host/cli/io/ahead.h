@@ -9,7 +9,7 @@
 typedef struct ahead ahead;
 
 /* Starts where `source` is, after its first record, and drops what `like` does. NULL if the file is
- * not plain, or is small. */
+ * not plain or is small, or if no thread starts. */
 ahead *ahead_start(const reader *source, const reads *like, int threads);
 
 /* Waits for records, and says how many lie together. 0 once this has stopped. */

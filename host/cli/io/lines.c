@@ -132,6 +132,9 @@ bool lines_next(lines *l, line *out, GError **error) {
             newline = memchr(l->buffer + l->begin + searched, '\n', l->end - l->begin - searched);
         if (newline != NULL || l->is_at_end)
             break;
+        if (l->end - l->begin > READ_BYTES &&
+            memchr(l->buffer + l->begin + searched, '\0', l->end - l->begin - searched) != NULL)
+            return FAILED(error, "the next line holds a zero byte, so this is not text");
         searched = l->end - l->begin;
         if (!refill(l, error))
             return false;

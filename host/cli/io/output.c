@@ -55,6 +55,13 @@ static int open_file(output *o, const char *path) {
     return descriptor;
 }
 
+/* htslib does not notice if its last thread fails to start, and then waits for it for ever, even
+ * to close the file. But the failure leaves its cause in errno. */
+static bool start_threads(samFile *bam, int threads) {
+    errno = 0;
+    return hts_set_threads(bam, threads) == 0 && errno != EAGAIN && errno != ENOMEM;
+}
+
 output *output_open(const char *path, int bam_threads, GError **error) {
     const bool is_standard = path == NULL || strcmp(path, "-") == 0;
     output *o = g_new0(output, 1);
@@ -64,8 +71,8 @@ output *output_open(const char *path, int bam_threads, GError **error) {
         o->bam_descriptor = dup(o->descriptor);
         hFILE *stream = hdopen(o->bam_descriptor, "w");
         o->bam = stream != NULL ? hts_hopen(stream, o->name, "wb") : NULL;
-        if (o->bam != NULL && bam_threads > 1)
-            (void)hts_set_threads(o->bam, bam_threads);
+        if (o->bam != NULL && bam_threads > 1 && !start_threads(o->bam, bam_threads))
+            o->bam = NULL;
     }
     if (o->descriptor >= 0 && (bam_threads == 0 || o->bam != NULL))
         return o;

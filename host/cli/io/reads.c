@@ -19,7 +19,7 @@ struct reader {
 
 reads *reads_new(void) {
     reads *r = g_new0(reads, 1);
-    g_atomic_ref_count_init(&r->users);
+    r->users = 1;
     r->records = g_array_new(FALSE, FALSE, sizeof(read_record));
     r->names = g_string_new(NULL);
     r->bases = g_string_new(NULL);
@@ -34,7 +34,7 @@ static void free_text(reads *r) {
 }
 
 void reads_free(reads *r) {
-    while (r != NULL && g_atomic_ref_count_dec(&r->users)) {
+    while (r != NULL && --r->users == 0) {
         reads *lender = r->lender;
         g_array_unref(r->records);
         if (lender == NULL)
@@ -53,7 +53,7 @@ void reads_clear(reads *r) {
 }
 
 void reads_borrow(reads *to, reads *from, size_t first, size_t count) {
-    g_atomic_ref_count_inc(&from->users);
+    from->users++;
     free_text(to);
     to->lender = from;
     to->names = from->names;

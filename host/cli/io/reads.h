@@ -22,7 +22,7 @@ typedef struct reads {
     bool drops_bases;     /* only names and lengths are kept */
     guint64 first;        /* records of the file before these */
     struct reads *lender; /* of the text, or NULL */
-    gatomicrefcount users;
+    _Atomic int users;
 } reads;
 
 reads *reads_new(void);
