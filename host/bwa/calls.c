@@ -43,17 +43,17 @@ static int ask(request *r, uint32_t operation, const arguments *a, alnplug_bwa_j
     const int64_t shorter = MIN(a->query_length, a->target_length),
                   longer = MAX(a->query_length, a->target_length);
     const int64_t width = operation == ALNPLUG_BWA_ALIGN2 ? longer : MIN(longer, 2L * job.band + 1);
-    r->call = (alnplug_call){sizeof r->call,
-                             operation,
-                             &r->params,
-                             a->query,
-                             a->target,
-                             letters,
-                             &r->job,
-                             &r->hit,
-                             sizeof r->job,
-                             sizeof r->hit,
-                             (uint64_t)(shorter * width)};
+    r->call = (alnplug_call){.size = sizeof r->call,
+                             .operation = operation,
+                             .params = &r->params,
+                             .query = a->query,
+                             .target = a->target,
+                             .letters = letters,
+                             .job = &r->job,
+                             .hit = &r->hit,
+                             .job_size = sizeof r->job,
+                             .hit_size = sizeof r->hit,
+                             .cells = (uint64_t)(shorter * width)};
     return alnplug_adapter_call(calls_adapter, &r->call);
 }
 

@@ -16,7 +16,8 @@ static bool options(exam *e, const test *self) {
         PASSES(exam_expect(e, e->table->init(&config, &instance, &message), ALNPLUG_INVALID,
                            wrong[i], &message));
     }
-    const char *right[] = {"threads=0", "threads=3,memory=64M,device=0", "device=all"};
+    const char *right[] = {"threads=0", "threads=3,memory=64M,device=0", "device=all",
+                           "threads=1,threads=0,"};
     for (size_t i = 0; i < G_N_ELEMENTS(right); i++) {
         PASSES(exam_restart(e, right[i]));
         g_autoptr(trial) t =

@@ -30,10 +30,11 @@ void adapter_exit(const alnplug_adapter *a, int code) {
 
 alnplug_adapter *alnplug_adapter_new(const alnplug_adapter_config *config, int *argc, char **argv) {
     alnplug_adapter *a = calloc(1, sizeof *a);
-    if (a == NULL || config->size < sizeof *config || !has_known_fields(config, sizeof *config))
+    if (a == NULL || !HAS_FIELD(config, alnplug_adapter_config, on_failure) ||
+        !has_known_fields(config, sizeof *config))
         DIE(&(alnplug_adapter){.config.program = "alnplug"}, EXIT_FAILED,
             "out of memory, or alnplug_adapter_config is not one that this library knows");
-    a->config = *config;
+    copy_known(&a->config, sizeof a->config, config);
     a->tally.size = sizeof a->tally;
     atomic_flag_clear(&a->has_warned);
     a->flags.plugin = getenv("ALNPLUG_PLUGIN");

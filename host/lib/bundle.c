@@ -46,7 +46,7 @@ bool bundle_add(bundle *b, wish *w) {
         b->symbol_count += sides[i].length;
     }
     if (b->count == 0)
-        b->kind = *call;
+        copy_known(&b->kind, sizeof b->kind, call);
     ((wish **)b->wishes.data)[b->count++] = w;
     return true;
 }
@@ -65,7 +65,7 @@ alnplug_status bundle_submit(bundle *b, alnplug_session *session) {
     return b->status = session == NULL ? FAILURE(&b->cause, ALNPLUG_UNSUPPORTED,
                                                  "the round is too small to pay")
                                        : session_submit(session, &batch, alnplug_blocks_allocate,
-                                                        &b->ticket, &b->cause);
+                                                        true, &b->ticket, &b->cause);
 }
 
 alnplug_status bundle_poll(bundle *b, int64_t microseconds) {

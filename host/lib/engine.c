@@ -19,8 +19,8 @@ static void *allocate_for_order(void *context, uint64_t bytes) {
 static void pass_times(void *unused, const alnplug_times *times) {
     (void)unused;
     const order *o = times->batch_context;
-    alnplug_times copy = *times;
-    copy.size = sizeof copy;
+    alnplug_times copy;
+    copy_known(&copy, sizeof copy, times);
     copy.ticket = o->ticket;
     copy.batch_context = o->context;
     if (o->hooks.on_times != NULL)
@@ -59,12 +59,22 @@ alnplug_status engine_register(const alnplug_session *s, const engine *e, const 
     alnplug_message cause = {""};
     const alnplug_status status =
         e->table->register_pool(e->instance, p->pool, p->alphabet, &cause);
-    if (s->config.flags & ALNPLUG_NO_FALLBACK ||
-        (status != ALNPLUG_OUT_OF_MEMORY && status != ALNPLUG_DEVICE_LOST))
+    const bool has_failed = status == ALNPLUG_OUT_OF_MEMORY || status == ALNPLUG_DEVICE_LOST;
+    if (status != ALNPLUG_UNSUPPORTED && (!has_failed || s->config.flags & ALNPLUG_NO_FALLBACK))
         return FAILURE(message, status, "%s", cause.text);
     explain(&cause, "the pool stays on the host: %s", cause.text);
     session_log(s, ALNPLUG_NOTE, cause.text);
     return ALNPLUG_OK;
+}
+
+void engine_drop(const engine *e, const alnplug_pool *pool) {
+    if (e != NULL && HAS_FIELD(e->table, alnplug_plugin, drop_pool) && e->table->drop_pool != NULL)
+        (void)e->table->drop_pool(e->instance, pool, NULL);
+}
+
+void engine_retire(const alnplug_session *s, const engine *e) {
+    for (const kept_pool *p = s->pools; p != NULL && e != s->fallback; p = p->next)
+        engine_drop(e, p->pool);
 }
 
 static alnplug_status start_named(const alnplug_session *s, const char *plugin, engine *e,
@@ -130,7 +140,9 @@ alnplug_status engine_start(alnplug_session *s, const char *plugin, engine **out
         return status;
     }
     e->users = 1;
-    (void)engine_set_hooks(e, &s->hooks, NULL);
+    alnplug_message cause = {""};
+    if (engine_set_hooks(e, &s->hooks, &cause) != ALNPLUG_OK)
+        session_log(s, ALNPLUG_NOTE, cause.text);
     for (const kept_pool *p = s->pools; p != NULL && status == ALNPLUG_OK; p = p->next)
         status = engine_register(s, e, p, message);
     if (status == ALNPLUG_OK)

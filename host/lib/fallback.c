@@ -84,6 +84,8 @@ void session_give_up(alnplug_session *s, engine *e, alnplug_status status,
     if (replaces)
         s->current = fallback;
     pthread_mutex_unlock(&s->lock);
+    if (replaces)
+        engine_retire(s, e);
     if (warns) {
         alnplug_message line;
         explain(&line, "the %s plugin failed, so %s takes over its work: %s", e->table->name,
@@ -118,7 +120,7 @@ order_state order_settle(order *o, engine *e, alnplug_status status) {
         return ORDER_DONE;
     if (status == ALNPLUG_DEVICE_LOST || status == ALNPLUG_OUT_OF_MEMORY)
         session_give_up(s, e, status, &o->message);
-    else if (status != ALNPLUG_UNSUPPORTED &&
+    else if (status != ALNPLUG_UNSUPPORTED && status != ALNPLUG_TOO_LARGE &&
              !(status == ALNPLUG_OK && o->completion.refused_count > 0 && keep_refused(o)))
         return ORDER_DONE;
     o->has_fallen_back = true;

@@ -22,6 +22,12 @@ bool has_known_fields(const void *sized, size_t known) {
     return true;
 }
 
+void copy_known(void *ours, size_t known, const void *sized) {
+    const uint32_t size = *(const uint32_t *)sized;
+    memcpy(memset(ours, 0, known), sized, size < known ? size : known);
+    *(uint32_t *)ours = (uint32_t)known;
+}
+
 int64_t microseconds_now(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);

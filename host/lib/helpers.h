@@ -20,6 +20,10 @@ void explain(alnplug_message *message, const char *format, ...)
 /* Whether such a struct has only zeros past the bytes that this build knows. */
 bool has_known_fields(const void *sized, size_t known);
 
+/* Copies such a struct to this build's, of `known` bytes, and gives the copy that size. Fields that
+ * the original lacks are zero. */
+void copy_known(void *ours, size_t known, const void *sized);
+
 int64_t microseconds_now(void);
 
 bool is_on_device(alnplug_session *session);

@@ -103,8 +103,10 @@ alnplug_status alnplug_load(const char *plugin, const alnplug_plugin **table, co
     if (plugin == NULL || table == NULL || options == NULL)
         return FAILURE(message, ALNPLUG_INVALID, "an argument of alnplug_load is NULL");
     *table = NULL;
-    const char *slash = strrchr(plugin, '/');
-    const char *end = strchrnul(slash != NULL ? slash : plugin, ':');
+    const char *end = strchrnul(plugin, ':');
+    while (end[strcspn(end, "/=")] == '/') /* the colon is in a folder's name */
+        end = strchrnul(end + 1, ':');
+    const char *slash = memchr(plugin, '/', (size_t)(end - plugin));
     *options = *end == ':' ? end + 1 : end;
     if (end == plugin || end - plugin >= PATH_MAX)
         return FAILURE(message, ALNPLUG_INVALID,

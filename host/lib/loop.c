@@ -173,15 +173,14 @@ static void *work(void *argument) {
 }
 
 alnplug_status loop_copy(const alnplug_loop *in, alnplug_loop *out, alnplug_message *message) {
-    if (in == NULL || in->size < sizeof *in || in->body == NULL ||
+    if (in == NULL || !HAS_FIELD(in, alnplug_loop, min_cells) || in->body == NULL ||
         (in->bases == NULL) != (in->max_bases == 0))
         return FAILURE(message, ALNPLUG_INVALID,
                        "the loop lacks its size or its body, or has one of bases and max_bases");
     if (!has_known_fields(in, sizeof *in))
         return FAILURE(message, ALNPLUG_UNSUPPORTED,
                        "alnplug_loop sets a field that this library does not know");
-    *out = *in;
-    out->size = sizeof *out;
+    copy_known(out, sizeof *out, in);
     return ALNPLUG_OK;
 }
 
@@ -217,7 +216,8 @@ static void add_tally(alnplug_tally *sum, const alnplug_tally *part) {
 
 alnplug_status alnplug_for(alnplug_session *session, const alnplug_loop *loop, alnplug_tally *tally,
                            alnplug_message *message) {
-    if (session == NULL || this_worker != NULL || (tally != NULL && tally->size < sizeof *tally))
+    if (session == NULL || this_worker != NULL ||
+        (tally != NULL && !HAS_FIELD(tally, alnplug_tally, rounds)))
         return FAILURE(
             message, ALNPLUG_INVALID,
             "there is no session, the loop is inside another, or the tally's size is not set");
@@ -249,8 +249,8 @@ alnplug_status alnplug_for(alnplug_session *session, const alnplug_loop *loop, a
 }
 
 alnplug_status alnplug_await(const alnplug_call *call, alnplug_message *message) {
-    if (call == NULL || call->size < sizeof *call || call->params == NULL || call->job == NULL ||
-        call->hit == NULL || call->operation == ALNPLUG_SEARCH ||
+    if (call == NULL || !HAS_FIELD(call, alnplug_call, cells) || call->params == NULL ||
+        call->job == NULL || call->hit == NULL || call->operation == ALNPLUG_SEARCH ||
         call->job_size < 2 * sizeof(alnplug_sequence) || call->hit_size == 0 ||
         (call->job_size | call->hit_size) % 8 != 0)
         return FAILURE(message, ALNPLUG_INVALID,

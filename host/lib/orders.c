@@ -51,11 +51,11 @@ static order *new_order(alnplug_session *s, const alnplug_batch *batch) {
 
 alnplug_status alnplug_submit(alnplug_session *session, const alnplug_batch *batch,
                               alnplug_ticket *ticket, alnplug_message *message) {
-    return session_submit(session, batch, session->config.allocate, ticket, message);
+    return session_submit(session, batch, session->config.allocate, false, ticket, message);
 }
 
 alnplug_status session_submit(alnplug_session *session, const alnplug_batch *batch,
-                              allocator *allocate, alnplug_ticket *ticket,
+                              allocator *allocate, bool is_private, alnplug_ticket *ticket,
                               alnplug_message *message) {
     if (batch == NULL || ticket == NULL || !HAS_FIELD(batch, alnplug_batch, hit_stride) ||
         batch->size % 8 != 0)
@@ -69,6 +69,7 @@ alnplug_status session_submit(alnplug_session *session, const alnplug_batch *bat
     o->ticket = ++session->last_ticket;
     o->hooks = session->hooks;
     o->allocate = allocate;
+    o->is_private = is_private;
     order **last = &session->orders;
     while (*last != NULL)
         last = &(*last)->next;
@@ -182,7 +183,7 @@ static void advance(alnplug_session *s, alnplug_ticket first, alnplug_ticket las
 static order *find_done(alnplug_session *s, alnplug_ticket ticket, bool *is_open) {
     *is_open = false;
     for (order *o = s->orders; o != NULL; o = o->next) {
-        if (ticket != ALNPLUG_ANY_TICKET && o->ticket != ticket)
+        if (ticket == ALNPLUG_ANY_TICKET ? o->is_private : o->ticket != ticket)
             continue;
         *is_open = true;
         if (o->state == ORDER_DONE)
@@ -238,7 +239,8 @@ alnplug_status alnplug_run(alnplug_session *session, const alnplug_batch *batch,
     if (completion != NULL && !HAS_FIELD(completion, alnplug_completion, ticket))
         return FAILURE(message, ALNPLUG_INVALID, "the completion's size is not set");
     alnplug_ticket ticket;
-    const alnplug_status status = alnplug_submit(session, batch, &ticket, message);
+    const alnplug_status status =
+        session_submit(session, batch, session->config.allocate, true, &ticket, message);
     return status != ALNPLUG_OK ? status
                                 : alnplug_poll(session, ticket, ALNPLUG_FOREVER,
                                                completion != NULL ? completion : &unused, message);

@@ -5,14 +5,14 @@
 
 static alnplug_status read_config(const alnplug_session_config *in, alnplug_session *s,
                                   alnplug_message *message) {
-    if (in == NULL || in->size < sizeof *in)
+    if (in == NULL || !HAS_FIELD(in, alnplug_session_config, log_context))
         return FAILURE(message, ALNPLUG_INVALID,
                        "alnplug_session_config is NULL, or its size is not set");
     if (in->flags & ~(uint32_t)ALNPLUG_NO_FALLBACK || !has_known_fields(in, sizeof *in))
         return FAILURE(
             message, ALNPLUG_UNSUPPORTED,
             "alnplug_session_config sets a flag or a field that this library does not know");
-    s->config = *in;
+    copy_known(&s->config, sizeof s->config, in);
     s->config.plugin = NULL;
     s->config.fallback = copy_string(&s->memory, in->fallback);
     s->config.options = copy_string(&s->memory, in->options);
@@ -55,7 +55,7 @@ void alnplug_close(alnplug_session *session) {
         return;
     while (session->orders != NULL) {
         alnplug_completion done = {.size = sizeof done};
-        (void)alnplug_poll(session, ALNPLUG_ANY_TICKET, ALNPLUG_FOREVER, &done, NULL);
+        (void)alnplug_poll(session, session->orders->ticket, ALNPLUG_FOREVER, &done, NULL);
     }
     engine_release(session, session->current);
     engine_release(session, session->fallback);
@@ -85,6 +85,7 @@ alnplug_status alnplug_swap(alnplug_session *session, const char *plugin,
         session->current = made;
         session->has_warned = false;
         pthread_mutex_unlock(&session->lock);
+        engine_retire(session, old);
     }
     pthread_mutex_unlock(&session->changing);
     engine_release(session, old);
@@ -104,11 +105,6 @@ alnplug_status alnplug_describe(alnplug_session *session, alnplug_description *d
     const alnplug_status status = e->table->describe(e->instance, description, message);
     engine_release(session, e);
     return status;
-}
-
-static void drop_from(const engine *e, const alnplug_pool *pool) {
-    if (e != NULL && HAS_FIELD(e->table, alnplug_plugin, drop_pool) && e->table->drop_pool != NULL)
-        (void)e->table->drop_pool(e->instance, pool, NULL);
 }
 
 static alnplug_status check_pool(const alnplug_pool *pool, alnplug_message *message) {
@@ -155,8 +151,8 @@ alnplug_status alnplug_drop_pool(alnplug_session *session, const alnplug_pool *p
     kept_pool *found = *link;
     if (found != NULL) {
         *link = found->next;
-        drop_from(session->current, pool);
-        drop_from(session->fallback != session->current ? session->fallback : NULL, pool);
+        engine_drop(session->current, pool);
+        engine_drop(session->fallback != session->current ? session->fallback : NULL, pool);
     }
     pthread_mutex_unlock(&session->changing);
     if (found == NULL)
@@ -167,13 +163,15 @@ alnplug_status alnplug_drop_pool(alnplug_session *session, const alnplug_pool *p
 
 alnplug_status alnplug_set_hooks(alnplug_session *session, const alnplug_hooks *hooks,
                                  alnplug_message *message) {
-    if (hooks != NULL && (hooks->size < sizeof *hooks || hooks->reserved != 0))
+    if (hooks != NULL && (!HAS_FIELD(hooks, alnplug_hooks, on_stage) || hooks->reserved != 0))
         return FAILURE(message, ALNPLUG_INVALID,
                        "the size of alnplug_hooks is not set, or its reserved field is");
     if (hooks != NULL && !has_known_fields(hooks, sizeof *hooks))
         return FAILURE(message, ALNPLUG_UNSUPPORTED,
                        "alnplug_hooks sets a field that this library does not know");
-    const alnplug_hooks wanted = hooks != NULL ? *hooks : (alnplug_hooks){0};
+    alnplug_hooks wanted = {0};
+    if (hooks != NULL)
+        copy_known(&wanted, sizeof wanted, hooks);
     pthread_mutex_lock(&session->changing);
     const alnplug_status status = engine_set_hooks(session->current, &wanted, message);
     if (status == ALNPLUG_OK) {

@@ -42,6 +42,7 @@ typedef struct order {
     engine *engine;
     alnplug_ticket engine_ticket;
     bool has_fallen_back;
+    bool is_private; /* the library waits for it, so a poll for any ticket passes it by */
 
     arena memory;
     alnplug_batch *batch; /* as it is sent */
@@ -78,6 +79,9 @@ alnplug_status engine_start(alnplug_session *s, const char *plugin, engine **out
                             alnplug_message *message);
 alnplug_status engine_register(const alnplug_session *s, const engine *e, const kept_pool *p,
                                alnplug_message *message);
+void engine_drop(const engine *e, const alnplug_pool *pool);
+/* For one that is no longer current. It may live on for its batches, but gives the pools back. */
+void engine_retire(const alnplug_session *s, const engine *e);
 alnplug_status engine_set_hooks(const engine *e, const alnplug_hooks *hooks,
                                 alnplug_message *message);
 
@@ -87,9 +91,9 @@ void engine_release(alnplug_session *s, engine *e);
 
 void session_log(const alnplug_session *s, int level, const char *text);
 
-/* orders.c. As alnplug_submit(), with another allocator than the session's. */
+/* orders.c. As alnplug_submit(), with any allocator. */
 alnplug_status session_submit(alnplug_session *session, const alnplug_batch *batch,
-                              allocator *allocate, alnplug_ticket *ticket,
+                              allocator *allocate, bool is_private, alnplug_ticket *ticket,
                               alnplug_message *message);
 
 /* fallback.c. The caller holds the order, and neither lock. */

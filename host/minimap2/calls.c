@@ -55,18 +55,18 @@ static int ask(request *r, uint32_t operation, const arguments *a, const int8_t 
                                 .acceptors = sites != NULL ? sites + a->target_length : NULL};
     const int64_t shorter = MIN(a->query_length, a->target_length),
                   longer = MAX(a->query_length, a->target_length);
-    r->call = (alnplug_call){
-        sizeof r->call,
-        operation,
-        &r->params,
-        a->query,
-        a->target,
-        letters,
-        &r->job,
-        &r->hit,
-        sizeof r->job,
-        sizeof r->hit,
-        (uint64_t)(shorter * (a->band >= 0 ? MIN(longer, 2L * a->band + 1) : longer))};
+    const int64_t width = a->band >= 0 ? MIN(longer, 2L * a->band + 1) : longer;
+    r->call = (alnplug_call){.size = sizeof r->call,
+                             .operation = operation,
+                             .params = &r->params,
+                             .query = a->query,
+                             .target = a->target,
+                             .letters = letters,
+                             .job = &r->job,
+                             .hit = &r->hit,
+                             .job_size = sizeof r->job,
+                             .hit_size = sizeof r->hit,
+                             .cells = (uint64_t)(shorter * width)};
     return alnplug_adapter_call(calls_adapter, &r->call);
 }
 

@@ -25,7 +25,9 @@ typedef struct alnplug_adapter_config {
     void (*on_failure)(void);
 } alnplug_adapter_config;
 
-/* Takes the adapter's flags out of the arguments, up to a "--". */
+/* Takes --no-fallback and the flags that begin with --gpu- out of the arguments, up to a "--". That
+ * prefix is the adapter's, which refuses what it does not know and adds flags nowhere else. The
+ * arguments' strings must last. */
 alnplug_adapter *alnplug_adapter_new(const alnplug_adapter_config *config, int *argc, char **argv);
 
 /* Lines that describe those flags, for --help. */

@@ -2,8 +2,8 @@
  *
  * A hit equals that function's result in each field below. A plugin that cannot be sure of this for
  * a batch or a job declines it, with ALNPLUG_UNSUPPORTED or ALNPLUG_TOO_LARGE, and the host runs
- * the function itself. Plugins may differ in what they decline. plugin/ref/bwa.c is the definition
- * as scalar loops.
+ * the function itself. Plugins may differ in what they decline. The definitions are BWA 0.7.17's
+ * functions; plugin/ref/bwa.c in alnplug's source has them as scalar loops.
  *
  * Letters are A, C, G, T and N, numbered from 0. Sequences take no flags.
  *

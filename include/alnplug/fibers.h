@@ -5,7 +5,8 @@
  * once enough of them sleep, their jobs go out as a round while other reads run.
  *
  * A fiber never changes threads, but others run on its thread during a call. So across a call the
- * body must hold no lock, and keep nothing in thread-local storage or in per-thread buffers. */
+ * body must hold no lock, and keep nothing in thread-local storage or in per-thread buffers. It
+ * must not throw or jump out. */
 #ifndef ALNPLUG_FIBERS_H
 #define ALNPLUG_FIBERS_H
 

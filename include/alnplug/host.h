@@ -1,10 +1,11 @@
 /* libalnplug: finds and loads plugins, and keeps a run going when one declines or fails.
  * Link with `pkg-config --libs alnplug`. Batches, hits and statuses are those of plugin.h.
  *
- * A plugin is named as NAME[:key=value,...] or PATH[:key=value,...], where a path has a slash. A
- * name is looked up as NAME.so in each folder of ALNPLUG_PATH, and then in the folder `alnplug`
- * beside this library. The name `auto` takes the first that starts of cuda, opencl on a GPU, cpu
- * and ref. Nothing here prints or exits. */
+ * A plugin is named as NAME[:key=value,...] or PATH[:key=value,...], where a path has a slash.
+ * The options begin at the first colon that no slash follows before an equals sign. A name is
+ * looked up as NAME.so in each folder of ALNPLUG_PATH, and then in the folder `alnplug` beside this
+ * library. The name `auto` takes the first that starts of cuda, opencl on a GPU, cpu and ref.
+ * Nothing here prints or exits. */
 #ifndef ALNPLUG_HOST_H
 #define ALNPLUG_HOST_H
 
@@ -19,10 +20,12 @@ extern "C" {
 /* ---- Sessions ------------------------------------------------------------------------------ */
 
 /* A running plugin, and the fall-back that stands in for it. Any thread may make any call on a
- * session at any time, except for alnplug_close(), which comes after all others have returned. */
+ * session at any time, except for alnplug_close(), which comes after all others have returned.
+ * A child of fork should open its own. If no call was under way at the fork, its parent's acts
+ * there as if every plugin that had started had lost its device. */
 typedef struct alnplug_session alnplug_session;
 
-enum { ALNPLUG_NOTE = 0, ALNPLUG_WARNING = 1 };
+enum { ALNPLUG_NOTE = 0, ALNPLUG_WARNING = 1 }; /* treat a later level as a note */
 
 /* Without this flag, batches and jobs that the plugin declines or finds too large run on the
  * fall-back. So does a batch that fails for a lost device or a lack of memory, with one warning,
@@ -60,18 +63,20 @@ alnplug_status alnplug_poll(alnplug_session *session, alnplug_ticket ticket, int
 alnplug_status alnplug_describe(alnplug_session *session, alnplug_description *description,
                                 alnplug_message *message);
 
-/* Submits a batch and waits for it. `completion` may be NULL. */
+/* Submits a batch, which may be ALNPLUG_BUSY, and waits for it. `completion` may be NULL. A poll
+ * for any ticket never takes this one, nor those of alnplug_for(). */
 alnplug_status alnplug_run(alnplug_session *session, const alnplug_batch *batch,
                            alnplug_completion *completion, alnplug_message *message);
 
-/* Sends later batches to another plugin, with the same registered pools and hooks. Open batches
- * finish where they are. After a failure nothing has changed. */
+/* Sends later batches to another plugin, with the same registered pools, and the same hooks if it
+ * has the timing extension. Open batches finish where they are. After a failure nothing has
+ * changed. */
 alnplug_status alnplug_swap(alnplug_session *session, const char *plugin, alnplug_message *message);
 
 /* The table of the plugin that takes the next batch. It stays valid for good. */
 const alnplug_plugin *alnplug_current(alnplug_session *session);
 
-/* As the calls of alnplug_plugin. They succeed with a plugin that keeps no copies. */
+/* As the calls of alnplug_plugin. They succeed with a plugin that keeps no copy of the pool. */
 alnplug_status alnplug_register_pool(alnplug_session *session, const alnplug_pool *pool,
                                      const char *alphabet, alnplug_message *message);
 alnplug_status alnplug_drop_pool(alnplug_session *session, const alnplug_pool *pool,
@@ -97,7 +102,7 @@ void alnplug_list(void (*found)(void *context, const char *name, const char *pat
 
 /* ---- Helpers ------------------------------------------------------------------------------- */
 
-/* The CIGAR blocks of one batch. Start it at zero. */
+/* The CIGAR blocks of one batch. Start it at zero. It never grows. */
 typedef struct alnplug_blocks {
     void *first;
 } alnplug_blocks;

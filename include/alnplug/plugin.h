@@ -4,22 +4,35 @@
  * poll for each batch, then fini. Every plugin gives the answers defined here, bit for bit,
  * whatever else the batch holds and whatever ran before. A plugin never prints, exits or aborts.
  *
- * GROWTH. A newer plugin serves an older host, and the reverse.
+ * GROWTH. A newer plugin serves an older host, and the reverse. This holds for every header.
  *   - A struct starts with its size in bytes. An array's elements have a stride instead. Both are
- *     multiples of 8. Structs grow only at the end, and zero in a field means "not used".
- *   - An input may stop at, or anywhere after, the comment "optional from here". What is missing
- *     counts as zero. A longer input is accepted if all of its unknown bytes are zero.
- *   - An output is filled up to the host's size or stride, and unknown bytes are set to zero.
- *   - An unknown operation, mode, flag or non-zero field gives ALNPLUG_UNSUPPORTED.
+ *     multiples of 8. Structs grow only at the end, and zero in a field means "not used". Any
+ *     other struct never grows.
+ *   - A struct may stop at, or anywhere after, the comment "optional from here", and
+ *     without one at the end of version 1.0. What an input lacks counts as zero. A longer input is
+ *     accepted if all of its unknown bytes are zero.
+ *   - A plugin fills every field of an output that fits the host's size or stride, optional or not.
+ *     It sets unknown bytes to zero, and leaves the size as it was.
+ *   - An unknown operation, mode, flag or non-zero field in an input gives ALNPLUG_UNSUPPORTED.
+ *   - A host ignores the fields, flags, features and kinds in an output that it does not know, and
+ *     reads a plugin's own struct only as far as its size. An unknown status is a failure. A plugin
+ *     gives a status that is newer than the host only in answer to an input that is too.
  *
- * MEMORY. The host owns all memory that crosses. alnplug_batch, its params, alnplug_scoring
- * and alnplug_pool are copied by the call that takes them, with their alphabets and score tables.
- * Sequence data, qualities, jobs, search targets and hits are borrowed until poll completes the
- * ticket, or fini returns. */
+ * MEMORY. The host owns all memory that crosses. A call copies alnplug_config, alnplug_batch, its
+ * params, alnplug_scoring and alnplug_pool, with their options, letters, alphabets and score
+ * tables. Whatever else they point to, now or in a later version or an extension, is borrowed until
+ * poll completes the ticket, or fini returns: sequence data, qualities, jobs, search targets, hits.
+ *
+ * CALLBACKS run on any thread, and may do so before submit returns. They must not call the plugin,
+ * throw or jump out. */
 #ifndef ALNPLUG_PLUGIN_H
 #define ALNPLUG_PLUGIN_H
 
 #include <stdint.h>
+
+#if UINTPTR_MAX != UINT64_MAX
+#error "alnplug needs 64-bit pointers"
+#endif
 
 #ifdef __cplusplus
 extern "C" {
@@ -44,7 +57,7 @@ enum {
     ALNPLUG_OUT_OF_MEMORY = 7, /* on the host or the device; later batches may succeed */
     ALNPLUG_DEVICE_LOST = 8,   /* final for this instance */
     ALNPLUG_NO_HIT = 9,        /* hit: below the minimum score, or no path inside the band */
-    ALNPLUG_TOO_LARGE = 10,    /* hit: past a limit in alnplug_description */
+    ALNPLUG_TOO_LARGE = 10,    /* hit or submit: past a limit in alnplug_description */
     ALNPLUG_OVERFLOW = 11      /* hit: the score could leave 32 bits; see RANGE below */
 };
 
@@ -158,9 +171,10 @@ typedef struct alnplug_scoring {
  * THE END BONUS. Let full be the best H(m, j), at the smallest j. An extension ends there if full
  * plus end_bonus is greater than the best cell. The bonus is no part of any reported score.
  *
- * RANGE. Let S be the largest magnitude of a substitution score in use, O the largest open and E
- * the largest extend. Let L be 0 in LOCAL mode, m if the target's beginning is free, and m + n
- * otherwise. A job gets ALNPLUG_OVERFLOW if and only if, within the plugin's limits,
+ * RANGE. Let S be the largest magnitude among the substitution scores and table entries that are
+ * not replaced, whatever letters occur. Let O be the largest open and E the largest extend. Let L
+ * be 0 in LOCAL mode, m if the target's beginning is free, and m + n otherwise. A job gets
+ * ALNPLUG_OVERFLOW if and only if, within the plugin's limits,
  *
  *     |initial_score| + S * min(m, n) + 2 * (O + E) + E * L >= ALNPLUG_SCORE_LIMIT. */
 
@@ -171,7 +185,7 @@ enum {
     ALNPLUG_ALIGN = 1, /* alnplug_params, alnplug_align_job, one alnplug_hit per job */
     ALNPLUG_SEARCH = 2 /* alnplug_params, alnplug_search_job, `top` alnplug_hits per job */
     /* An extension's header defines further operations, with their own three structs. Its params
-     * start with their size and hold no pointer. Its job has one hit, which starts with its status.
+     * start with their size. Its job has one hit, which starts with its status.
      * Numbers from 2^31 on are free for private use. */
 };
 
@@ -192,11 +206,12 @@ typedef struct alnplug_params {
     uint32_t mode;
     const alnplug_scoring *scoring;
     uint32_t flags;
-    uint32_t top; /* SEARCH: hits per job, 1 to max_top. ALIGN: zero. */
+    uint32_t top; /* SEARCH: hits per job, from 1. ALIGN: zero. */
     /* optional from here */
-    const alnplug_sequence *targets; /* SEARCH: the sequences that jobs take ranges of */
-    uint64_t target_count;           /* less than 2^31 */
-    int32_t zdrop, end_bonus;        /* EXTEND: 0 (off) to ALNPLUG_SCORE_LIMIT */
+    /* SEARCH: the sequences that jobs take ranges of. A bad one fails the submit. */
+    const alnplug_sequence *targets;
+    uint64_t target_count;    /* less than 2^31 */
+    int32_t zdrop, end_bonus; /* EXTEND: 0 (off) to ALNPLUG_SCORE_LIMIT */
 } alnplug_params;
 
 /* A job's flags. Without its flag, a field must be zero. */
@@ -235,7 +250,8 @@ enum {
     ALNPLUG_HIT_FULL = 4     /* EXTEND: some path reaches the query's end; full_* are set */
 };
 
-/* A CIGAR word is length << 4 | operation, as in BAM. Neighbours differ, and there are no clips. */
+/* A CIGAR word is length << 4 | operation, as in BAM. Neighbours differ, and there are no clips. A
+ * plugin's limits must keep each length below 2^28. */
 enum { ALNPLUG_CIGAR_M = 0, ALNPLUG_CIGAR_I = 1, ALNPLUG_CIGAR_D = 2 };
 
 /* Coordinates are zero-based and half-open, along the sequences as they were aligned. A field that
@@ -293,19 +309,21 @@ typedef struct alnplug_instance alnplug_instance;
 typedef struct alnplug_config {
     uint32_t size;
     uint32_t reserved;
-    /* "key=value,key=value", or NULL. An unknown key is ALNPLUG_INVALID. Every plugin accepts:
-     *   threads=N   workers to start. With 0 there are none: submit and poll do the work, and
-     *               work on a device is collected only during those calls. With more, a poll
-     *               that waits for ever may work too.
+    /* "key=value,key=value", or NULL. It may be empty or end in a comma, and no value holds one. If
+     * a key repeats, the last wins. An unknown key is ALNPLUG_INVALID. Every plugin accepts these,
+     * with defaults of its own:
+     *   threads=N   workers to start. With 0 there are none: submit and poll do the work, so a poll
+     *               may overrun its time, and work on a device is collected only during those
+     *               calls. With more, work advances without polling, though submit may do a small
+     *               batch itself, and a poll that waits for ever may help.
      *   memory=N    working memory per device, in bytes or with K, M or G. A larger batch is
      *               split.
      *   device=D    0, 0+1 or all. A CPU plugin ignores it. */
     const char *options;
     /* Returns a block for CIGARs, aligned to 4 bytes, or NULL, which fails the batch. The host
      * frees each block after the ticket completes, after a failure too. A plugin asks for a few
-     * per batch, on any thread, but never for two of one batch at once. The callback must not call
-     * the plugin. NULL will do if no batch asks for ALNPLUG_CIGAR, or is of an extension's
-     * operation that can give a CIGAR. */
+     * per batch, on any thread, but never for two of one batch at once. NULL will do if no batch
+     * asks for ALNPLUG_CIGAR, or is of an extension's operation that can give a CIGAR. */
     void *(*allocate)(void *batch_context, uint64_t bytes);
 } alnplug_config;
 
@@ -339,10 +357,11 @@ typedef struct alnplug_description {
     /* A pair's cells are m * w, where w is n, or the band's width if that is less. */
     uint64_t max_cells;
     /* With ALNPLUG_CIGAR this limits (m + 1024) * w too. Without a band, if the target's beginning
-     * is free or the mode is LOCAL, w is first cut to the most target symbols that a best path can
-     * span. */
+     * is free or the mode is LOCAL, w is first cut to at most m + k. Here k is the longest deletion
+     * that costs no more than m times the highest substitution score (or 0), plus, unless the mode
+     * is LOCAL, the cost of an insertion of m. */
     uint64_t max_traced_cells;
-    uint32_t max_top;
+    uint32_t max_top;     /* a larger `top` makes submit ALNPLUG_TOO_LARGE */
     uint32_t max_tickets; /* open at once, before submit is busy */
 } alnplug_description;
 
@@ -353,7 +372,8 @@ typedef struct alnplug_extension {
 } alnplug_extension;
 
 /* Any thread may make any call on an instance at any time, except for fini, which comes after all
- * others have returned. Instances share nothing. A child of fork must not use its parent's. */
+ * others have returned. Instances share nothing. A child of fork cannot use its parent's: the
+ * bundled plugins answer ALNPLUG_DEVICE_LOST there, and their fini does nothing. */
 typedef struct alnplug_plugin {
     uint32_t size;
     uint32_t abi_version; /* the plugin's own */
@@ -364,8 +384,9 @@ typedef struct alnplug_plugin {
     alnplug_status (*init)(const alnplug_config *config, alnplug_instance **instance,
                            alnplug_message *message);
 
-    /* Takes the whole batch and opens a ticket, or takes none of it. It never waits for a device.
-     * A fault in one job is not a failure here: that job's hit gets the status. */
+    /* Takes the whole batch and opens a ticket, or takes none of it. It waits for a device
+     * only if it has no workers and a hook asks for that. A fault in one job is not a failure here:
+     * that job's hit gets the status. */
     alnplug_status (*submit)(alnplug_instance *instance, const alnplug_batch *batch,
                              alnplug_ticket *ticket, alnplug_message *message);
 
@@ -373,7 +394,9 @@ typedef struct alnplug_plugin {
      * ticket completes once, in any order; a ticket that is not open is ALNPLUG_INVALID.
      * If completion->ticket is set, the status is the batch's. With ALNPLUG_OK every hit is
      * written, and the message has the cause for the first refused job, if any. Otherwise no hit is
-     * valid. */
+     * valid. Either way the plugin is done with the batch's memory and callbacks.
+     * Every open ticket completes so, after a lost device too. Without a ticket the status is
+     * ALNPLUG_PENDING, ALNPLUG_IDLE or ALNPLUG_INVALID, except in a child of fork. */
     alnplug_status (*poll)(alnplug_instance *instance, alnplug_ticket ticket, int64_t microseconds,
                            alnplug_completion *completion, alnplug_message *message);
 
@@ -390,12 +413,14 @@ typedef struct alnplug_plugin {
 
     /* Keeps a copy of a pool on the device, outside the memory budget. `alphabet` is that of the
      * matrix it will be scored with, or NULL. From then on, a batch whose pool has the same data,
-     * length, encoding and letters sends only coordinates. Answers do not change. The data is
-     * borrowed, and must stay the same, until drop_pool or fini. */
+     * length, encoding and letters sends only coordinates. Answers do not change. The data, but
+     * not the qualities, is borrowed and must stay the same until drop_pool or fini.
+     * ALNPLUG_UNSUPPORTED means only that the plugin keeps no copy of such a pool. */
     alnplug_status (*register_pool)(alnplug_instance *instance, const alnplug_pool *pool,
                                     const char *alphabet, alnplug_message *message);
 
-    /* Undoes one register_pool. Open batches that use the pool are not harmed. */
+    /* Undoes the latest register_pool of this data, length and encoding. Open batches that use the
+     * pool are not harmed. */
     alnplug_status (*drop_pool)(alnplug_instance *instance, const alnplug_pool *pool,
                                 alnplug_message *message);
 } alnplug_plugin;

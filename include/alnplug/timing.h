@@ -23,7 +23,8 @@ enum {
     ALNPLUG_STAGE_TRACE = 5, /* drop hits below the minimum, trace back the rest */
     ALNPLUG_STAGE_COPY_OUT = 6,
     ALNPLUG_STAGE_DELIVER = 7,
-    ALNPLUG_STAGE_COUNT = 8
+    ALNPLUG_STAGE_COUNT = 8, /* in this version; a newer plugin may report further stages */
+    ALNPLUG_STAGE_ROOM = 16  /* for good */
 };
 
 typedef struct alnplug_times {
@@ -36,7 +37,7 @@ typedef struct alnplug_times {
     double kernel_seconds;
     uint64_t device_bytes; /* the most that the instance has held on one device */
     /* Summed over parts and threads, which overlap. Device stages come from device events. */
-    double stage_seconds[ALNPLUG_STAGE_COUNT];
+    double stage_seconds[ALNPLUG_STAGE_ROOM];
 } alnplug_times;
 
 typedef struct alnplug_stage_end {
@@ -49,7 +50,7 @@ typedef struct alnplug_stage_end {
 } alnplug_stage_end;
 
 /* Hooks run on a worker, or inside submit or poll, before the ticket completes.
- * Several may run at once. They must not call the plugin, nor keep their second argument. */
+ * Several may run at once. They must not keep their second argument. */
 typedef struct alnplug_hooks {
     uint32_t size;
     uint32_t reserved;

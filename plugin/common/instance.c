@@ -77,7 +77,7 @@ alnplug_status instance_init(const backend *b, const alnplug_config *config,
         return FAIL(message, ALNPLUG_INVALID, "init has nowhere to put the instance");
     *instance = NULL;
     alnplug_config in;
-    TRY(sized_read(WHOLE_LAYOUT(alnplug_config), &in, config, message));
+    TRY(sized_read(LAYOUT_THROUGH(alnplug_config, allocate), &in, config, message));
     if (in.reserved != 0)
         return FAIL(message, ALNPLUG_UNSUPPORTED, "alnplug_config.reserved is not zero");
     options o;
@@ -260,7 +260,7 @@ alnplug_status instance_describe(alnplug_instance *instance, alnplug_description
     TRY(instance_check(instance, message));
     if (description == NULL)
         return FAIL(message, ALNPLUG_INVALID, "alnplug_description is NULL");
-    TRY(sized_check(WHOLE_LAYOUT(alnplug_description), description->size, message));
+    TRY(sized_check(LAYOUT_THROUGH(alnplug_description, max_tickets), description->size, message));
     alnplug_description out = {.size = description->size,
                                .features = ALL_FEATURES,
                                .max_query_length = MAX_QUERY_LENGTH,
@@ -279,7 +279,7 @@ static alnplug_status set_hooks(alnplug_instance *instance, const alnplug_hooks 
     TRY(instance_check(instance, message));
     alnplug_hooks in = {0};
     if (hooks != NULL)
-        TRY(sized_read(WHOLE_LAYOUT(alnplug_hooks), &in, hooks, message));
+        TRY(sized_read(LAYOUT_THROUGH(alnplug_hooks, on_stage), &in, hooks, message));
     if (in.reserved != 0)
         return FAIL(message, ALNPLUG_UNSUPPORTED, "alnplug_hooks.reserved is not zero");
     pthread_mutex_lock(&instance->crew.lock);

@@ -63,7 +63,7 @@ static void keep_three_scores(mimic *m) {
 
 static alnplug_status read_ksw2(const void *params, mimic *m, alnplug_message *message) {
     alnplug_ksw2_params in;
-    TRY(sized_read(WHOLE_LAYOUT(alnplug_ksw2_params), &in, params, message));
+    TRY(sized_read(LAYOUT_THROUGH(alnplug_ksw2_params, reserved), &in, params, message));
     if (in.flags & ~(uint32_t)ALNPLUG_KSW2_WHOLE_MATRIX)
         return DECLINE(message, "unknown flags in alnplug_ksw2_params");
     m->flags = in.flags;
@@ -87,7 +87,7 @@ static alnplug_status read_ksw2(const void *params, mimic *m, alnplug_message *m
 
 static alnplug_status read_bwa(const void *params, mimic *m, alnplug_message *message) {
     alnplug_bwa_params in;
-    TRY(sized_read(WHOLE_LAYOUT(alnplug_bwa_params), &in, params, message));
+    TRY(sized_read(LAYOUT_THROUGH(alnplug_bwa_params, reserved), &in, params, message));
     if (in.flags != 0)
         return DECLINE(message, "unknown flags in alnplug_bwa_params");
     m->gaps[0] = in.deletion;
@@ -106,9 +106,11 @@ alnplug_status mimic_read(const alnplug_batch *batch, mimic *out, alnplug_messag
     *out = (mimic){.operation = batch->operation};
     const bool is_ksw2 = mimic_family(batch->operation) == MIMICS_KSW2;
     TRY(is_ksw2 ? read_ksw2(batch->params, out, message) : read_bwa(batch->params, out, message));
-    TRY(sized_check(is_ksw2 ? WHOLE_LAYOUT(alnplug_ksw2_job) : WHOLE_LAYOUT(alnplug_bwa_job),
+    TRY(sized_check(is_ksw2 ? LAYOUT_THROUGH(alnplug_ksw2_job, acceptors)
+                            : LAYOUT_THROUGH(alnplug_bwa_job, min_score),
                     batch->job_stride, message));
-    return sized_check(is_ksw2 ? WHOLE_LAYOUT(alnplug_ksw2_hit) : WHOLE_LAYOUT(alnplug_bwa_hit),
+    return sized_check(is_ksw2 ? LAYOUT_THROUGH(alnplug_ksw2_hit, is_full)
+                               : LAYOUT_THROUGH(alnplug_bwa_hit, second_target_end),
                        batch->hit_stride, message);
 }
 

@@ -74,7 +74,8 @@ static alnplug_status read_search(const alnplug_params *in, request *out,
         return ALNPLUG_OK;
     }
     if (in->top < 1 || in->top > MAX_TOP)
-        return FAIL(message, ALNPLUG_INVALID, "top is %u; it runs from 1 to %d", in->top, MAX_TOP);
+        return FAIL(message, in->top < 1 ? ALNPLUG_INVALID : ALNPLUG_TOO_LARGE,
+                    "top is %u; it runs from 1 to %d", in->top, MAX_TOP);
     if (in->target_count > INT32_MAX || (in->targets == NULL && in->target_count > 0))
         return FAIL(message, ALNPLUG_INVALID,
                     "the list of %llu targets is NULL, or has 2^31 or more",
@@ -142,7 +143,8 @@ alnplug_status request_read(const alnplug_batch *batch, unsigned mimics, request
     TRY(sized_check(out->is_search ? LAYOUT(alnplug_search_job, band_low)
                                    : LAYOUT(alnplug_align_job, flags),
                     in.job_stride, message));
-    TRY(sized_check(out->is_search ? WHOLE_LAYOUT(alnplug_hit) : LAYOUT(alnplug_hit, target),
+    TRY(sized_check(out->is_search ? LAYOUT_THROUGH(alnplug_hit, full_target_end)
+                                   : LAYOUT(alnplug_hit, target),
                     in.hit_stride, message));
     return read_arrays(&in, out, message);
 }

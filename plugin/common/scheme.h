@@ -62,6 +62,10 @@ static inline int64_t longest_gap(const alnplug_gap *pieces, int64_t slack) {
     return min64(longest, unbounded);
 }
 
+static inline int after_gap(int score, alnplug_gap gap, int length) {
+    return length == 0 ? score : score - gap.open - length * gap.extend;
+}
+
 /* Of a gap's first symbol. */
 static inline int first_cost(alnplug_gap gap) {
     return gap.open + gap.extend;

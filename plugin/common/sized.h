@@ -12,7 +12,9 @@ typedef struct layout {
 } layout;
 
 #define LAYOUT(type, first_optional) ((layout){#type, offsetof(type, first_optional), sizeof(type)})
-#define WHOLE_LAYOUT(type) ((layout){#type, sizeof(type), sizeof(type)})
+/* For a struct of which version 1.0 has no optional part. */
+#define LAYOUT_THROUGH(type, last)                                                                 \
+    ((layout){#type, offsetof(type, last) + sizeof(((type *)0)->last), sizeof(type)})
 
 alnplug_status sized_check(layout form, size_t size, alnplug_message *message);
 

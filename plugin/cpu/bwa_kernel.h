@@ -80,10 +80,6 @@ INLINE vector score_of(const costs *k, target_row row, const column *c) {
                 k->ambiguous, score);
 }
 
-static int after_gap(int score, alnplug_gap gap, int length) {
-    return length == 0 ? score : score - gap.open - length * gap.extend;
-}
-
 typedef struct extension {
     int begins[LANES];
     lanes end, left; /* an end is -1 once the lane has finished */

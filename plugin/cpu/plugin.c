@@ -148,9 +148,15 @@ static void describe(void *state, alnplug_description *description) {
                    ((const cpu *)state)->isa->name);
 }
 
-static const backend calls = {MIMICS_BWA,         choices,     start,       stop,
-                              describe,           accept_task, dealer_step, is_tiny,
-                              dealer_run_at_once, NULL};
+static const backend calls = {.mimics = MIMICS_BWA,
+                              .choices = choices,
+                              .start = start,
+                              .stop = stop,
+                              .describe = describe,
+                              .accept = accept_task,
+                              .step = dealer_step,
+                              .is_tiny = is_tiny,
+                              .run_at_once = dealer_run_at_once};
 
 static alnplug_status init(const alnplug_config *config, alnplug_instance **instance,
                            alnplug_message *message) {

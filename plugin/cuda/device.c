@@ -34,7 +34,8 @@ const choice device_choices[] = {{"arithmetic", {"auto", "32"}}, {NULL, {NULL}}}
 static CUresult pop_context(const device *d, CUresult result) {
     CUcontext popped;
     const CUresult popping = d->cu.CtxPopCurrent(&popped);
-    return result != CUDA_SUCCESS ? result : popping;
+    const bool has_failed = result != CUDA_SUCCESS && result != CUDA_ERROR_NOT_READY;
+    return has_failed || popping == CUDA_SUCCESS ? result : popping;
 }
 
 #define CALL(d, name, ...) driver_status(&(d)->cu, (d)->cu.name(__VA_ARGS__), #name, message)

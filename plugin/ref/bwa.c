@@ -22,10 +22,6 @@ static int score_of(const mimic_pair *p, int row, int at) {
     return p->scoring->matrix[p->target[row] * MIMIC_LETTERS + p->query[at]];
 }
 
-static int after_gap(int score, alnplug_gap gap, int length) {
-    return length == 0 ? score : score - gap.open - length * gap.extend;
-}
-
 static bool is_dead(column c) {
     return c.diagonal == 0 && c.deletion == 0;
 }

@@ -35,6 +35,8 @@ static alnplug_status faulty_submit(alnplug_instance *instance, const alnplug_ba
         changed.params = &params;
         batch = &changed;
     }
+    if (has("too-large"))
+        return ALNPLUG_TOO_LARGE;
     if (has("exact-sizes") && batch->size != sizeof *batch)
         return ALNPLUG_INVALID;
     pthread_mutex_lock(&lock);
@@ -95,6 +97,12 @@ static void forgetful_fini(alnplug_instance *instance) {
     ref->fini(instance);
 }
 
+static alnplug_status decline_pool(alnplug_instance *instance, const alnplug_pool *pool,
+                                   const char *alphabet, alnplug_message *message) {
+    (void)instance, (void)pool, (void)alphabet, (void)message;
+    return ALNPLUG_UNSUPPORTED;
+}
+
 const alnplug_plugin *alnplug_entry(uint32_t host_abi_version) {
     const char *options;
     if (table.size != 0)
@@ -107,5 +115,6 @@ const alnplug_plugin *alnplug_entry(uint32_t host_abi_version) {
     table.submit = faulty_submit;
     table.poll = has("no-poll") ? NULL : faulty_poll;
     table.fini = has("no-drain") ? forgetful_fini : ref->fini;
+    table.register_pool = has("too-large") ? decline_pool : NULL;
     return &table;
 }

@@ -29,6 +29,8 @@ static const struct {
     {"faulty", "no-table", ALNPLUG_INVALID, "gives no table"},
     {"faulty", "no-poll", ALNPLUG_INVALID, "incomplete table"},
     {"ref:speed=9", "", ALNPLUG_INVALID, "unknown option 'speed'"},
+    {"ref:cache=/a/b", "", ALNPLUG_INVALID, "unknown option 'cache'"},
+    {"./a:b/c.so:cache=/d", "", ALNPLUG_INVALID, "./a:b/c.so: cannot open"},
     {"auto:speed=9", "", ALNPLUG_INVALID, "unknown option 'speed'"},
     {"ref:threads", "", ALNPLUG_INVALID, "'threads' is not key=value"},
     {"ref:threads=-1", "", ALNPLUG_INVALID, "threads=-1: expected a number"},
