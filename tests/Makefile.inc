@@ -1,5 +1,5 @@
 as_test_module = -module -avoid-version -shared -rpath /nowhere
-EXTRA_DIST += tests/cases.tsv tests/cross tests/fuzz tests/run tests/scripts/common.sh \
+EXTRA_DIST += tests/abi tests/cases.tsv tests/cross tests/fuzz tests/run tests/scripts/common.sh \
 	$(filter %.sh,$(TESTS)) tests/speed/command tests/speed/hosts tests/speed/sweep tests/speed/table
 
 check_LTLIBRARIES = tests/plugins/faulty.la tests/plugins/tiny.la
@@ -9,11 +9,20 @@ tests_plugins_faulty_la_SOURCES = tests/plugins/faulty.c
 tests_plugins_tiny_la_LDFLAGS = $(as_test_module)
 tests_plugins_tiny_la_SOURCES = examples/plugin.c
 
+check_LTLIBRARIES += tests/faults/scarcity.la tests/faults/libOpenCL.la
+tests_faults_scarcity_la_CPPFLAGS = $(AM_CPPFLAGS) -DSCARCITY_PRELOADED
+tests_faults_scarcity_la_LDFLAGS = $(as_test_module)
+tests_faults_scarcity_la_SOURCES = tests/faults/scarcity.c
+tests_faults_libOpenCL_la_LDFLAGS = -version-info 1:0:0 -shared -rpath /nowhere
+tests_faults_libOpenCL_la_SOURCES = tests/faults/opencl.c tests/faults/opencl.h
+
 if HAVE_CUDA
 # The stand-in for the driver, which is never installed.
 check_LTLIBRARIES += tests/driver/libcuda.la
 tests_driver_libcuda_la_CPPFLAGS = $(AM_CPPFLAGS) $(CUDA_CPPFLAGS)
 tests_driver_libcuda_la_CFLAGS = $(in_plugin) -fno-strict-aliasing
+# TSan would take minutes over the lanes, which are fibers of one thread.
+tests/driver/libcuda.la: CFLAGS += -fno-sanitize=thread
 tests_driver_libcuda_la_LDFLAGS = -version-info 1:0:0 -shared -rpath /nowhere
 tests_driver_libcuda_la_SOURCES = \
 	host/lib/fiber.c \
@@ -40,6 +49,11 @@ TESTS = \
 	tests/scripts/reads.sh \
 	tests/scripts/conformance_card.sh \
 	tests/scripts/wrong_plugins.sh \
+	tests/scripts/scarcity.sh \
+	tests/scripts/limits.sh \
+	tests/scripts/abi.sh \
+	tests/scripts/threads.sh \
+	tests/scripts/soak.sh \
 	tests/scripts/inputs.sh \
 	tests/scripts/outputs.sh \
 	tests/scripts/formats.sh \
@@ -47,7 +61,10 @@ TESTS = \
 	tests/scripts/fuzz.sh \
 	tests/scripts/installed.sh
 
-check_PROGRAMS = tests/simulate
+check_PROGRAMS = tests/simulate tests/soak
+tests_soak_CPPFLAGS = $(HOST_CPPFLAGS)
+tests_soak_LDADD = libexam.la lib/libalnplug.la $(CLI_LIBS) -ldl
+tests_soak_SOURCES = tests/endurance/soak.c tests/endurance/neighbour.c tests/endurance/neighbour.h
 tests_simulate_CPPFLAGS = $(HOST_CPPFLAGS)
 tests_simulate_LDADD = $(CLI_LIBS) -lm
 tests_simulate_SOURCES = tests/speed/simulate.c
@@ -78,8 +95,11 @@ TESTS += tests/units
 tests_units_CPPFLAGS = $(HOST_CPPFLAGS) -I$(srcdir)/tests $(CHECK_CFLAGS)
 tests_units_LDADD = libexam.la lib/libalnplug.la $(CLI_LIBS) $(CHECK_LIBS) -lparasail -ldl
 tests_units_SOURCES = \
+	tests/faults/scarcity.c \
+	tests/faults/scarcity.h \
 	tests/suites/cases.c \
 	tests/suites/driver.c \
+	tests/suites/faults.c \
 	tests/suites/fibers.c \
 	tests/suites/loader.c \
 	tests/suites/main.c \

@@ -36,7 +36,8 @@ struct CUstream_st {
 EXPORT stand_in_controls stand_in = {.device_count = 2};
 
 static pthread_mutex_t card_lock = PTHREAD_MUTEX_INITIALIZER;
-static _Thread_local int context_depth, current_device;
+#define MOST_CONTEXTS 2 /* the host's and the plugin's */
+static _Thread_local int context_depth, current_device, devices_below[MOST_CONTEXTS];
 static int devices[2] = {0, 1};
 
 static void insist(bool condition, const char *what) {
@@ -64,7 +65,7 @@ static CUresult next_result(void) {
 
 #define IN_CONTEXT()                                                                               \
     do {                                                                                           \
-        insist(context_depth == 1, "a call has no current context");                               \
+        insist(context_depth > 0, "a call has no current context");                                \
         MAY_FAIL();                                                                                \
     } while (0)
 
@@ -185,7 +186,8 @@ static CUresult DevicePrimaryCtxRelease(CUdevice device) {
 static CUresult CtxPushCurrent(CUcontext context) {
     if (next_result() != CUDA_SUCCESS && stand_in.calls == stand_in.failing_call)
         return CUDA_ERROR_INVALID_CONTEXT; /* but only once: a lost context can be current */
-    context_depth++;
+    insist(context_depth < MOST_CONTEXTS, "contexts are pushed and not popped");
+    devices_below[context_depth++] = current_device;
     current_device = *(int *)context;
     return CUDA_SUCCESS;
 }
@@ -193,6 +195,7 @@ static CUresult CtxPushCurrent(CUcontext context) {
 static CUresult CtxPopCurrent(CUcontext *context) {
     insist(context_depth-- > 0, "a context is popped that was not pushed");
     *context = (CUcontext)&devices[current_device];
+    current_device = devices_below[context_depth];
     return next_result();
 }
 

@@ -1,5 +1,6 @@
-/* Batch checking. The input flips bits of a valid batch. Its pointers, and the counts that say how
- * much lies behind them, stay true, since no check could tell. A job that passes lies in its pools.
+/* Batch checking. The input's first byte picks an operation, and the rest flips bits of a valid
+ * batch. Its pointers, and the counts that say how much lies behind them, stay true, since no check
+ * could tell. A job that passes lies in its pools.
  */
 #include "common/job.h"
 #include "fuzz.h"
@@ -10,12 +11,18 @@ enum { SYMBOLS = 64, TARGETS = 2, JOBS = 2, QUALITIES = 256, LETTERS = 40 };
 
 typedef struct parts {
     alnplug_batch batch;
-    alnplug_params params;
+    union {
+        alnplug_params params;
+        alnplug_ksw2_params ksw2;
+        alnplug_bwa_params bwa;
+    };
     alnplug_scoring scoring;
     alnplug_pool pools[2];
     union {
         alnplug_align_job align[JOBS];
         alnplug_search_job search[JOBS];
+        alnplug_ksw2_job ksw2[JOBS];
+        alnplug_bwa_job bwa[JOBS];
     } jobs;
     alnplug_sequence targets[TARGETS];
     char alphabet[LETTERS + 1], letters[2][LETTERS + 1];
@@ -47,25 +54,44 @@ static parts valid_parts(void) {
                    .letters = {"ACGTN", "ACGT"}};
 }
 
+static void make_mimic(parts *p, uint32_t operation) {
+    const alnplug_sequence some = p->targets[0];
+    const bool is_ksw2 = mimic_family(operation) == MIMICS_KSW2;
+    p->batch.operation = operation;
+    p->batch.job_stride = is_ksw2 ? sizeof(alnplug_ksw2_job) : sizeof(alnplug_bwa_job);
+    if (is_ksw2)
+        p->ksw2 = (alnplug_ksw2_params){.size = sizeof p->ksw2,
+                                        .gap = {4, 2},
+                                        .gap2 = {operation == ALNPLUG_KSW2_EXTZ2 ? 0 : 24, 0},
+                                        .matrix = {2, -4}};
+    else
+        p->bwa = (alnplug_bwa_params){
+            .size = sizeof p->bwa, .deletion = {6, 1}, .insertion = {6, 1}, .matrix = {1, -4}};
+    memset(&p->jobs, 0, sizeof p->jobs);
+    p->jobs.bwa[0] = (alnplug_bwa_job){.query = some, .target = some};
+}
+
 static void make_true(parts *p) {
     static const uint8_t symbols[SYMBOLS];
     static const int8_t matrix[LETTERS * LETTERS];
     static alnplug_hit hits[1]; /* checking writes none */
     AT_MOST(p->batch.size, sizeof p->batch);
-    AT_MOST(p->params.size, sizeof p->params);
+    AT_MOST(p->params.size, sizeof p->ksw2);
     AT_MOST(p->scoring.size, sizeof p->scoring);
     AT_MOST(p->batch.job_count, JOBS);
     AT_MOST(p->batch.job_stride, sizeof p->jobs / JOBS);
-    AT_MOST(p->params.target_count, TARGETS);
     AT_MOST(p->scoring.quality_count, QUALITIES);
     p->batch.params = &p->params;
     p->batch.queries = &p->pools[0];
     p->batch.targets = &p->pools[1];
     p->batch.jobs = &p->jobs;
     p->batch.hits = hits;
-    p->params.scoring = &p->scoring;
+    if (mimic_family(p->batch.operation) == 0) {
+        AT_MOST(p->params.target_count, TARGETS);
+        p->params.scoring = &p->scoring;
+        IF_SET(p->params.targets, p->targets);
+    }
     p->alphabet[LETTERS] = '\0';
-    IF_SET(p->params.targets, p->targets);
     IF_SET(p->scoring.quality_match, p->scores);
     IF_SET(p->scoring.quality_mismatch, p->scores);
     IF_SET(p->scoring.alphabet, p->alphabet);
@@ -86,18 +112,25 @@ static bool lies_in(alnplug_sequence s, const alnplug_pool *symbols) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     parts p = valid_parts();
-    for (size_t i = 0; i < size && i < sizeof p; i++)
-        ((uint8_t *)&p)[i] ^= data[i];
+    const uint32_t kind = size > 0 ? data[0] % 8U : 0;
+    if (kind >= 1 && kind <= 6)
+        make_mimic(&p, kind <= 3 ? ALNPLUG_KSW2_EXTZ2 + kind - 1 : ALNPLUG_BWA_EXTEND2 + kind - 4);
+    for (size_t i = 0; i + 1 < size && i < sizeof p; i++)
+        ((uint8_t *)&p)[i] ^= data[i + 1];
     make_true(&p);
     static request r;
+    memset(&r, 0, sizeof r);
     alnplug_message message = {""};
-    if (request_read(&p.batch, 0, &r, &message) != ALNPLUG_OK) {
+    if (request_read(&p.batch, MIMICS_KSW2 | MIMICS_BWA, &r, &message) != ALNPLUG_OK) {
         REQUIRE(message.text[0] != '\0');
         return 0;
     }
     for (uint64_t i = 0; i < r.job_count; i++) {
         job j;
-        if (job_read(&r, i, &j, &message) != ALNPLUG_OK)
+        mimic_job call;
+        if (r.mimic.operation != 0 && mimic_job_read(&r, i, &call, &message) == ALNPLUG_OK)
+            REQUIRE(lies_in(call.bwa.query, &p.pools[0]) && lies_in(call.bwa.target, &p.pools[1]));
+        if (r.mimic.operation != 0 || job_read(&r, i, &j, &message) != ALNPLUG_OK)
             continue;
         REQUIRE(lies_in(j.query, &p.pools[0]));
         REQUIRE(r.is_search ? (uint64_t)j.first_target + j.target_count <= r.target_count

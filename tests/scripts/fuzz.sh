@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Fuzzes the parsers and batch checking under ASan and UBSan: a short seeded run, or with
-# ALNPLUG_FUZZ_SECONDS so long for each, all at once. A failing input is printed in base 64.
+# ALNPLUG_FUZZ_SECONDS so long for each, a processor to each. A failing input is printed in base 64.
 source "$(dirname "$0")/common.sh"
 export G_SLICE=always-malloc
 compile=(clang -std=c11 -g -O1 '-fsanitize=fuzzer,address,undefined' -fno-sanitize-recover=all)
@@ -9,7 +9,7 @@ echo 'int LLVMFuzzerTestOneInput(void) { return 0; }' | "${compile[@]}" -x c - -
 root=$ALNPLUG_SOURCE
 compile+=(-D_GNU_SOURCE -include "$ALNPLUG_BUILD_DIR/config.h" -I"$root"/{include,plugin,host})
 read -ra libraries < <(pkg-config --cflags --libs glib-2.0 htslib)
-"${compile[@]}" "$root"/tests/fuzz/files.c "$root"/host/cli/{cli,io/{lines,reads,bam,candidates,matrix}}.c \
+"${compile[@]}" "$root"/tests/fuzz/files.c "$root"/host/cli/{cli,io/{output,lines,reads,bam,candidates,matrix}}.c \
     "${libraries[@]}" -{L,Wl\,-rpath\,}"$ALNPLUG_BUILD_DIR/lib/.libs" -lalnplug -o files
 "${compile[@]}" "$root"/tests/fuzz/options.c "$root"/plugin/common/{options,message}.c -o options
 "${compile[@]}" "$root"/tests/fuzz/batch.c "$root"/plugin/common/{request,job,mimic,bwa_rules,scheme,pool,sized,message}.c -o batch
@@ -20,7 +20,9 @@ printf '@a\nAC\nGT\n+a\n@I\n+I\n@b\n\n+\n\n' | tee reads.seeds/fastq | gzip >rea
 printf 'a\t8\t0\t8\t-\tb\t4\t1\t3\t2\t2\t60\ttp:A:P\n' >paf.seeds/one
 printf '# small\n A R X\nA 4 -1 0\nR -1 5 -1\nX 0 -1 -1\n' >matrix.seeds/small
 printf 'threads=2,memory=64M,device=0+1,isa=avx2' >options.seeds/all
-head -c 800 /dev/zero >batch.seeds/valid
+for kind in 0 1 2 3 4 5 6; do
+    { printf '%s' "$kind" && head -c 900 /dev/zero; } >"batch.seeds/$kind"
+done
 
 length=(-runs=50000 -seed=1)
 [[ -z ${ALNPLUG_FUZZ_SECONDS-} ]] || length=("-max_total_time=$ALNPLUG_FUZZ_SECONDS")
@@ -28,6 +30,7 @@ declare -A runs
 for target in reads paf matrix options batch; do
     program=files
     [[ ! -x $target ]] || program=$target
+    while [[ $(jobs -pr | wc -l) -ge $(nproc) ]]; do sleep 0.2; done
     FUZZ_TARGET=$target "./$program" "${length[@]}" "$target.seeds" 2>"$target.log" &
     runs[$target]=$!
 done

@@ -8,10 +8,15 @@
 
 static stand_in_controls *driver;
 
-static void find_driver(void) {
+stand_in_controls *find_stand_in(void) {
     void *library = dlopen("libcuda.so.1", RTLD_NOW);
-    driver = library != NULL ? dlsym(library, STAND_IN_SYMBOL) : NULL;
-    ck_assert_msg(driver != NULL, "libcuda.so.1 is not the stand-in");
+    stand_in_controls *found = library != NULL ? dlsym(library, STAND_IN_SYMBOL) : NULL;
+    ck_assert_msg(found != NULL, "libcuda.so.1 is not the stand-in");
+    return found;
+}
+
+static void find_driver(void) {
+    driver = find_stand_in();
 }
 
 static void note_stage(void *stages, const alnplug_stage_end *end) {
@@ -88,6 +93,44 @@ START_TEST(a_registered_pool_is_sent_once_and_again_after_a_swap) {
     }
     alnplug_close(session);
     ck_assert_int_eq(driver->held, 0);
+}
+END_TEST
+
+START_TEST(a_plugin_that_is_swapped_out_gives_its_pools_back) {
+    g_autoptr(trial) t = plain_trial(1, 0, 10), other = plain_trial(2, 0, 10);
+    g_autoptr(attempt) a = attempt_new(t);
+    alnplug_session *session = open_session("cuda:threads=0", ALNPLUG_NO_FALLBACK);
+    submit_attempt(session, a); /* its ticket keeps the instance alive */
+    const long held = driver->held;
+    ck_assert_int_eq(alnplug_register_pool(session, &other->targets.pool, NULL, NULL), ALNPLUG_OK);
+    ck_assert_int_gt(driver->held, held);
+    ck_assert_int_eq(alnplug_swap(session, "ref", NULL), ALNPLUG_OK);
+    ck_assert_int_eq(driver->held, held);
+    alnplug_close(session);
+}
+END_TEST
+
+static void *driver_call(const char *name) {
+    int (*find)(const char *, void **, int, uint64_t, void *);
+    *(void **)&find = dlsym(dlopen("libcuda.so.1", RTLD_NOW), "cuGetProcAddress_v2");
+    void *found = NULL;
+    ck_assert_int_eq(find(name, &found, 12000, 1, NULL), 0);
+    return found;
+}
+
+START_TEST(a_host_keeps_its_own_context) {
+    int (*retain)(void **, int), (*push)(void *), (*pop)(void **);
+    *(void **)&retain = driver_call("cuDevicePrimaryCtxRetain");
+    *(void **)&push = driver_call("cuCtxPushCurrent");
+    *(void **)&pop = driver_call("cuCtxPopCurrent");
+    void *own = NULL, *current = NULL;
+    ck_assert(retain(&own, 1) == 0 && push(own) == 0);
+    g_autoptr(trial) t = plain_trial(1, ALNPLUG_HAS_CIGAR, 10);
+    alnplug_session *session = open_session("cuda:threads=0", ALNPLUG_NO_FALLBACK);
+    run_and_compare(session, t);
+    alnplug_close(session);
+    ck_assert(pop(&current) == 0 && current == own);
+    ck_assert(driver->held == 1 && driver->launches[0] > 0 && driver->launches[1] == 0);
 }
 END_TEST
 
@@ -185,67 +228,6 @@ START_TEST(a_caller_that_leaves_hands_its_work_on) {
 }
 END_TEST
 
-static void ignore_times(void *context, const alnplug_times *times) {
-    (void)context;
-    (void)times;
-}
-
-/* One run, in which the driver's failing_call fails. Returns whether any batch failed. */
-static bool run_with_a_fault(trial *const *trials, uint32_t flags) {
-    alnplug_session *session = open_session("ref", flags);
-    if (alnplug_swap(session, "cuda:threads=0", NULL) != ALNPLUG_OK) {
-        alnplug_close(session);
-        return false;
-    }
-    ck_assert_int_eq(
-        alnplug_set_hooks(
-            session, &(alnplug_hooks){sizeof(alnplug_hooks), 0, NULL, ignore_times, NULL}, NULL),
-        ALNPLUG_OK);
-    bool has_failed =
-        alnplug_register_pool(session, &trials[0]->targets.pool, NULL, NULL) != ALNPLUG_OK;
-    attempt *attempts[3];
-    for (int i = 0; i < 3; i++) {
-        attempts[i] = attempt_new(trials[i]);
-        has_failed |=
-            alnplug_submit(session, &attempts[i]->batch, &attempts[i]->ticket, NULL) != ALNPLUG_OK;
-    }
-    for (int i = 0; i < 3; i++) {
-        const alnplug_status status =
-            attempts[i]->ticket != 0 ? poll_attempt(session, attempts[i]) : ALNPLUG_DEVICE_LOST;
-        ck_assert(status == ALNPLUG_OK || status == ALNPLUG_DEVICE_LOST ||
-                  status == ALNPLUG_OUT_OF_MEMORY);
-        has_failed |= status != ALNPLUG_OK;
-        if (status == ALNPLUG_OK)
-            assert_as_ref(attempts[i]);
-        attempt_free(attempts[i]);
-    }
-    alnplug_close(session);
-    return has_failed;
-}
-
-START_TEST(each_driver_call_fails_in_turn) {
-    const uint32_t flags = _i & 2 ? ALNPLUG_NO_FALLBACK : 0;
-    trial *trials[] = {plain_trial(1, ALNPLUG_HAS_CIGAR, 4), plain_trial(2, ALNPLUG_HAS_SEARCH, 4),
-                       plain_trial(3, 0, 4)};
-    long call = 0, warned = 0, failed = 0;
-    do {
-        *driver = (stand_in_controls){
-            .device_count = 1, .failing_call = ++call, .failure = _i & 1 ? OUT_OF_MEMORY : 0};
-        g_string_truncate(session_log, 0);
-        failed += run_with_a_fault(trials, flags);
-        const char *warning = strstr(session_log->str, "warning: the cuda plugin failed");
-        ck_assert(warning == NULL || strstr(warning + 1, "warning") == NULL);
-        warned += warning != NULL;
-        ck_assert_msg(driver->held == 0, "after call %ld fails, %ld things are not given back",
-                      call, driver->held);
-    } while (call <= driver->calls);
-    ck_assert_int_eq(flags != 0 ? warned : failed, 0);
-    ck_assert_int_gt(flags != 0 ? failed : warned, call / 3);
-    for (int i = 0; i < 3; i++)
-        trial_free(trials[i]);
-}
-END_TEST
-
 void add_driver_tests(Suite *suite) {
     TCase *calls = new_case(suite, "driver");
     tcase_add_checked_fixture(calls, find_driver, NULL);
@@ -254,7 +236,8 @@ void add_driver_tests(Suite *suite) {
     tcase_add_test(calls, a_registered_pool_is_sent_once_and_again_after_a_swap);
     tcase_add_loop_test(calls, a_large_batch_is_split_over_the_devices_within_the_budget, 0, 3);
     tcase_add_loop_test(calls, auto_says_why_it_passes_over_a_plugin, 0, 2);
+    tcase_add_test(calls, a_plugin_that_is_swapped_out_gives_its_pools_back);
+    tcase_add_test(calls, a_host_keeps_its_own_context);
     tcase_add_test(calls, a_swap_outlives_a_pool_that_does_not_fit);
     tcase_add_test(calls, a_caller_that_leaves_hands_its_work_on);
-    tcase_add_loop_test(calls, each_driver_call_fails_in_turn, 0, 4);
 }

@@ -10,6 +10,10 @@ int plugin_count(void) {
     return (int)g_strv_length(plugins);
 }
 
+bool has_plugin(const char *name) {
+    return g_strv_contains((const char *const *)plugins, name);
+}
+
 TCase *new_case(Suite *suite, const char *name) {
     TCase *made = tcase_create(name);
     tcase_set_timeout(made, 600);
@@ -22,13 +26,17 @@ static void keep_line(void *context, int level, const char *text) {
                            text);
 }
 
+alnplug_session_config session_config(const char *plugin, uint32_t flags) {
+    return (alnplug_session_config){.size = sizeof(alnplug_session_config),
+                                    .flags = flags,
+                                    .plugin = plugin,
+                                    .allocate = attempt_allocate,
+                                    .log = keep_line,
+                                    .log_context = session_log};
+}
+
 alnplug_session *open_session(const char *plugin, uint32_t flags) {
-    const alnplug_session_config config = {.size = sizeof config,
-                                           .flags = flags,
-                                           .plugin = plugin,
-                                           .allocate = attempt_allocate,
-                                           .log = keep_line,
-                                           .log_context = session_log};
+    const alnplug_session_config config = session_config(plugin, flags);
     alnplug_session *session = NULL;
     alnplug_message message = {""};
     ck_assert_msg(alnplug_open(&config, &session, &message) == ALNPLUG_OK, "%s", message.text);
@@ -80,7 +88,8 @@ int main(void) {
     add_loader_tests(suite);
     add_session_tests(suite);
     add_fiber_tests(suite);
-    if (g_strv_contains((const char *const *)plugins, "cuda"))
+    add_fault_tests(suite);
+    if (has_plugin("cuda"))
         add_driver_tests(suite);
     SRunner *runner = srunner_create(suite);
     srunner_run_all(runner, CK_ENV);

@@ -120,17 +120,99 @@ START_TEST(a_declined_batch_runs_on_the_fallback) {
 }
 END_TEST
 
-START_TEST(a_child_of_fork_is_refused) {
+/* Returns 0 if the parent's open batch fails or is right, and a new one has this status. */
+static int use_in_child(alnplug_session *session, attempt *open, alnplug_status wanted) {
+    g_autoptr(attempt) a = attempt_new(open->trial);
+    const alnplug_status status = alnplug_run(session, &a->batch, NULL, &a->message);
+    if (status == ALNPLUG_OK)
+        assert_as_ref(a);
+    const bool is_right = status == wanted && poll_attempt(session, open) == ALNPLUG_DEVICE_LOST &&
+                          strstr(open->message.text, "fork") != NULL;
+    alnplug_close(session);
+    return !is_right;
+}
+
+START_TEST(a_child_of_fork_is_refused_or_falls_back) {
+    const bool falls_back = _i % 2 == 1;
     g_autoptr(trial) t = plain_trial(1, 0, 5);
     g_autoptr(attempt) a = attempt_new(t);
-    alnplug_session *session = open_session("ref", ALNPLUG_NO_FALLBACK);
+    g_autofree char *plugin = g_strconcat(plugins[_i / 2], ":threads=0", NULL);
+    alnplug_session_config config = session_config(plugin, falls_back ? 0 : ALNPLUG_NO_FALLBACK);
+    config.fallback = "ref:threads=0";
+    alnplug_session *session;
+    ck_assert_int_eq(alnplug_open(&config, &session, NULL), ALNPLUG_OK);
+    submit_attempt(session, a);
     const pid_t child = fork();
     if (child == 0)
-        _exit(alnplug_run(session, &a->batch, NULL, &a->message) != ALNPLUG_DEVICE_LOST ||
-              strstr(a->message.text, "fork") == NULL);
+        _exit(use_in_child(session, a, falls_back ? ALNPLUG_OK : ALNPLUG_DEVICE_LOST));
     int status = -1;
     waitpid(child, &status, 0);
     ck_assert_int_eq(status, 0);
+    ck_assert_int_eq(poll_attempt(session, a), ALNPLUG_OK);
+    assert_as_ref(a);
+    alnplug_close(session);
+}
+END_TEST
+
+static int entries_of(const char *folder) {
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    int count = 0;
+    while (g_dir_read_name(listing) != NULL)
+        count++;
+    return count;
+}
+
+/* A thread that was joined may be listed for a moment longer. */
+START_TEST(loading_again_and_again_leaves_no_thread_or_file) {
+    g_autoptr(trial) t = plain_trial(1, 0, 5);
+    int threads = 0, files = 0;
+    for (int round = 0; round < 20; round++) {
+        alnplug_session *session = open_session(plugins[_i], ALNPLUG_NO_FALLBACK);
+        run_and_compare(session, t);
+        alnplug_close(session);
+        threads = round == 0 ? entries_of("/proc/self/task") : threads;
+        files = round == 0 ? entries_of("/proc/self/fd") : files;
+    }
+    for (int wait = 0; wait < 1000 && entries_of("/proc/self/task") > threads; wait++)
+        g_usleep(1000);
+    ck_assert_int_le(entries_of("/proc/self/task"), threads);
+    ck_assert_int_eq(entries_of("/proc/self/fd"), files);
+}
+END_TEST
+
+static gint has_run;
+
+static gpointer run_many(gpointer session) {
+    g_autoptr(trial) t = plain_trial(1, 0, 2);
+    g_autoptr(attempt) a = attempt_new(t);
+    for (int round = 0; round < 3000; round++)
+        ck_assert_int_eq(alnplug_run(session, &a->batch, NULL, NULL), ALNPLUG_OK);
+    g_atomic_int_set(&has_run, true);
+    return NULL;
+}
+
+START_TEST(a_poll_for_any_ticket_leaves_those_of_run) {
+    alnplug_session *session = open_session("ref", 0);
+    GThread *runner = g_thread_new("runner", run_many, session);
+    alnplug_completion done = {.size = sizeof done};
+    while (!g_atomic_int_get(&has_run))
+        if (alnplug_poll(session, ALNPLUG_ANY_TICKET, 0, &done, NULL) != ALNPLUG_IDLE)
+            ck_abort_msg("the poll saw a ticket");
+    g_thread_join(runner);
+    alnplug_close(session);
+}
+END_TEST
+
+START_TEST(a_batch_past_a_limit_runs_on_the_fallback) {
+    setenv("FAULT", "too-large", 1);
+    g_autoptr(trial) t = plain_trial(1, ALNPLUG_HAS_SEARCH, 30);
+    alnplug_session *session = open_session("faulty", 0);
+    ck_assert_int_eq(alnplug_register_pool(session, &t->targets.pool, NULL, NULL), ALNPLUG_OK);
+    assert_has(session_log->str, "the pool stays on the host");
+    run_and_compare(session, t);
+    g_autoptr(attempt) a = attempt_new(t);
+    t->params.top = 1 << 20;
+    ck_assert_int_eq(alnplug_run(session, &a->batch, NULL, NULL), ALNPLUG_TOO_LARGE);
     alnplug_close(session);
 }
 END_TEST
@@ -141,5 +223,9 @@ void add_session_tests(Suite *suite) {
     tcase_add_test(sessions, many_threads_call_and_swap);
     tcase_add_loop_test(sessions, declined_jobs_run_on_the_fallback, 0, 10);
     tcase_add_test(sessions, a_declined_batch_runs_on_the_fallback);
-    tcase_add_test(sessions, a_child_of_fork_is_refused);
+    tcase_add_test(sessions, a_batch_past_a_limit_runs_on_the_fallback);
+    tcase_add_test(sessions, a_poll_for_any_ticket_leaves_those_of_run);
+    tcase_add_loop_test(sessions, a_child_of_fork_is_refused_or_falls_back, 0, 2 * plugin_count());
+    tcase_add_loop_test(sessions, loading_again_and_again_leaves_no_thread_or_file, 0,
+                        plugin_count());
 }

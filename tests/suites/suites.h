@@ -12,17 +12,22 @@ void add_loader_tests(Suite *suite);
 void add_session_tests(Suite *suite);
 void add_fiber_tests(Suite *suite);
 void add_driver_tests(Suite *suite);
+void add_fault_tests(Suite *suite);
 
 TCase *new_case(Suite *suite, const char *name);
 
 /* The plugins that ALNPLUG_TEST_PLUGINS names, between spaces. */
 extern char **plugins;
 int plugin_count(void);
+bool has_plugin(const char *name);
+
+struct stand_in_controls *find_stand_in(void);
 
 /* What the session has logged, a line each. */
 extern GString *session_log;
 
 /* Its batches are attempts. */
+alnplug_session_config session_config(const char *plugin, uint32_t flags);
 alnplug_session *open_session(const char *plugin, uint32_t flags);
 
 void submit_attempt(alnplug_session *session, attempt *a);

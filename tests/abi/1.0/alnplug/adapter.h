@@ -1,0 +1,72 @@
+/* What a command needs to offer --gpu-plugin for an extension's operations: the flags, the plugin's
+ * start, the fall-back to the aligner's own functions, --gpu-verify and the closing line.
+ *
+ * Unlike the rest of libalnplug, these calls write to standard error, and they end the process:
+ * with 2 after a wrong call, and with 1 after a failure. */
+#ifndef ALNPLUG_ADAPTER_H
+#define ALNPLUG_ADAPTER_H
+
+#include <alnplug/fibers.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct alnplug_adapter alnplug_adapter;
+
+/* The strings must last. */
+typedef struct alnplug_adapter_config {
+    uint32_t size;
+    uint32_t extension_version;
+    const char *extension;
+    const char *program; /* begins each message */
+    /* NULL, or what to do before a failure ends the process, which runs no exit handler. Other
+     * threads may be at work. */
+    void (*on_failure)(void);
+} alnplug_adapter_config;
+
+/* Takes --no-fallback and the flags that begin with --gpu- out of the arguments, up to a "--". That
+ * prefix is the adapter's, which refuses what it does not know and adds flags nowhere else. The
+ * arguments' strings must last. */
+alnplug_adapter *alnplug_adapter_new(const alnplug_adapter_config *config, int *argc, char **argv);
+
+/* Lines that describe those flags, for --help. */
+const char *alnplug_adapter_help(void);
+
+/* Starts the plugin on a thread of its own, so call it before loading the index. `objection` is
+ * NULL, or says why no plugin would pay in this run. Then none starts, but for --gpu-always. */
+void alnplug_adapter_start(alnplug_adapter *adapter, const char *objection);
+
+/* Waits for that start. Returns 0 if the aligner should use its own loop and its own functions
+ * throughout. Until it has returned once, call it from one thread at a time. */
+int alnplug_adapter_is_on(alnplug_adapter *adapter);
+
+/* The most that each thread of a loop has. */
+uint32_t alnplug_adapter_fibers(const alnplug_adapter *adapter);
+
+/* Runs one loop at a time, of which the adapter sets `fibers`, `round_calls` and `min_calls`.
+ * --gpu-always clears that and `min_cells`. */
+void alnplug_adapter_for(alnplug_adapter *adapter, const alnplug_loop *loop);
+
+enum {
+    ALNPLUG_USE_OWN = 0, /* run the aligner's own function */
+    ALNPLUG_USE_HIT = 1,
+    ALNPLUG_USE_BOTH = 2 /* run it, and give its result to alnplug_adapter_compare() */
+};
+
+/* Makes the call with alnplug_await(). Its hit must begin as those of ksw2.h and bwa.h do: a
+ * status, a CIGAR's count, and the CIGAR. The plugin's hit may be ALNPLUG_NO_HIT. */
+int alnplug_adapter_call(alnplug_adapter *adapter, const alnplug_call *call);
+
+/* Every byte of the hits counts, but for the CIGAR's address. If they differ, this prints the call
+ * and both, and ends the process. */
+void alnplug_adapter_compare(alnplug_adapter *adapter, const alnplug_call *call,
+                             const char *function, const void *own_hit);
+
+/* Prints the closing line, if the adapter was started, and frees it. */
+void alnplug_adapter_finish(alnplug_adapter *adapter);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
