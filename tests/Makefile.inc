@@ -21,8 +21,9 @@ if HAVE_CUDA
 check_LTLIBRARIES += tests/driver/libcuda.la
 tests_driver_libcuda_la_CPPFLAGS = $(AM_CPPFLAGS) $(CUDA_CPPFLAGS)
 tests_driver_libcuda_la_CFLAGS = $(in_plugin) -fno-strict-aliasing
-# TSan would take minutes over the lanes, which are fibers of one thread.
-tests/driver/libcuda.la: CFLAGS += -fno-sanitize=thread
+# TSan would take minutes over the lanes, which are fibers of one thread. Automake would drop its
+# own rule for a target that is named here, so this is a pattern.
+%/libcuda.la: CFLAGS += -fno-sanitize=thread
 tests_driver_libcuda_la_LDFLAGS = -version-info 1:0:0 -shared -rpath /nowhere
 tests_driver_libcuda_la_SOURCES = \
 	host/lib/fiber.c \
