@@ -34,7 +34,7 @@ static int only_kind = -1; /* set in a command */
 static _Atomic(void *) blocks[MOST_BLOCKS];
 
 /* Plugins lie in a folder named alnplug. */
-static bool is_ours(void *code) {
+EARLY static bool is_ours(void *code) {
     static const char folder[] = "/alnplug/";
     Dl_info where;
     const char *name = dladdr(code, &where) != 0 ? strrchr(where.dli_fname, '/') : NULL;

@@ -12,7 +12,25 @@
 static const alnplug_plugin *ref;
 static alnplug_plugin table;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static alnplug_batch batches[REMEMBERED]; /* by ticket */
+static struct submission {
+    const alnplug_instance *instance;
+    alnplug_ticket ticket;
+    alnplug_batch batch;
+} submissions[REMEMBERED];
+static size_t submitted;
+
+/* The latest counts, since a new instance may have the address of an old one. */
+static alnplug_batch batch_of(const alnplug_instance *instance, alnplug_ticket ticket) {
+    alnplug_batch found = {0};
+    pthread_mutex_lock(&lock);
+    for (size_t age = 1; age <= REMEMBERED && found.size == 0; age++) {
+        const struct submission *s = &submissions[(submitted - age) % REMEMBERED];
+        if (s->instance == instance && s->ticket == ticket)
+            found = s->batch;
+    }
+    pthread_mutex_unlock(&lock);
+    return found;
+}
 
 static bool has(const char *fault) {
     const char *chosen = getenv("FAULT");
@@ -42,7 +60,7 @@ static alnplug_status faulty_submit(alnplug_instance *instance, const alnplug_ba
     pthread_mutex_lock(&lock);
     const alnplug_status status = ref->submit(instance, batch, ticket, message);
     if (status == ALNPLUG_OK)
-        batches[*ticket % REMEMBERED] = changed;
+        submissions[submitted++ % REMEMBERED] = (struct submission){instance, *ticket, changed};
     pthread_mutex_unlock(&lock);
     return has("never-busy") && status == ALNPLUG_BUSY ? ALNPLUG_OUT_OF_MEMORY : status;
 }
@@ -73,9 +91,7 @@ static alnplug_status faulty_poll(alnplug_instance *instance, alnplug_ticket tic
                   completion, message);
     if (status != ALNPLUG_OK || completion->size < sizeof *completion)
         return status;
-    pthread_mutex_lock(&lock);
-    const alnplug_batch b = batches[completion->ticket % REMEMBERED];
-    pthread_mutex_unlock(&lock);
+    const alnplug_batch b = batch_of(instance, completion->ticket);
     if (has("last-field") && b.operation > ALNPLUG_SEARCH && b.job_count > 0)
         ((int32_t *)((char *)b.hits + b.job_count * b.hit_stride))[-1]++;
     if (b.operation != ALNPLUG_ALIGN || b.hit_stride != sizeof(alnplug_hit) ||
@@ -93,7 +109,7 @@ static alnplug_status faulty_poll(alnplug_instance *instance, alnplug_ticket tic
 static void forgetful_fini(alnplug_instance *instance) {
     alnplug_completion done = {.size = sizeof done};
     while (ref->poll(instance, ALNPLUG_ANY_TICKET, ALNPLUG_FOREVER, &done, NULL) == ALNPLUG_OK)
-        memset(batches[done.ticket % REMEMBERED].hits, 0xff, sizeof(alnplug_hit));
+        memset(batch_of(instance, done.ticket).hits, 0xff, sizeof(alnplug_hit));
     ref->fini(instance);
 }
 

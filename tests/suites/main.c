@@ -1,4 +1,4 @@
-/* Runs the Check suites. CK_RUN_CASE=NAME runs one case. */
+/* Runs the Check suites. CK_RUN_CASE=NAME runs one case, and CK_EXCLUDE_TAGS leaves some out. */
 #include "suites.h"
 
 #include <stdlib.h>
@@ -17,6 +17,7 @@ bool has_plugin(const char *name) {
 TCase *new_case(Suite *suite, const char *name) {
     TCase *made = tcase_create(name);
     tcase_set_timeout(made, 600);
+    tcase_set_tags(made, name);
     suite_add_tcase(suite, made);
     return made;
 }
