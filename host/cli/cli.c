@@ -47,8 +47,10 @@ static void stop_for_glib(const char *domain, GLogLevelFlags level, const char *
 
 /* For its own locks it aborts without a word to the handler. */
 static void stop_for_abort(int signal_number) {
+    // NOLINTBEGIN(bugprone-signal-handler,cert-sig30-c): POSIX allows errno and unlink() here
     const bool lacks_memory = errno == ENOMEM;
     output_remove_draft();
+    // NOLINTEND(bugprone-signal-handler,cert-sig30-c)
     if (lacks_memory)
         _exit(EXIT_FAILED);
     (void)signal(signal_number, SIG_DFL);

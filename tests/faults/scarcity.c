@@ -53,8 +53,9 @@ static bool fails(void) {
     if (number < failing || (number > failing && !lasts))
         return false;
     has_failed = true;
-    if (getenv("SCARCE_MARK") != NULL)
-        close(creat(getenv("SCARCE_MARK"), 0600));
+    const char *mark = getenv("SCARCE_MARK");
+    if (mark != NULL)
+        close(creat(mark, 0600));
     errno = ENOMEM;
     return true;
 }
