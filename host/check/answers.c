@@ -85,6 +85,20 @@ static bool score_limits(exam *e, const test *self) {
     return true;
 }
 
+/* The same for gap costs. Each batch has one scoring, so there are many small ones. */
+static bool gap_limits(exam *e, const test *self) {
+    static const int limits[] = {127, 255, 16383, 32767, 32767, 32767};
+    for (int round = 0; round < 2000 * e->effort; round++) {
+        recipe r = self->recipe;
+        r.gap_limit = limits[(size_t)round / 2 % G_N_ELEMENTS(limits)];
+        r.always = round % 2 == 0 ? e->description.features & ALNPLUG_HAS_TWO_PIECE : 0;
+        r.is_long = round % 5 < 3;
+        g_autoptr(trial) t = exam_trial(e, r, ALNPLUG_HAS_BAND | ALNPLUG_HAS_SEARCH);
+        PASSES(exam_try(e, t));
+    }
+    return true;
+}
+
 #define SHORT(features)                                                                            \
     { .always = (features), .jobs = 40, .longest_query = 270, .longest_target = 330 }
 
@@ -104,6 +118,7 @@ const test answer_tests[] = {
     {"coded-pools", random_batches, SHORT(ALNPLUG_HAS_CODED_POOLS)},
     {"sequence-flags", random_batches, SHORT(ALNPLUG_HAS_SEQUENCE_FLAGS)},
     {"score-limits", score_limits, {.jobs = 24, .is_long = true}},
+    {"gap-limits", gap_limits, {.jobs = 4, .longest_query = 24, .longest_target = 28}},
     {"equal-lengths",
      equal_lengths,
      {.jobs = 60, .longest_query = 70, .longest_target = 90, .has_twins = true}},

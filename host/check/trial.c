@@ -252,6 +252,8 @@ trial *trial_new(uint64_t seed, const recipe *r) {
         t->scoring.deletion = t->scoring.insertion =
             (alnplug_gap){6 * r->exact_match, r->exact_match};
     }
+    if (r->gap_limit > 0)
+        trial_raise_gaps(t, &m.random, r->gap_limit);
     choose_params(t, &m.random);
     trial_pool_begin(&t->queries, &m.random, t->features);
     trial_pool_begin(&t->targets, &m.random, t->features);

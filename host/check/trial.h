@@ -17,6 +17,7 @@ typedef struct recipe {
     bool is_long;    /* lengths are near the longest, sequences alike and scores moderate */
     bool has_twins;  /* align jobs differ only in their offsets, but for at most one */
     int exact_match; /* not 0: queries are copies, and the scoring is BWA's times this */
+    int gap_limit;   /* not 0: some short gap costs about this much */
 } recipe;
 
 typedef struct trial_pool {
@@ -52,6 +53,7 @@ char trial_letter(const trial_pool *p, alnplug_sequence s, uint32_t position, ui
 
 /* Parts of trial_new(). */
 void trial_choose_scoring(trial *t, rng *random, bool is_moderate);
+void trial_raise_gaps(trial *t, rng *random, int limit);
 void trial_pool_begin(trial_pool *p, rng *random, uint64_t features);
 alnplug_sequence trial_pool_add(trial_pool *p, rng *random, const GString *letters, uint32_t flags);
 void trial_pool_finish(trial_pool *p, rng *random, bool has_qualities);

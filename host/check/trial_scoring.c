@@ -81,3 +81,25 @@ void trial_choose_scoring(trial *t, rng *random, bool is_moderate) {
         }
     }
 }
+
+/* A gap of one to three symbols, or now and then of more, costs about `limit`. */
+static alnplug_gap gap_near(rng *random, int limit) {
+    const int slack = rng_one_in(random, 2) ? 8 : limit / 8,
+              cost = limit + rng_between(random, -slack, slack),
+              length = rng_between(random, 1, rng_one_in(random, 4) ? 30 : 3),
+              extend = rng_between(random, 0, rng_one_in(random, 4) ? 3 : cost / length);
+    return (alnplug_gap){CLAMP(cost - length * extend, 0, 32767), MIN(extend, 32767)};
+}
+
+void trial_raise_gaps(trial *t, rng *random, int limit) {
+    alnplug_scoring *s = &t->scoring;
+    const bool is_second = s->flags & ALNPLUG_TWO_PIECE && !rng_one_in(random, 3);
+    alnplug_gap *deletion = is_second ? &s->deletion2 : &s->deletion,
+                *insertion = is_second ? &s->insertion2 : &s->insertion;
+    const int sides = rng_between(random, 0, 5);
+    const alnplug_gap dear = gap_near(random, limit);
+    *deletion = sides != 0 ? dear : *deletion;
+    *insertion = sides != 1 ? dear : *insertion;
+    if (sides == 2 && dear.open + dear.extend <= 32767) /* the same first symbol, but no more */
+        *(rng_one_in(random, 2) ? deletion : insertion) = (alnplug_gap){dear.open + dear.extend, 0};
+}

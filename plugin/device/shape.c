@@ -25,11 +25,13 @@ typedef struct kernel_traits {
     {arithmetic, ends, pieces, column_set},
 static const kernel_traits kernels[] = {GPU_KERNELS(TRAITS)};
 
+/* Its gap scores have paid for their first symbol, and pay for another before they are compared. */
 static bool is_lean_local(const request *r) {
     const scheme *s = &r->scheme;
     return r->mode == ALNPLUG_LOCAL && s->best + first_cost(s->deletion[0]) <= INT8_MAX &&
            first_cost(s->deletion[0]) == first_cost(s->insertion[0]) &&
-           first_cost(s->deletion[1]) == first_cost(s->insertion[1]);
+           first_cost(s->deletion[1]) == first_cost(s->insertion[1]) &&
+           first_cost(s->deletion[1]) + s->most_extend <= INT16_MAX;
 }
 
 gpu_kernel score_kernel(const request *r, int launch) {
