@@ -40,27 +40,28 @@ endif
 # The slowest come first.
 TEST_EXTENSIONS = .sh
 TESTS = \
-	tests/scripts/conformance_cuda.sh \
+	$(unit_tests) \
 	tests/scripts/conformance_opencl.sh \
-	tests/scripts/conformance_cpu.sh \
-	tests/scripts/neon.sh \
-	tests/scripts/minimap2.sh \
-	tests/scripts/bwa.sh \
-	tests/scripts/calls.sh \
+	tests/scripts/conformance_cuda.sh \
+	tests/scripts/soak.sh \
+	tests/scripts/fuzz.sh \
 	tests/scripts/reads.sh \
+	tests/scripts/calls.sh \
+	tests/scripts/neon.sh \
+	tests/scripts/limits.sh \
+	tests/scripts/minimap2.sh \
+	tests/scripts/conformance_cpu.sh \
+	tests/scripts/bwa.sh \
+	tests/scripts/inputs.sh \
 	tests/scripts/conformance_card.sh \
 	tests/scripts/wrong_plugins.sh \
 	tests/scripts/scarcity.sh \
-	tests/scripts/limits.sh \
 	tests/scripts/abi.sh \
 	tests/scripts/threads.sh \
-	tests/scripts/soak.sh \
-	tests/scripts/inputs.sh \
 	tests/scripts/outputs.sh \
-	tests/scripts/formats.sh \
 	tests/scripts/workflow.sh \
-	tests/scripts/fuzz.sh \
-	tests/scripts/installed.sh
+	tests/scripts/installed.sh \
+	tests/scripts/formats.sh
 
 check_PROGRAMS = tests/simulate tests/soak
 tests_soak_CPPFLAGS = $(HOST_CPPFLAGS)
@@ -92,7 +93,7 @@ tests_versus_parasail_CPPFLAGS = $(HOST_CPPFLAGS)
 tests_versus_parasail_LDADD = libcli.la libexam.la lib/libalnplug.la $(CLI_LIBS) -lparasail -lm
 tests_versus_parasail_SOURCES = tests/speed/parasail.c
 
-TESTS += tests/units
+unit_tests = tests/units
 tests_units_CPPFLAGS = $(HOST_CPPFLAGS) -I$(srcdir)/tests $(CHECK_CFLAGS)
 tests_units_LDADD = libexam.la lib/libalnplug.la $(CLI_LIBS) $(CHECK_LIBS) -lparasail -ldl
 tests_units_SOURCES = \

@@ -5,6 +5,7 @@
 #include "neighbour.h"
 
 #include <malloc.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <sys/wait.h>
@@ -15,6 +16,7 @@
 #define MOST_CALLERS 12
 #define BUDGET "memory=32M" /* of the lasting session, which may take so much more at any time */
 #define SLACK_MIB 48.0
+#define PATIENCE_SECONDS 120 /* for what is under way when a round ends */
 
 typedef struct soak {
     exam *exam;
@@ -46,6 +48,13 @@ static const recipe recipes[] = {
      .is_long = true},
     {.jobs = 2, .longest_query = 100, .longest_target = 20000, .is_long = true},
 };
+
+static void give_up(int signal_number) {
+    static const char text[] = "FAIL: a batch, a swap or a close has not come back\n";
+    (void)signal_number;
+    (void)!write(STDERR_FILENO, text, sizeof text - 1);
+    abort();
+}
 
 static bool run_batch(soak *s, long number) {
     exam *e = s->exam;
@@ -83,6 +92,7 @@ static bool swap(soak *s, const char *plugin) {
 
 static bool run_round(soak *s) {
     s->round_end = g_get_monotonic_time() + (gint64)(seconds / ROUNDS * G_USEC_PER_SEC);
+    alarm((unsigned)(seconds / ROUNDS) + PATIENCE_SECONDS);
     GThread *callers[MOST_CALLERS];
     const guint count = CLAMP(g_get_num_processors(), 3, MOST_CALLERS);
     for (guint i = 0; i < count; i++)
@@ -114,6 +124,7 @@ static bool survives_a_fork(soak *s, const alnplug_session_config *config) {
     g_autoptr(attempt) a = attempt_new(t);
     const pid_t child = fork();
     if (child == 0) {
+        alarm(PATIENCE_SECONDS / 2);
         alnplug_session_config own = *config;
         own.options = "threads=0";
         alnplug_session *session;
@@ -141,12 +152,15 @@ static bool run_soak(exam *e, const test *self) {
     PASSES(
         exam_expect(e, alnplug_open(&config, &s.lasting, &message), ALNPLUG_OK, "open", &message));
     usage warm = {0}, now = {0};
+    g_autoptr(GTimer) timer = g_timer_new();
     for (int round = 1; round <= ROUNDS; round++) {
         PASSES(run_round(&s));
         now = measure();
         warm = round == WARM_ROUNDS ? now : warm;
-        printf("%ld batches, %ld jobs, %ld swaps; MiB: heap %.1f, resident %.1f, device %.1f\n",
-               s.batches, s.jobs, s.swaps, now.heap, now.resident, now.device);
+        printf("%.1f s, %ld batches, %ld jobs, %ld swaps; "
+               "MiB: heap %.1f, resident %.1f, device %.1f\n",
+               g_timer_elapsed(timer, NULL), s.batches, s.jobs, s.swaps, now.heap, now.resident,
+               now.device);
         (void)fflush(stdout);
     }
     /* A sanitizer holds on to what is freed, and finds leaks itself. */
@@ -169,6 +183,7 @@ int main(int argc, char **argv) {
         return 2;
     }
     plugins = argv + 2;
+    (void)signal(SIGALRM, give_up);
     /* Left to itself, malloc keeps more and more of what is freed. */
     (void)mallopt(M_MMAP_THRESHOLD, 128 << 10);
     puts(neighbour_start() ? "the host uses the card too" : "there is no card");

@@ -16,6 +16,11 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+/* LeakSanitizer excuses the dynamic linker's blocks only if it sees who called: by tail calls. */
+#ifndef __clang__
+#pragma GCC optimize("O2")
+#endif
+
 #define MOST_BLOCKS 1024
 
 /* The sanitizers allocate before they are ready. */

@@ -5,6 +5,7 @@ source "$(dirname "$0")/common.sh"
 cp "$ALNPLUG_SOURCE/examples/data/viruses.fa" t.fa
 head -n 80 "$ALNPLUG_SOURCE/examples/data/reads.fq" >q.fq
 export ALNPLUG_PLUGIN=ref
+! has_plugin cpu || ALNPLUG_PLUGIN=cpu
 alnplug align t.fa q.fq >clean.sam
 
 crlf() { sed 's/$/\r/' "$1"; }
