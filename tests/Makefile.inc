@@ -1,6 +1,6 @@
 as_test_module = -module -avoid-version -shared -rpath /nowhere
 EXTRA_DIST += tests/abi tests/cases.tsv tests/cross tests/fuzz tests/run tests/scripts/common.sh \
-	$(filter %.sh,$(TESTS)) tests/speed/command tests/speed/hosts tests/speed/sweep tests/speed/table
+	$(TESTS) tests/speed/command tests/speed/hosts tests/speed/sweep tests/speed/table
 
 check_LTLIBRARIES = tests/plugins/faulty.la tests/plugins/tiny.la
 tests_plugins_faulty_la_LDFLAGS = $(as_test_module)
@@ -40,7 +40,7 @@ endif
 # The slowest come first.
 TEST_EXTENSIONS = .sh
 TESTS = \
-	$(unit_tests) \
+	tests/scripts/units.sh \
 	tests/scripts/conformance_opencl.sh \
 	tests/scripts/conformance_cuda.sh \
 	tests/scripts/soak.sh \
@@ -93,7 +93,6 @@ tests_versus_parasail_CPPFLAGS = $(HOST_CPPFLAGS)
 tests_versus_parasail_LDADD = libcli.la libexam.la lib/libalnplug.la $(CLI_LIBS) -lparasail -lm
 tests_versus_parasail_SOURCES = tests/speed/parasail.c
 
-unit_tests = tests/units
 tests_units_CPPFLAGS = $(HOST_CPPFLAGS) -I$(srcdir)/tests $(CHECK_CFLAGS)
 tests_units_LDADD = libexam.la lib/libalnplug.la $(CLI_LIBS) $(CHECK_LIBS) -lparasail -ldl
 tests_units_SOURCES = \
