@@ -100,7 +100,9 @@ libcli_la_SOURCES = \
 	host/cli/io/reads.c \
 	host/cli/io/reads.h \
 	host/cli/io/stream.c \
-	host/cli/io/stream.h
+	host/cli/io/stream.h \
+	host/cli/io/whole.c \
+	host/cli/io/whole.h
 
 EXTRA_DIST += host/heap.h host/wrapped.h
 wrap = $(foreach function,$(1),-Wl,--wrap=$(function))

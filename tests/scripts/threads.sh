@@ -16,3 +16,4 @@ for threads in 1 4; do
 done
 same paired1.sam paired4.sam
 same search1.sam search4.sam
+refuses 1 "no plugin is named" alnplug align --gpu-plugin absent -t 4 large.fq one.fq # while targets load

@@ -2,6 +2,7 @@
  * targets are loaded whole. This thread reads, the plugin aligns and the writers write, all at
  * once. */
 #include "cli/io/stream.h"
+#include "cli/io/whole.h"
 #include "heap.h"
 #include "partners.h"
 #include "record.h"
@@ -22,6 +23,7 @@
 typedef struct run {
     goal goal;
     stream *queries;
+    whole *loading;     /* the targets, unless they only stream */
     partners *partners; /* with --paired */
     alnplug_session *session;
     double block_cells;
@@ -30,6 +32,7 @@ typedef struct run {
 static void run_clear(run *r) {
     alnplug_close(r->session);
     stream_close(r->queries);
+    whole_free(r->loading);
     partners_close(r->partners);
     candidates_free(r->goal.candidates);
     reads_free(r->goal.targets);
@@ -52,19 +55,22 @@ static int reader_flags_of(const settings *s) {
     return s->scoring.matrix != NULL ? READER_ANY_LETTER : 0;
 }
 
-static stream *open_input(const settings *s, const char *path, GError **error) {
-    return stream_open(path, reader_flags_of(s), threads_of(s), error);
+static bool open_inputs(run *r, GError **error) {
+    const settings *s = r->goal.settings;
+    r->queries = stream_open(s->query_path, reader_flags_of(s), threads_of(s), error);
+    if (r->queries != NULL && (!s->is_paired || is_sam(s)))
+        r->loading = whole_begin(s->target_path, reader_flags_of(s), threads_of(s),
+                                 s->is_paired && is_regular_file(s->target_path), error);
+    return *error == NULL;
 }
 
-static bool load_goal(goal *g, GError **error) {
+static bool load_goal(goal *g, whole *loading, GError **error) {
     const settings *s = g->settings;
-    g_autoptr(stream) source = open_input(s, s->target_path, error);
-    g->targets = reads_new();
-    g->targets->drops_qualities = true;
-    if (source == NULL || !stream_read_all(source, g->targets, error))
+    g->targets = whole_finish(loading, error);
+    if (g->targets == NULL)
         return false;
     if (reads_count(g->targets) == 0)
-        return FAILED(error, "%s holds no target", stream_name(source));
+        return FAILED(error, "%s holds no target", input_name(s->target_path));
     g->target_list = is_search(s) ? g_new(alnplug_sequence, reads_count(g->targets)) : NULL;
     for (size_t i = 0; g->target_list != NULL && i < reads_count(g->targets); i++) {
         const read_record *target = reads_at(g->targets, i);
@@ -81,8 +87,10 @@ static bool load_goal(goal *g, GError **error) {
 
 static bool open_partners(run *r, GError **error) {
     const settings *s = r->goal.settings;
-    r->partners =
-        partners_open(s->target_path, reader_flags_of(s), threads_of(s), is_sam(s), error);
+    reads *listed = r->loading != NULL ? whole_finish(r->loading, error) : NULL;
+    if (*error == NULL)
+        r->partners =
+            partners_open(s->target_path, reader_flags_of(s), threads_of(s), listed, error);
     return r->partners != NULL;
 }
 
@@ -188,11 +196,10 @@ bool align_command(int argc, char **argv, GError **error) {
         return false;
     keep_freed_memory();
     g_auto(run) r = {.goal.settings = &s};
-    r.queries = open_input(&s, s.query_path, error);
-    if (r.queries == NULL ||
+    if (!open_inputs(&r, error) ||
         !cli_open(s.plugin, s.threads > 0 ? s.threads : -1,
                   s.has_no_fallback ? ALNPLUG_NO_FALLBACK : 0, &r.session, error) ||
-        !(s.is_paired ? open_partners(&r, error) : load_goal(&r.goal, error)) ||
+        !(s.is_paired ? open_partners(&r, error) : load_goal(&r.goal, r.loading, error)) ||
         !prepare_plugin(&r, error))
         return false;
     output *out = output_open(s.output_path, s.format == FORMAT_BAM ? threads_of(&s) : 0, error);

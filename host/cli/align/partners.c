@@ -8,26 +8,13 @@ struct partners {
     size_t count;   /* given so far */
 };
 
-static bool can_be_read_twice(const char *path) {
-    return strcmp(path, "-") != 0 && !g_str_has_prefix(path, "/dev/") &&
-           !g_str_has_prefix(path, "/proc/") && g_file_test(path, G_FILE_TEST_IS_REGULAR);
-}
-
-static bool list_all(partners *p, const char *path, int flags, int threads, GError **error) {
-    p->listed = reads_new();
-    p->listed->drops_qualities = true;
-    p->listed->drops_bases = can_be_read_twice(path);
-    if (!stream_read_all(p->source, p->listed, error))
-        return false;
-    stream_close(p->source);
-    p->source = p->listed->drops_bases ? stream_open(path, flags, threads, error) : NULL;
-    return *error == NULL;
-}
-
-partners *partners_open(const char *path, int flags, int threads, bool lists, GError **error) {
+partners *partners_open(const char *path, int flags, int threads, reads *listed, GError **error) {
     partners *p = g_new0(partners, 1);
+    p->listed = listed;
+    if (listed != NULL && !listed->drops_bases)
+        return p;
     p->source = stream_open(path, flags, threads, error);
-    if (p->source != NULL && (!lists || list_all(p, path, flags, threads, error)))
+    if (p->source != NULL)
         return p;
     partners_close(p);
     return NULL;

@@ -8,11 +8,10 @@
 
 typedef struct partners partners;
 
-/* `flags` are a reader's. */
-partners *partners_open(const char *path, int flags, int threads, bool lists, GError **error);
+/* `flags` are a reader's. It takes `listed`: all the records, with or without bases, or NULL. */
+partners *partners_open(const char *path, int flags, int threads, reads *listed, GError **error);
 void partners_close(partners *p);
 
-/* The names and lengths of all, if it was opened to list them. */
 const reads *partners_listed(const partners *p);
 
 /* As a stream's. With `lends` the second is stream_lend(). */

@@ -44,9 +44,8 @@ static void append_query(record *r, const GArray *hits, GString *text, counts *d
 }
 
 static bool blame_query(const writers *ws, const work *w, size_t query, GError **error) {
-    const char *path = ws->goal->settings->query_path;
     g_prefix_error(error, "%s, record %" G_GUINT64_FORMAT " (%.80s): ",
-                   strcmp(path, "-") == 0 ? "standard input" : path, w->queries->first + query + 1,
+                   input_name(ws->goal->settings->query_path), w->queries->first + query + 1,
                    reads_name(w->queries, query));
     return false;
 }

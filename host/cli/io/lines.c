@@ -23,6 +23,10 @@ struct lines {
     guint64 number;
 };
 
+const char *input_name(const char *path) {
+    return strcmp(path, "-") == 0 ? "standard input" : path;
+}
+
 lines *lines_open(const char *path, GError **error) {
     const bool is_standard = strcmp(path, "-") == 0;
     const int descriptor = is_standard ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
@@ -39,7 +43,7 @@ lines *lines_open(const char *path, GError **error) {
         return NULL;
     }
     lines *l = g_new0(lines, 1);
-    l->name = g_strdup(is_standard ? "standard input" : path);
+    l->name = g_strdup(input_name(path));
     l->file = file;
     l->descriptor = descriptor;
     if (!is_standard && !file->is_compressed && S_ISREG(about.st_mode) &&

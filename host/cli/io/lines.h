@@ -20,7 +20,8 @@ typedef struct line_place {
     guint64 offset, number;
 } line_place;
 
-/* The path "-" is standard input. */
+/* The path "-" is standard input, and is called so in messages. */
+const char *input_name(const char *path);
 lines *lines_open(const char *path, GError **error);
 void lines_close(lines *l);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(lines, lines_close)

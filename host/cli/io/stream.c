@@ -35,6 +35,10 @@ const char *stream_name(const stream *s) {
     return reader_name(s->reader);
 }
 
+guint64 stream_plain_size(const stream *s) {
+    return lines_plain_size(reader_lines(s->reader));
+}
+
 size_t stream_ready(stream *s) {
     const size_t ready = s->ahead != NULL ? ahead_ready(s->ahead) : 0;
     return MAX(ready, 1);
@@ -74,13 +78,4 @@ bool stream_next(stream *s, size_t count, reads *to, GError **error) {
     if (s->count++ == 0)
         s->ahead = ahead_start(s->reader, to, s->threads);
     return true;
-}
-
-bool stream_read_all(stream *s, reads *to, GError **error) {
-    /* The file's size bounds them. */
-    reserve_bytes(to->drops_bases ? to->names : to->bases,
-                  lines_plain_size(reader_lines(s->reader)));
-    while (stream_next(s, stream_ready(s), to, error))
-        ;
-    return *error == NULL;
 }

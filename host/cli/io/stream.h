@@ -9,9 +9,11 @@ typedef struct stream stream;
 /* `flags` are a reader's. */
 stream *stream_open(const char *path, int flags, int threads, GError **error);
 void stream_close(stream *s);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(stream, stream_close)
 
 const char *stream_name(const stream *s);
+
+/* As lines_plain_size(). */
+guint64 stream_plain_size(const stream *s);
 
 /* How many records the next call may ask for: 1, or more that are already parsed. */
 size_t stream_ready(stream *s);
@@ -21,8 +23,5 @@ bool stream_next(stream *s, size_t count, reads *to, GError **error);
 
 /* The same by reads_borrow(), for a count above 1. */
 void stream_lend(stream *s, size_t count, reads *to);
-
-/* Adds all the rest. */
-bool stream_read_all(stream *s, reads *to, GError **error);
 
 #endif
