@@ -71,8 +71,8 @@ static void free_instance(alnplug_instance *instance) {
     free(instance);
 }
 
-alnplug_status instance_init(const backend *b, const alnplug_config *config,
-                             alnplug_instance **instance, alnplug_message *message) {
+alnplug_status instance_init(const alnplug_config *config, alnplug_instance **instance,
+                             alnplug_message *message) {
     if (instance == NULL)
         return FAIL(message, ALNPLUG_INVALID, "init has nowhere to put the instance");
     *instance = NULL;
@@ -80,17 +80,18 @@ alnplug_status instance_init(const backend *b, const alnplug_config *config,
     TRY(sized_read(LAYOUT_THROUGH(alnplug_config, allocate), &in, config, message));
     if (in.reserved != 0)
         return FAIL(message, ALNPLUG_UNSUPPORTED, "alnplug_config.reserved is not zero");
+    const backend b = plugin_backend();
     options o;
-    TRY(options_parse(in.options, b->choices, &o, message));
+    TRY(options_parse(in.options, b.choices, &o, message));
     alnplug_instance *made = calloc(1, sizeof *made);
     if (made == NULL)
         return FAIL_MEMORY(message, "an instance");
-    made->backend = *b;
+    made->backend = b;
     made->process = getpid();
     made->allocate = in.allocate;
-    made->crew.step = b->step;
+    made->crew.step = b.step;
     crew_init(&made->crew);
-    alnplug_status status = b->start(made, &o, &made->crew.state, message);
+    alnplug_status status = b.start(made, &o, &made->crew.state, message);
     if (status == ALNPLUG_OK)
         status = crew_start(&made->crew, o.threads, message);
     if (status == ALNPLUG_OK)
@@ -288,12 +289,12 @@ static alnplug_status set_hooks(alnplug_instance *instance, const alnplug_hooks 
     return ALNPLUG_OK;
 }
 
-const void *instance_extension(unsigned mimics, const char *name, uint32_t version) {
+const void *instance_extension(const char *name, uint32_t version) {
     static const alnplug_timing timing = {sizeof timing, ALNPLUG_TIMING_VERSION, set_hooks,
                                           barrier};
     if (name == NULL)
         return NULL;
     if (strcmp(name, ALNPLUG_TIMING_NAME) == 0 && version <= timing.version)
         return &timing;
-    return mimic_extension(mimics, name, version);
+    return mimic_extension(plugin_backend().mimics, name, version);
 }

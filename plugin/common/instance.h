@@ -28,6 +28,9 @@ typedef struct backend {
     bool (*is_brief)(const request *r);
 } backend;
 
+/* Each plugin defines it. */
+backend plugin_backend(void);
+
 /* For backends, with none of their locks held. */
 void instance_wake(alnplug_instance *instance);
 void instance_finish(alnplug_instance *instance, task *t);
@@ -37,8 +40,8 @@ alnplug_status instance_check(const alnplug_instance *instance, alnplug_message 
 void *instance_state(const alnplug_instance *instance);
 
 /* For a plugin's table. */
-alnplug_status instance_init(const backend *b, const alnplug_config *config,
-                             alnplug_instance **instance, alnplug_message *message);
+alnplug_status instance_init(const alnplug_config *config, alnplug_instance **instance,
+                             alnplug_message *message);
 alnplug_status instance_submit(alnplug_instance *instance, const alnplug_batch *batch,
                                alnplug_ticket *ticket, alnplug_message *message);
 alnplug_status instance_poll(alnplug_instance *instance, alnplug_ticket ticket,
@@ -47,11 +50,12 @@ alnplug_status instance_poll(alnplug_instance *instance, alnplug_ticket ticket,
 void instance_fini(alnplug_instance *instance);
 alnplug_status instance_describe(alnplug_instance *instance, alnplug_description *description,
                                  alnplug_message *message);
-const void *instance_extension(unsigned mimics, const char *name, uint32_t version);
+const void *instance_extension(const char *name, uint32_t version);
 
 #define INSTANCE_CALLS                                                                             \
     .size = sizeof(alnplug_plugin), .abi_version = ALNPLUG_ABI_VERSION,                            \
-    .version = PACKAGE_VERSION, .submit = instance_submit, .poll = instance_poll,                  \
-    .fini = instance_fini, .describe = instance_describe
+    .version = PACKAGE_VERSION, .init = instance_init, .submit = instance_submit,                  \
+    .poll = instance_poll, .fini = instance_fini, .describe = instance_describe,                   \
+    .extension = instance_extension
 
 #endif

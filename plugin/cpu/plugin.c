@@ -148,28 +148,20 @@ static void describe(void *state, alnplug_description *description) {
                    ((const cpu *)state)->isa->name);
 }
 
-static const backend calls = {.mimics = MIMICS_BWA,
-                              .choices = choices,
-                              .start = start,
-                              .stop = stop,
-                              .describe = describe,
-                              .accept = accept_task,
-                              .step = dealer_step,
-                              .is_tiny = is_tiny,
-                              .run_at_once = dealer_run_at_once};
-
-static alnplug_status init(const alnplug_config *config, alnplug_instance **instance,
-                           alnplug_message *message) {
-    return instance_init(&calls, config, instance, message);
-}
-
-static const void *extension(const char *name, uint32_t version) {
-    return instance_extension(calls.mimics, name, version);
+backend plugin_backend(void) {
+    return (backend){.mimics = MIMICS_BWA,
+                     .choices = choices,
+                     .start = start,
+                     .stop = stop,
+                     .describe = describe,
+                     .accept = accept_task,
+                     .step = dealer_step,
+                     .is_tiny = is_tiny,
+                     .run_at_once = dealer_run_at_once};
 }
 
 const alnplug_plugin *alnplug_entry(uint32_t host_abi_version) {
-    static const alnplug_plugin table = {INSTANCE_CALLS, .name = "cpu", .init = init,
-                                         .extension = extension};
+    static const alnplug_plugin table = {INSTANCE_CALLS, .name = "cpu"};
     (void)host_abi_version;
     return &table;
 }

@@ -81,21 +81,15 @@ static bool is_brief(const request *r) {
     return symbols <= BRIEF_SYMBOLS;
 }
 
-alnplug_status backend_init(const alnplug_config *config, alnplug_instance **instance,
-                            alnplug_message *message) {
-    const backend b = {.mimics = device_mimics,
-                       .choices = device_choices,
-                       .start = start,
-                       .stop = stop,
-                       .describe = describe,
-                       .accept = pipeline_accept,
-                       .step = pipeline_step,
-                       .is_brief = is_brief};
-    return instance_init(&b, config, instance, message);
-}
-
-const void *backend_extension(const char *name, uint32_t version) {
-    return instance_extension(device_mimics, name, version);
+backend plugin_backend(void) {
+    return (backend){.mimics = device_mimics,
+                     .choices = device_choices,
+                     .start = start,
+                     .stop = stop,
+                     .describe = describe,
+                     .accept = pipeline_accept,
+                     .step = pipeline_step,
+                     .is_brief = is_brief};
 }
 
 alnplug_status backend_register_pool(alnplug_instance *instance, const alnplug_pool *in,

@@ -4,17 +4,12 @@
 
 #include "common/instance.h"
 
-alnplug_status backend_init(const alnplug_config *config, alnplug_instance **instance,
-                            alnplug_message *message);
 alnplug_status backend_register_pool(alnplug_instance *instance, const alnplug_pool *in,
                                      const char *letters, alnplug_message *message);
 alnplug_status backend_drop_pool(alnplug_instance *instance, const alnplug_pool *in,
                                  alnplug_message *message);
 
-const void *backend_extension(const char *name, uint32_t version);
-
 #define BACKEND_CALLS                                                                              \
-    INSTANCE_CALLS, .init = backend_init, .extension = backend_extension,                          \
-                    .register_pool = backend_register_pool, .drop_pool = backend_drop_pool
+    INSTANCE_CALLS, .register_pool = backend_register_pool, .drop_pool = backend_drop_pool
 
 #endif

@@ -37,25 +37,17 @@ static void describe(void *state, alnplug_description *description) {
     (void)snprintf(description->devices, sizeof description->devices, "CPU, scalar");
 }
 
-static const backend calls = {.mimics = MIMICS_KSW2 | MIMICS_BWA,
-                              .start = start,
-                              .stop = stop,
-                              .describe = describe,
-                              .accept = dealer_accept,
-                              .step = dealer_step};
-
-static alnplug_status init(const alnplug_config *config, alnplug_instance **instance,
-                           alnplug_message *message) {
-    return instance_init(&calls, config, instance, message);
-}
-
-static const void *extension(const char *name, uint32_t version) {
-    return instance_extension(calls.mimics, name, version);
+backend plugin_backend(void) {
+    return (backend){.mimics = MIMICS_KSW2 | MIMICS_BWA,
+                     .start = start,
+                     .stop = stop,
+                     .describe = describe,
+                     .accept = dealer_accept,
+                     .step = dealer_step};
 }
 
 const alnplug_plugin *alnplug_entry(uint32_t host_abi_version) {
-    static const alnplug_plugin table = {INSTANCE_CALLS, .name = "ref", .init = init,
-                                         .extension = extension};
+    static const alnplug_plugin table = {INSTANCE_CALLS, .name = "ref"};
     (void)host_abi_version;
     return &table;
 }

@@ -157,7 +157,8 @@ bool lines_next(lines *l, line *out, GError **error) {
     if (found.length >= 3 && memcmp(found.text, BYTE_ORDER_MARK, 3) == 0)
         found = (line){found.text + 3, found.length - 3, found.spaces};
     l->number++;
-    *out = l->last = found;
+    l->last = found;
+    *out = found;
     return true;
 }
 
