@@ -8,13 +8,27 @@
 #define CACHE_LINE 64
 #define HOT_STACK_BYTES 1024
 
+/* For structs that start with their size. */
+static bool have_equal_bytes(const void *a, const void *b) {
+    const uint32_t size = *(const uint32_t *)a;
+    return size == *(const uint32_t *)b && memcmp(a, b, size) == 0;
+}
+
+/* Each body may have the same scoring on its own stack. */
+static bool have_equal_scoring(const alnplug_params *a, const alnplug_params *b) {
+    const size_t rest = offsetof(alnplug_params, flags);
+    return a->size == b->size && a->size >= rest && a->mode == b->mode && a->scoring != NULL &&
+           b->scoring != NULL && have_equal_bytes(a->scoring, b->scoring) &&
+           memcmp((const char *)a + rest, (const char *)b + rest, a->size - rest) == 0;
+}
+
 bool bundle_suits(const bundle *b, const alnplug_call *call, int size_class) {
     const alnplug_call *kind = &b->kind;
-    const uint32_t size = *(const uint32_t *)call->params;
     return b->size_class == size_class && kind->operation == call->operation &&
            kind->job_size == call->job_size && kind->hit_size == call->hit_size &&
-           kind->letters == call->letters && size == *(const uint32_t *)kind->params &&
-           memcmp(kind->params, call->params, size) == 0;
+           kind->letters == call->letters &&
+           (have_equal_bytes(kind->params, call->params) ||
+            (call->operation == ALNPLUG_ALIGN && have_equal_scoring(kind->params, call->params)));
 }
 
 static bool make_room(store *s, size_t bytes) {

@@ -23,7 +23,9 @@ static uint64_t bases_of(void *context, uint64_t index) {
 static void align_one(aligner *a, uint64_t number) {
     const trial *t = a->trials[number % 2];
     const size_t index = number / 2 % t->jobs->len;
-    const alnplug_params params = t->params;
+    const alnplug_scoring scoring = t->scoring;
+    alnplug_params params = t->params;
+    params.scoring = &scoring;
     alnplug_hit hit;
     const alnplug_call call = {sizeof call,
                                ALNPLUG_ALIGN,
