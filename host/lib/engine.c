@@ -12,7 +12,9 @@ void session_log(const alnplug_session *s, int level, const char *text) {
 /* Plugins know an order, where the host expects its own context and the session's ticket. */
 
 static void *allocate_for_order(void *context, uint64_t bytes) {
-    const order *o = context;
+    order *o = context;
+    if (o->allocate == alnplug_blocks_allocate && o->context == NULL)
+        o->lacks_blocks = true;
     return o->allocate(o->context, bytes);
 }
 

@@ -96,6 +96,22 @@ void session_give_up(alnplug_session *s, engine *e, alnplug_status status,
     engine_release(s, replaces ? e : fallback);
 }
 
+/* Once, and only when the fall-back has done some of the work. */
+static void note_declined(const order *o, const engine *e) {
+    alnplug_session *s = o->session;
+    if (o->excuse == NULL || o->completion.refused_count == o->batch->job_count)
+        return;
+    pthread_mutex_lock(&s->changing);
+    if (!s->has_noted) {
+        alnplug_message line;
+        explain(&line, "the %s plugin declines some work, so %s does that: %s", o->decliner,
+                e->table->name, o->excuse);
+        session_log(s, ALNPLUG_NOTE, line.text);
+    }
+    s->has_noted = true;
+    pthread_mutex_unlock(&s->changing);
+}
+
 alnplug_status order_send(order *o, engine *e) {
     o->message.text[0] = '\0';
     const alnplug_status status =
@@ -110,6 +126,14 @@ alnplug_status order_send(order *o, engine *e) {
 order_state order_settle(order *o, engine *e, alnplug_status status) {
     alnplug_session *s = o->session;
     o->status = status;
+    if (o->lacks_blocks) {
+        o->status = FAILURE(&o->message, ALNPLUG_INVALID,
+                            "a batch with CIGARs needs an alnplug_blocks as its context, unless "
+                            "the session has its own allocate");
+        return ORDER_DONE;
+    }
+    if (status == ALNPLUG_OK)
+        note_declined(o, e);
     if (status == ALNPLUG_OK && o->origins != NULL)
         put_back_hits(o);
     pthread_mutex_lock(&s->lock);
@@ -118,11 +142,15 @@ order_state order_settle(order *o, engine *e, alnplug_status status) {
     pthread_mutex_unlock(&s->lock);
     if (is_last_resort)
         return ORDER_DONE;
-    if (status == ALNPLUG_DEVICE_LOST || status == ALNPLUG_OUT_OF_MEMORY)
+    if (status == ALNPLUG_DEVICE_LOST || status == ALNPLUG_OUT_OF_MEMORY) {
         session_give_up(s, e, status, &o->message);
-    else if (status != ALNPLUG_UNSUPPORTED && status != ALNPLUG_TOO_LARGE &&
-             !(status == ALNPLUG_OK && o->completion.refused_count > 0 && keep_refused(o)))
+    } else if (status == ALNPLUG_UNSUPPORTED || status == ALNPLUG_TOO_LARGE ||
+               (status == ALNPLUG_OK && o->completion.refused_count > 0 && keep_refused(o))) {
+        o->decliner = e->table->name;
+        o->excuse = copy_string(&o->memory, o->message.text);
+    } else {
         return ORDER_DONE;
+    }
     o->has_fallen_back = true;
     return ORDER_WAITING;
 }

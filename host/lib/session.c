@@ -83,7 +83,7 @@ alnplug_status alnplug_swap(alnplug_session *session, const char *plugin,
         pthread_mutex_lock(&session->lock);
         old = session->current;
         session->current = made;
-        session->has_warned = false;
+        session->has_warned = session->has_noted = false;
         pthread_mutex_unlock(&session->lock);
         engine_retire(session, old);
     }

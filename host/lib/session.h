@@ -42,6 +42,8 @@ typedef struct order {
     engine *engine;
     alnplug_ticket engine_ticket;
     bool has_fallen_back;
+    const char *decliner, *excuse; /* the plugin that left work to the fall-back, and why */
+    _Atomic bool lacks_blocks;     /* there were CIGARs, and no context to hold them */
     bool is_private; /* the library waits for it, so a poll for any ticket passes it by */
 
     arena memory;
@@ -62,6 +64,7 @@ struct alnplug_session {
     /* Held, before `lock`, to start an engine or to change the pools or the hooks. */
     pthread_mutex_t changing;
     kept_pool *pools;
+    bool has_noted; /* that the plugin declines work */
 
     pthread_mutex_t lock; /* guards the rest, and each order's state */
     pthread_cond_t news;

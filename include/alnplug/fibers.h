@@ -68,13 +68,14 @@ alnplug_status alnplug_for(alnplug_session *session, const alnplug_loop *loop, a
                            alnplug_message *message);
 
 /* One job of an operation on pairs, such as ALNPLUG_ALIGN. Calls share a batch if their operation,
- * sizes and `letters` are the same, and their params are equal byte for byte. */
+ * sizes and `letters` are the same, and their params are equal byte for byte. The scoring that
+ * params point to is compared in the same way, so its tables must be shared, not copied. */
 typedef struct alnplug_call {
     uint32_t size;
     uint32_t operation;
     const void *params;
     const void *query, *target; /* a symbol per byte, without qualities */
-    const char *letters;        /* as in alnplug_pool: NULL for ASCII */
+    const char *letters;        /* NULL for ASCII; "ACGTN" for codes from 0 to 4 */
     /* It starts with the query's and the target's alnplug_sequence, whose offsets count from the
      * two pointers above. */
     const void *job;

@@ -95,7 +95,7 @@ START_TEST(declined_jobs_run_on_the_fallback) {
     *t = kept;
     assert_as_ref(a);
     assert_has(a->message.text, "lies outside its pool");
-    ck_assert_str_eq(session_log->str, "");
+    assert_has(session_log->str, "note: the faulty plugin declines some work, so ");
     alnplug_close(session);
 
     session = open_session("faulty", ALNPLUG_NO_FALLBACK);
@@ -115,8 +115,26 @@ START_TEST(a_declined_batch_runs_on_the_fallback) {
     alnplug_close(session);
     session = open_session("tiny", 0);
     submit_attempt(session, a);
-    alnplug_close(session); /* which finishes it */
+    run_and_compare(session, t);
+    alnplug_close(session); /* which finishes the first */
     assert_as_ref(a);
+    assert_has(session_log->str, "note: the tiny plugin declines some work");
+    ck_assert_str_eq(strchr(session_log->str, '\n'), "\n");
+}
+END_TEST
+
+START_TEST(cigars_without_a_context_are_a_wrong_call) {
+    g_autoptr(trial) t = plain_trial(1, ALNPLUG_HAS_CIGAR, 30);
+    g_autoptr(attempt) a = attempt_new(t);
+    alnplug_session_config config = session_config(plugins[_i], 0);
+    config.allocate = NULL;
+    a->batch.context = NULL;
+    alnplug_session *session;
+    ck_assert_int_eq(alnplug_open(&config, &session, NULL), ALNPLUG_OK);
+    ck_assert_int_eq(alnplug_run(session, &a->batch, NULL, &a->message), ALNPLUG_INVALID);
+    assert_has(a->message.text, "an alnplug_blocks as its context");
+    ck_assert_str_eq(session_log->str, "");
+    alnplug_close(session);
 }
 END_TEST
 
@@ -223,6 +241,7 @@ void add_session_tests(Suite *suite) {
     tcase_add_test(sessions, many_threads_call_and_swap);
     tcase_add_loop_test(sessions, declined_jobs_run_on_the_fallback, 0, 10);
     tcase_add_test(sessions, a_declined_batch_runs_on_the_fallback);
+    tcase_add_loop_test(sessions, cigars_without_a_context_are_a_wrong_call, 0, plugin_count());
     tcase_add_test(sessions, a_batch_past_a_limit_runs_on_the_fallback);
     tcase_add_test(sessions, a_poll_for_any_ticket_leaves_those_of_run);
     tcase_add_loop_test(sessions, a_child_of_fork_is_refused_or_falls_back, 0, 2 * plugin_count());

@@ -5,7 +5,8 @@
  * the function itself. Plugins may differ in what they decline. The definitions are BWA 0.7.17's
  * functions; plugin/ref/bwa.c in alnplug's source has them as scalar loops.
  *
- * Letters are A, C, G, T and N, numbered from 0. Sequences take no flags.
+ * The matrix counts A, C, G, T and N from 0. Pools may have any encoding, so for BWA's own codes
+ * set `letters` to "ACGTN". Sequences take no flags.
  *
  * Every plugin declines a job unless all of these hold:
  *   - neither sequence is empty, and some score is positive;

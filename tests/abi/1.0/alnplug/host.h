@@ -42,8 +42,8 @@ typedef struct alnplug_session_config {
     const char *options;  /* for every plugin of the session; a name's own options override them */
     /* As in alnplug_config. NULL: each batch with CIGARs has an alnplug_blocks as its context. */
     void *(*allocate)(void *batch_context, uint64_t bytes);
-    /* Gets a line, without a newline, on what `auto` chose and why, and the warning. It runs in a
-     * call of the session, and must not make another. */
+    /* Gets a line, without a newline, on what `auto` chose and why, on the first work that is
+     * declined, and the warning. It runs in a call of the session, and must not make another. */
     void (*log)(void *log_context, int level, const char *text);
     void *log_context;
 } alnplug_session_config;

@@ -6,8 +6,9 @@
  * decline. The definition is minimap2 2.24's function; plugin/ref/ksw2.c in alnplug's source has it
  * as a scalar loop.
  *
- * Letters are A, C, G, T and N, numbered from 0. Sequences take no flags. A position is that of the
- * last symbol used, as in ksw2, and is -1 if there is none.
+ * The matrix counts A, C, G, T and N from 0. Pools may have any encoding, so for minimap2's own
+ * codes set `letters` to "ACGTN". Sequences take no flags. A position is that of the last symbol
+ * used, as in ksw2, and is -1 if there is none.
  *
  * Every plugin declines a job unless all of these hold, where G and G2 are open + extend of the two
  * pieces:
