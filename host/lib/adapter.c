@@ -174,7 +174,10 @@ void alnplug_adapter_finish(alnplug_adapter *adapter) {
                     alnplug_current(adapter->session)->name, percent(t->served_calls, t->calls),
                     (unsigned long long)t->calls, percent(t->served_cells, t->cells),
                     (unsigned long long)t->cells, (unsigned long long)t->rounds,
-                    adapter->flags.verifies ? "; all verified" : "");
+                    !adapter->flags.verifies ? ""
+                    : t->served_calls > 0
+                        ? "; those were all verified"
+                        : "; nothing was verified (--gpu-always sends it small work too)");
     alnplug_close(adapter->session);
     free(adapter);
 }

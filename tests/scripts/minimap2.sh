@@ -65,6 +65,9 @@ agree 100 -t2 -cx map-ont -r 20,20 -I 60k sirv.fa cdna.fq
 
 as_stock "${strictly[@]}" --gpu-verify --gpu-fibers=8,2 -- -ax map-ont sirv.fa cdna.fq
 grep -q 'all verified' stderr
+head -n 8 cdna.fq >two.fq
+as_stock --gpu-plugin "$plugin" --gpu-verify -- -ax map-ont sirv.fa two.fq
+grep -q 'nothing was verified' stderr
 as_stock --gpu-plugin "$plugin" -- -t1 -ax map-ont sirv.fa cdna.fq
 ran_share 1
 as_stock --gpu-plugin "$plugin" -- -ax sr human.fa sr1.fq sr2.fq
