@@ -11,6 +11,18 @@ void exam_fail(exam *e, const char *format, ...) {
         g_free(text);
 }
 
+bool exam_skips(exam *e, bool skips, const char *why) {
+    if (skips)
+        e->why_skipped = why;
+    return skips;
+}
+
+const void *extension_of(const alnplug_plugin *table, const char *name) {
+    const bool has_any =
+        table->size > offsetof(alnplug_plugin, extension) && table->extension != NULL;
+    return has_any ? table->extension(name, 1) : NULL;
+}
+
 bool exam_expect(exam *e, alnplug_status got, alnplug_status wanted, const char *what,
                  const alnplug_message *message) {
     const char *text = message != NULL && got != ALNPLUG_OK ? message->text : "";
@@ -56,8 +68,9 @@ bool exam_run(exam *e, const char *plugin, const test *t) {
             "%s", message.text);
     PASSES(exam_restart(e, ""));
     e->seed = e->seed * 1000003 + g_str_hash(t->name);
-    e->is_skipped = t->recipe.always & ~e->description.features;
-    PASSES(e->is_skipped || t->run(e, t));
+    PASSES(exam_skips(e, t->recipe.always & ~e->description.features,
+                      "the plugin does not claim its features") ||
+           t->run(e, t));
     if (e->instance != NULL)
         e->table->fini(e->instance);
     e->ref_table->fini(e->ref);

@@ -11,8 +11,8 @@ typedef struct exam {
     alnplug_description description;
     uint64_t seed;
     int effort;
-    bool is_skipped;
-    char *failure; /* the first */
+    const char *why_skipped; /* or NULL */
+    char *failure;           /* the first */
 } exam;
 
 /* A test returns whether it passed. It may leak when it fails, since its process then ends. */
@@ -46,6 +46,12 @@ void exam_fail(exam *e, const char *format, ...) G_GNUC_PRINTF(2, 3);
         if (!(call))                                                                               \
             return false;                                                                          \
     } while (0)
+
+/* Returns `skips`. */
+bool exam_skips(exam *e, bool skips, const char *why);
+
+/* NULL unless the plugin has it. */
+const void *extension_of(const alnplug_plugin *table, const char *name);
 
 bool exam_expect(exam *e, alnplug_status got, alnplug_status wanted, const char *what,
                  const alnplug_message *message);

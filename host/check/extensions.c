@@ -186,13 +186,9 @@ static void count_times(void *count, const alnplug_times *times) {
  * memory, and timing. */
 static bool mimics(exam *e, const test *self) {
     const bool is_ksw2 = strcmp(self->name, "ksw2") == 0;
-    const bool has_extensions =
-        e->table->size > offsetof(alnplug_plugin, extension) && e->table->extension != NULL;
     const alnplug_extension *table =
-        has_extensions ? e->table->extension(is_ksw2 ? ALNPLUG_KSW2_NAME : ALNPLUG_BWA_NAME, 1)
-                       : NULL;
-    e->is_skipped = table == NULL;
-    if (table == NULL)
+        extension_of(e->table, is_ksw2 ? ALNPLUG_KSW2_NAME : ALNPLUG_BWA_NAME);
+    if (exam_skips(e, table == NULL, "the plugin lacks the extension"))
         return true;
     REQUIRE(e, table->size >= sizeof *table && table->version >= 1,
             "the table lacks its size or version");

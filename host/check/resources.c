@@ -87,9 +87,10 @@ static bool cigar_blocks(exam *e, const test *self) {
 }
 
 static bool can_register(exam *e) {
-    e->is_skipped = e->table->size < sizeof *e->table || e->table->register_pool == NULL ||
-                    e->table->drop_pool == NULL;
-    return !e->is_skipped;
+    return !exam_skips(e,
+                       e->table->size < sizeof *e->table || e->table->register_pool == NULL ||
+                           e->table->drop_pool == NULL,
+                       "the plugin registers no pools");
 }
 
 static bool registered_pools(exam *e, const test *self) {
@@ -123,8 +124,7 @@ static bool registered_pools(exam *e, const test *self) {
 
 /* It takes 2 GiB of the device, so it is left to a thorough run. */
 static bool huge_pool(exam *e, const test *self) {
-    e->is_skipped = !can_register(e) || e->effort < 5;
-    if (e->is_skipped)
+    if (!can_register(e) || exam_skips(e, e->effort < 5, "it needs --effort 5"))
         return true;
     trial *t = NULL;
     do {
@@ -180,12 +180,10 @@ static void on_stage(void *context, const alnplug_stage_end *end) {
 }
 
 static bool timing(exam *e, const test *self) {
-    const bool has_look_up =
-        e->table->size > offsetof(alnplug_plugin, extension) && e->table->extension != NULL;
-    const alnplug_timing *extension =
-        has_look_up ? e->table->extension(ALNPLUG_TIMING_NAME, 1) : NULL;
-    e->is_skipped = extension == NULL;
-    for (int round = 0; extension != NULL && round < 4; round++) {
+    const alnplug_timing *extension = extension_of(e->table, ALNPLUG_TIMING_NAME);
+    if (exam_skips(e, extension == NULL, "the plugin lacks the extension"))
+        return true;
+    for (int round = 0; round < 4; round++) {
         g_autoptr(trial) t = exam_trial(e, self->recipe, ALNPLUG_HAS_SEARCH);
         g_autoptr(attempt) a = attempt_new(t);
         g_autofree observer *o = g_new0(observer, 1);

@@ -82,8 +82,8 @@ static bool any_ticket(exam *e, const test *self) {
 
 static bool busy(exam *e, const test *self) {
     (void)self;
-    e->is_skipped = e->description.max_tickets > MOST_TICKETS_TRIED;
-    if (e->is_skipped)
+    if (exam_skips(e, e->description.max_tickets > MOST_TICKETS_TRIED,
+                   "the plugin has too many tickets to use up"))
         return true;
     g_autoptr(trial) t =
         exam_trial(e, (recipe){.jobs = 1, .longest_query = 20, .longest_target = 20}, 0);

@@ -26,10 +26,13 @@ static void run_in_child(const plan *p, const test *t, int verdict_pipe, int pri
     exam e = {.seed = (uint64_t)p->seed, .effort = p->effort};
     const bool has_passed = exam_run(&e, p->plugin, t);
     dprintf(verdict_pipe, "%c%.*s",
-            !has_passed    ? NOT_PASSED
-            : e.is_skipped ? SKIPPED
-                           : PASSED,
-            MOST_SHOWN, e.failure != NULL ? e.failure : "");
+            !has_passed             ? NOT_PASSED
+            : e.why_skipped != NULL ? SKIPPED
+                                    : PASSED,
+            MOST_SHOWN,
+            e.failure != NULL       ? e.failure
+            : e.why_skipped != NULL ? e.why_skipped
+                                    : "");
     if (has_passed)
         exit(0); /* with the plugin's exit handlers, and a leak check if there is one */
     _exit(0);

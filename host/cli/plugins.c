@@ -1,7 +1,17 @@
 /* alnplug plugins */
+#include "check/exam.h"
 #include "cli.h"
 
+#include <alnplug/bwa.h>
+#include <alnplug/ksw2.h>
 #include <stdio.h>
+
+static void print_extensions(const alnplug_plugin *table) {
+    static const char *const names[] = {ALNPLUG_KSW2_NAME, ALNPLUG_BWA_NAME, ALNPLUG_TIMING_NAME};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        if (extension_of(table, names[i]) != NULL)
+            printf(" %s", names[i]);
+}
 
 static void print_description(const alnplug_plugin *table, const alnplug_description *d) {
     static const char *const features[] = {"local",       "global",        "semiglobal", "extend",
@@ -14,6 +24,7 @@ static void print_description(const alnplug_plugin *table, const alnplug_descrip
     for (size_t i = 0; i < G_N_ELEMENTS(features); i++)
         if (d->features >> i & 1)
             printf(" %s", features[i]);
+    print_extensions(table);
     printf("\n  limits    query %u, target %u, cells %.2g, with a CIGAR %.2g, top %u\n",
            d->max_query_length, d->max_target_length, (double)d->max_cells,
            (double)d->max_traced_cells, d->max_top);

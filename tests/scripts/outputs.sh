@@ -116,7 +116,7 @@ script -qec "$slow" /dev/null | grep 'queries done in' >/dev/null
 [[ $(bash -c "$slow" 2>&1) != *'queries done in'* ]]
 
 gives 1 grep -c '^tiny$' <(ALNPLUG_PATH=$ALNPLUG_PATH:$ALNPLUG_PATH alnplug plugins)
-alnplug plugins | grep 'features  local global' >/dev/null
+alnplug plugins | grep 'features  local global.* alnplug.ksw2 alnplug.bwa alnplug.timing' >/dev/null
 alnplug bench --gpu-plugin ref --workload mixed --pairs 50 --json |
     grep -E '"device": ".+"kernel_gcups": [0-9.]+, "end_to_end_gcups": [0-9.]+, "pairs_per_second".*"checked": 50, "wrong": 0}$'
 FAULT=score refuses 1 "differ from ref's" alnplug bench --gpu-plugin faulty --length 64 --pairs 9
