@@ -39,6 +39,7 @@ bad() {
     [[ -z $(find . -name 'out.sam*') ]] || fail "a failed run left a file"
 }
 bad "line 1: this is neither FASTA nor FASTQ" 'ACGT\n'
+bad "line 1: this is SAM" '@HD\tVN:1.6\n@SQ\tSN:t\tLN:9\n'
 bad "line 2, record 1 (a): the file ends before the record's '+' line" '@a\nACGT\n'
 bad "line 4, record 1 (a): the file ends before the record has a quality" '@a\nACGT\n+\nIII'
 bad "line 4, record 1 (a): the record has 4 bases but 5 qualities" '@a\nACGT\n+\nIIIII\n'

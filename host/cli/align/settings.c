@@ -110,7 +110,7 @@ bool settings_parse(int argc, char **argv, settings *out, GError **error) {
                   "PLUGIN"),
         CLI_FLAG("no-fallback", &out->has_no_fallback,
                  "Fail, rather than go on on the CPU, if the plugin fails"),
-        CLI_VALUE("threads", 't', &w.threads, "Host threads (default: the processors, up to 16)",
+        CLI_VALUE("threads", 't', &w.threads, "The plugin's threads (the processors, up to 16)",
                   "N"),
         CLI_FLAG("paired", &out->is_paired, "Align record i to record i, on the forward strand"),
         CLI_VALUE("candidates", 0, &out->candidate_path,

@@ -109,10 +109,11 @@ static bool refill(lines *l, GError **error) {
         is_plain ? pread(l->descriptor, l->buffer + l->end, READ_BYTES, (off_t)l->position)
                  : bgzf_read(l->file, l->buffer + l->end, READ_BYTES);
     if (count < 0 || (!is_plain && l->file->errcode != 0))
-        return FAILED(error, "%s",
-                      !is_plain && l->file->is_compressed
-                          ? "the compressed data is cut short or damaged"
-                          : g_strerror(errno));
+        return FAILED(
+            error, "%s",
+            !is_plain && l->file->is_compressed
+                ? "the compressed data is cut short or damaged, here or a little further on"
+                : g_strerror(errno));
     l->end += (size_t)count;
     l->position += (guint64)count;
     l->is_at_end = count == 0;

@@ -294,6 +294,11 @@ static bool end_record(read_record record, reads *to, GError **error) {
     return true;
 }
 
+static bool is_sam_header(line l) {
+    return l.length > 7 &&
+           (memcmp(l.text, "@HD\tVN:", 7) == 0 || memcmp(l.text, "@SQ\tSN:", 7) == 0);
+}
+
 static bool next_from_text(reader *r, reads *to, GError **error) {
     line header = {0};
     while (header.length == 0)
@@ -302,6 +307,8 @@ static bool next_from_text(reader *r, reads *to, GError **error) {
     if (r->marker == 0 && header.text[0] != '>' && header.text[0] != '@')
         return FAILED(error, "this is neither FASTA nor FASTQ, in plain text or gzip: it does not "
                              "begin with '>' or '@'");
+    if (r->marker == 0 && is_sam_header(header))
+        return FAILED(error, "this is SAM; `samtools fastq` makes FASTQ of it");
     if (r->marker != 0 && header.text[0] != r->marker)
         return FAILED(error, "expected a header that begins with '%c' after the record", r->marker);
     r->marker = header.text[0];
