@@ -13,14 +13,27 @@ pkginclude_HEADERS = \
 	include/alnplug/plugin.h \
 	include/alnplug/timing.h
 dist_man_MANS = man/alnplug.1 man/alnplug-bwa.1 man/alnplug-minimap2.1
+nobase_dist_doc_DATA = \
+	LICENSE \
+	README.md \
+	docs/adding-the-flag.md \
+	docs/answers.md \
+	docs/architecture.md \
+	docs/building.md \
+	docs/command.md \
+	docs/hosts.md \
+	docs/lengths.svg \
+	docs/performance.md \
+	docs/plugins.md \
+	docs/workflow.md \
+	docs/writing-a-plugin.md
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = alnplug.pc
 
 noinst_LTLIBRARIES =
 CLEANFILES =
 # A folder that also exists in the build tree would bring its objects along, so name its files.
-EXTRA_DIST = LICENSE README.md bootstrap docs \
-	examples/data examples/demo examples/host.c examples/workflow
+EXTRA_DIST = bootstrap examples/data examples/demo examples/host.c examples/workflow
 
 include plugin/Makefile.inc
 include host/Makefile.inc

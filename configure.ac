@@ -43,6 +43,10 @@ PKG_CHECK_MODULES([CHECK], [check >= 0.15], [have_tests=yes], [have_tests="no (C
 AC_CHECK_HEADER([parasail.h], [], [have_tests="no (parasail is missing)"])
 AM_CONDITIONAL([HAVE_TESTS], [test "$have_tests" = yes])
 
+dnl So that a host finds the library under any other prefix too.
+AS_IF([test "$prefix" != /usr], [RUN_PATH='-Wl,-rpath,${libdir}'])
+AC_SUBST([RUN_PATH])
+
 AC_CONFIG_FILES([Makefile alnplug.pc])
 AC_OUTPUT
 

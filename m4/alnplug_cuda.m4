@@ -34,8 +34,8 @@ AS_IF([test "$have_cuda" = yes], [
   test "$cuda_include" = /usr/include || CUDA_CPPFLAGS="-isystem $cuda_include"
   known=`$NVCC --list-gpu-code | sed 's/^sm_//'`
   AS_CASE([$with_cuda_arch],
-    dnl Code for 80 also runs on 86 and 89.
-    [all], [wanted=`for arch in 75 80 90 100 120; do echo "$known" | grep -x $arch; done`],
+    dnl Code for 80 also runs on 86 and 89. CUDA 12 knows 110 as 101.
+    [all], [wanted=`for arch in 75 80 90 100 101 110 120; do echo "$known" | grep -x $arch; done`],
     [one], [wanted=`nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | head -n 1 | tr -d .`
             echo "$known" | grep -x "$wanted" >/dev/null || wanted=90],
     [wanted=`echo "$with_cuda_arch" | tr , '\n' | sed 's/^sm_//' | sort -n`])

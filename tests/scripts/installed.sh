@@ -9,6 +9,8 @@ unset ALNPLUG_PATH
 export PKG_CONFIG_PATH=$library/pkgconfig LD_LIBRARY_PATH=$library
 PATH=$(dirname "$(find "$scratch/root" -type f -name alnplug)"):$PATH
 read -ra flags < <(pkg-config --define-prefix --cflags --libs alnplug)
+needed= # a host finds the library by itself, unless that belongs in the system's own folder
+[[ $library != "$scratch"/root/usr/lib* ]] || needed=$library
 alnplug plugins | grep "$library/alnplug/ref.so" >/dev/null
 for page in alnplug alnplug-bwa alnplug-minimap2; do
     [[ -n $(find "$scratch/root" -path "*/man1/$page.1") ]] || fail "$page has no man page"
@@ -19,7 +21,7 @@ for compiler in "cc -x c" "c++ -x c++"; do
     $compiler -Wall -Wextra -Werror "$ALNPLUG_SOURCE/examples/host.c" "${flags[@]}" -o host
     $compiler -Wall -Wextra -Werror -O2 -shared -fPIC -pthread "$ALNPLUG_SOURCE/examples/plugin.c" "${flags[0]}" -o tiny.so
     for plugin in auto ./tiny.so; do
-        gives "score 7, target 2-17, 6M1D8M" ./host "$plugin" GATTACAGATTACA CCGATTACAAGATTACACC
+        LD_LIBRARY_PATH=$needed gives "score 7, target 2-17, 6M1D8M" ./host "$plugin" GATTACAGATTACA CCGATTACAAGATTACACC
     done
     alnplug check ./tiny.so --effort 1 --only local,newer-host
 done
