@@ -11,12 +11,6 @@ void exam_fail(exam *e, const char *format, ...) {
         g_free(text);
 }
 
-bool exam_skips(exam *e, bool skips, const char *why) {
-    if (skips)
-        e->why_skipped = why;
-    return skips;
-}
-
 const void *extension_of(const alnplug_plugin *table, const char *name) {
     const bool has_any =
         table->size > offsetof(alnplug_plugin, extension) && table->extension != NULL;

@@ -48,7 +48,11 @@ void exam_fail(exam *e, const char *format, ...) G_GNUC_PRINTF(2, 3);
     } while (0)
 
 /* Returns `skips`. */
-bool exam_skips(exam *e, bool skips, const char *why);
+static inline bool exam_skips(exam *e, bool skips, const char *why) {
+    if (skips)
+        e->why_skipped = why;
+    return skips;
+}
 
 /* NULL unless the plugin has it. */
 const void *extension_of(const alnplug_plugin *table, const char *name);
