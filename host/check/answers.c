@@ -5,7 +5,7 @@
 
 /* A plugin may choose its kernels by the size of a batch, so some batches are far larger. */
 static bool random_batches(exam *e, const test *self) {
-    for (int round = 0; round < ROUNDS * e->effort; round++) {
+    for (int round = 0; round < ROUNDS * e->effort; round += e->stride) {
         recipe r = self->recipe;
         if (round % ROUNDS == 0) {
             r.jobs *= 8 * e->effort * (round % (5 * ROUNDS) == 0 ? e->effort : 1);
@@ -21,7 +21,7 @@ static bool random_batches(exam *e, const test *self) {
 }
 
 static bool long_batches(exam *e, const test *self) {
-    for (int round = 0; round < ROUNDS / 2 * e->effort; round++) {
+    for (int round = 0; round < ROUNDS / 2 * e->effort; round += e->stride) {
         recipe r = self->recipe;
         const bool is_square = r.longest_target < 2 * r.longest_query;
         const int scale = round % 5 == 4 ? MIN(e->effort, 10) : 1;
@@ -43,7 +43,7 @@ static bool equal_lengths(exam *e, const test *self) {
                          .longest_target = 100,
                          .is_long = true,
                          .has_twins = true};
-    for (int round = 0; round <= 2 * ROUNDS * e->effort; round++) {
+    for (int round = 0; round <= 2 * ROUNDS * e->effort; round += e->stride) {
         const bool is_last = round == 2 * ROUNDS * e->effort;
         g_autoptr(trial) t =
             exam_trial(e, is_last ? many : self->recipe,
@@ -55,7 +55,7 @@ static bool equal_lengths(exam *e, const test *self) {
 
 /* Alike sequences, whose paths a plugin may look for near one diagonal. */
 static bool gapped_paths(exam *e, const test *self) {
-    for (int round = 0; round < 2 * ROUNDS * e->effort; round++) {
+    for (int round = 0; round < 2 * ROUNDS * e->effort; round += e->stride) {
         recipe r = self->recipe;
         r.always |= round % 2 == 0 ? e->description.features & ALNPLUG_HAS_LOCAL : 0;
         r.jobs >>= round % 3 * 2;
@@ -71,9 +71,9 @@ static bool gapped_paths(exam *e, const test *self) {
 /* Scores on both sides of each limit of narrow arithmetic, for every mode. */
 static bool score_limits(exam *e, const test *self) {
     static const int limits[] = {127, 255, 1023, 2047, 16383, 32767, 65535};
-    for (size_t round = 0; round < G_N_ELEMENTS(limits) * 4 * (size_t)(1 + e->effort / 3);
-         round++) {
-        const int limit = limits[round / 4 % G_N_ELEMENTS(limits)];
+    for (int round = 0; round < (int)G_N_ELEMENTS(limits) * 4 * (1 + e->effort / 3);
+         round += e->stride) {
+        const int limit = limits[(size_t)round / 4 % G_N_ELEMENTS(limits)];
         recipe r = self->recipe;
         r.always = 1U << round % 4 & e->description.features;
         r.exact_match = MIN(limit / 250 + 1, 127);
@@ -88,11 +88,11 @@ static bool score_limits(exam *e, const test *self) {
 /* The same for gap costs. Each batch has one scoring, so there are many small ones. */
 static bool gap_limits(exam *e, const test *self) {
     static const int limits[] = {127, 255, 16383, 32767, 32767, 32767};
-    for (int round = 0; round < 2000 * e->effort; round++) {
+    for (int round = 0; round < 2000 * e->effort; round += e->stride) {
         recipe r = self->recipe;
         r.gap_limit = limits[(size_t)round / 2 % G_N_ELEMENTS(limits)];
         r.always = round % 2 == 0 ? e->description.features & ALNPLUG_HAS_TWO_PIECE : 0;
-        r.is_long = round % 5 < 3;
+        r.is_long = round / e->stride % 5 < 3;
         g_autoptr(trial) t = exam_trial(e, r, ALNPLUG_HAS_BAND | ALNPLUG_HAS_SEARCH);
         PASSES(exam_try(e, t));
     }

@@ -10,7 +10,7 @@ typedef struct exam {
     alnplug_instance *instance, *ref;
     alnplug_description description;
     uint64_t seed;
-    int effort;
+    int effort, stride;      /* of the rounds in which answers are compared */
     const char *why_skipped; /* or NULL */
     char *failure;           /* the first */
 } exam;

@@ -11,6 +11,7 @@
 
 #define DEFAULT_EFFORT 5
 #define DEFAULT_TIMEOUT 300
+#define GLANCE_STRIDE 5 /* so that the rounds that remain are of different kinds */
 #define MOST_SHOWN 4000
 
 typedef enum verdict { PASSED = 'p', SKIPPED = 's', NOT_PASSED = 'f' } verdict;
@@ -23,7 +24,9 @@ typedef struct plan {
 static void run_in_child(const plan *p, const test *t, int verdict_pipe, int printed) {
     dup2(printed, STDOUT_FILENO);
     dup2(printed, STDERR_FILENO);
-    exam e = {.seed = (uint64_t)p->seed, .effort = p->effort};
+    exam e = {.seed = (uint64_t)p->seed,
+              .effort = MAX(p->effort, 1),
+              .stride = p->effort > 0 ? 1 : GLANCE_STRIDE};
     const bool has_passed = exam_run(&e, p->plugin, t);
     dprintf(verdict_pipe, "%c%.*s",
             !has_passed             ? NOT_PASSED
@@ -123,7 +126,7 @@ bool check_command(int argc, char **argv, GError **error) {
     g_autofree char *seed = NULL, *effort = NULL, *timeout = NULL, *only = NULL;
     const GOptionEntry entries[] = {
         CLI_VALUE("effort", 0, &effort,
-                  "How many and how large the random batches are, 1 to 30 (5)", "N"),
+                  "How many and how large the random batches are, 0 to 30 (5)", "N"),
         CLI_VALUE("seed", 0, &seed, "For other random batches (1)", "N"),
         CLI_VALUE("only", 0, &only, "Run these tests alone", "NAME,..."),
         CLI_VALUE("timeout", 0, &timeout, "Seconds after which a test counts as hung (300)", "N"),
@@ -134,7 +137,7 @@ bool check_command(int argc, char **argv, GError **error) {
     plan p = {.seed = 1, .effort = DEFAULT_EFFORT, .timeout = DEFAULT_TIMEOUT};
     if (!cli_parse(&u, entries, &argc, &argv, error) ||
         !cli_number("--seed", seed, 0, G_MAXINT32, &p.seed, error) ||
-        !cli_number("--effort", effort, 1, 30, &p.effort, error) ||
+        !cli_number("--effort", effort, 0, 30, &p.effort, error) ||
         !cli_number("--timeout", timeout, 1, G_MAXINT32, &p.timeout, error))
         return false;
     p.plugin = argv[1];

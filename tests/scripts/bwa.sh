@@ -25,7 +25,7 @@ fasta bee_virus_ref >bee.fa
 fastq ecoli_pacbio_clr $((1 + scale / 5)) >clr.fq
 for set in human bee; do bwa index "$set.fa" 2>/dev/null; done
 for mate in 1 2; do
-    fastq "human_illumina_$mate" $((300 * scale)) >"human$mate.fq"
+    fastq "human_illumina_$mate" $(($(brief 100 300) * scale)) >"human$mate.fq"
     fastq "bee_virus_illumina_$mate" $((400 * scale)) >"bee$mate.fq"
 done
 

@@ -3,8 +3,7 @@
 source "$(dirname "$0")/common.sh"
 command -v minimap2-calls bwa-calls >hosts || skip "neither host is built"
 
-thinning=1
-[[ ${CFLAGS-} != *sanitize* ]] || thinning=2
+thinning=$(brief 10 1)
 
 # verified HOST PLUGIN SHARE SEED CALLS LONGEST
 verified() {

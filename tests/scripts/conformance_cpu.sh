@@ -3,13 +3,11 @@
 source "$(dirname "$0")/common.sh"
 has_plugin cpu || skip "the cpu plugin is not built"
 
-effort=2
-[[ $CFLAGS != *sanitize* ]] || effort=1
 seed=0
 for isa in sse41 avx2 avx512 neon; do
     if alnplug bench --gpu-plugin "cpu:isa=$isa" --pairs 1 >stdout 2>stderr; then
         grep -q "CPU, $isa" stdout
-        alnplug check "cpu:isa=$isa" --effort $effort --seed $((++seed))
+        alnplug check "cpu:isa=$isa" --effort "$(brief 0 2)" --seed $((++seed))
     else
         grep -E 'this processor has no|expected one of' stderr
     fi

@@ -4,5 +4,5 @@ source "$(dirname "$0")/common.sh"
 has_plugin cuda || skip "the cuda plugin is not built"
 
 alnplug plugins | grep 'Warp emulator' >/dev/null
-alnplug check cuda --effort 1
-alnplug check cuda:arithmetic=32 --effort 1 --seed 2 --only local,global,extend
+alnplug check cuda --effort "$(brief 0 1)"
+alnplug check cuda:arithmetic=32 --effort "$(brief 0 1)" --seed 2 --only local,global,extend

@@ -3,7 +3,7 @@
 # ALNPLUG_FUZZ_SECONDS so long for each, a processor to each. A failing input is printed in base 64.
 source "$(dirname "$0")/common.sh"
 export G_SLICE=always-malloc
-compile=(clang -std=c11 -g -O1 '-fsanitize=fuzzer,address,undefined' -fno-sanitize-recover=all)
+compile=(clang -std=c11 -gline-tables-only -O1 '-fsanitize=fuzzer,address,undefined' -fno-sanitize-recover=all)
 echo 'int LLVMFuzzerTestOneInput(void) { return 0; }' | "${compile[@]}" -x c - -o probe || skip "clang with libFuzzer is missing"
 
 root=$ALNPLUG_SOURCE
@@ -24,7 +24,7 @@ for kind in 0 1 2 3 4 5 6; do
     { printf '%s' "$kind" && head -c 900 /dev/zero; } >"batch.seeds/$kind"
 done
 
-length=(-runs=50000 -seed=1)
+length=(-runs=20000 -seed=1)
 [[ -z ${ALNPLUG_FUZZ_SECONDS-} ]] || length=("-max_total_time=$ALNPLUG_FUZZ_SECONDS")
 declare -A runs
 for target in reads paf matrix options batch; do

@@ -25,10 +25,10 @@ done
 # The same for PAF and matrix files.
 alnplug align --format paf t.fa q.fq >clean.paf
 printf '  A C G T\nA 2 -3 -1 -3\nC -3 2 -3 -1\nG -1 -3 2 -3\nT -3 -1 -3 2\n' >clean.matrix
-for form in crlf marked blank_lines trailing_spaces no_last_newline gzip_members; do
-    for flag in --candidates=clean.paf --matrix=clean.matrix; do
-        alnplug align --format tsv "$flag" t.fa q.fq >clean.tsv
-        [[ $(wc -l <clean.tsv) -gt 3 ]] || fail "$flag gives too few hits to compare"
+for flag in --candidates=clean.paf --matrix=clean.matrix; do
+    alnplug align --format tsv "$flag" t.fa q.fq >clean.tsv
+    [[ $(wc -l <clean.tsv) -gt 3 ]] || fail "$flag gives too few hits to compare"
+    for form in crlf marked blank_lines trailing_spaces no_last_newline gzip_members; do
         alnplug align --format tsv "${flag%=*}" <($form "${flag#*=}") t.fa q.fq | cmp - clean.tsv
     done
 done
@@ -136,7 +136,7 @@ printf '>t\nACGTAC\n' >tiny.fa
 for file in large.fq blank.fq wrapped.fq long.fa late.fq headless.fq short.fq; do
     for from in "$file" -; do
         # shellcheck disable=SC2094 # both only read it
-        { alnplug align --gpu-plugin ref -t 4 --min-score 5 tiny.fa "$from" <"$file" >"from$from.sam" 2>stderr ||
+        { alnplug align -t 4 --min-score 5 tiny.fa "$from" <"$file" >"from$from.sam" 2>stderr ||
             sed "s/^alnplug: [^,]*,//" stderr >"from$from.sam"; }
     done
     same "from$file.sam" from-.sam

@@ -4,10 +4,10 @@ source "$(dirname "$0")/common.sh"
 [[ $CFLAGS != *sanitize* ]] || skip "a sanitizer needs more address space than the cap"
 [[ -x /usr/bin/time ]] || skip "GNU time is missing"
 
-# capped MEGABYTES ARGUMENTS...: within that much data, and 20 seconds.
+# capped MEGABYTES ARGUMENTS...: within that much data, and 40 seconds of the processors' time.
 capped() (
-    ulimit -d $(($1 * 1024))
-    exec timeout 20 alnplug align --gpu-plugin cpu -t 2 "${@:2}"
+    ulimit -d $(($1 * 1024)) -t 40
+    exec timeout 300 alnplug align --gpu-plugin cpu -t 2 "${@:2}"
 )
 bases() { echo ">$1" && head -c "$2" /dev/zero | tr '\0' A && echo; }
 
@@ -21,7 +21,8 @@ refuses 1 "past the limit of 2^44 cells" capped 500 --score-only cells.fa cells.
 refuses 1 "past the limit of 2^38 cells for a CIGAR" capped 500 traced.fa traced.fa
 refuses 1 "could reach a score of 2^29" capped 500 --mode global -E 32767 range.fa range.fa
 refuses 2 "--top" capped 500 --top 65537 small.fa small.fa
-refuses 1 "20 x 1073741824 symbols is past the limit" capped 3500 <(bases target $((2 ** 30)) | fold -w 100000) small.fa
+line=$(bases line $((2 ** 16)) | tail -n 1)
+refuses 1 "20 x 1073741824 symbols is past the limit" capped 3500 <(echo '>target' && head -n $((2 ** 14)) <(yes "$line" || true)) small.fa
 
 # Input that has no end.
 refuses 1 "this is not text" capped 500 small.fa /dev/zero

@@ -31,9 +31,9 @@ fasta ecoli_k12_ref >ecoli.fa
 fasta human_hifi_ref >hifi.fa
 fasta sirv_ref >sirv.fa
 fasta human_illumina_ref >human.fa
-fastq ecoli_pacbio_clr $((3 * scale)) >clr.fq
+fastq ecoli_pacbio_clr $(($(brief 1 3) * scale)) >clr.fq
 fastq human_hifi $((2 * scale)) | cut -c "1-$((4000 * scale))" >hifi.fq
-fastq sirv_ont_cdna $((20 * scale)) >cdna.fq
+fastq sirv_ont_cdna $(($(brief 8 20) * scale)) >cdna.fq
 for mate in 1 2; do fastq "human_illumina_$mate" $((400 * scale)) >"sr$mate.fq"; done
 "$stock" -x map-pb -d ecoli.mmi ecoli.fa 2>/dev/null
 
@@ -52,7 +52,7 @@ runs=("map-ont sirv.fa cdna.fq" "map-pb ecoli.mmi clr.fq" "map-hifi hifi.fa hifi
 for run in "${runs[@]}"; do
     read -ra words <<<"$run"
     agree 100 -t1 -a -x "${words[@]}"
-    [[ ${CFLAGS-} != *sanitize* ]] || continue
+    ! is_brief || continue
     agree 100 -t5 -c --cs -x "${words[@]}"
     agree 100 -t3 -a --eqx -K 30k -x "${words[@]}"
     [[ $run == splice* ]] || agree 100 -t2 -a -O4 -E2 -B4 -x "${words[@]}" # stock crashes on splice

@@ -4,7 +4,8 @@ source "$(dirname "$0")/common.sh"
 [[ $CFLAGS == *sanitize=thread* ]] || skip "this build has no TSan"
 
 for plugin in $ALNPLUG_TEST_PLUGINS; do
-    alnplug check "$plugin:threads=3" --effort 1 --only \
+    [[ $plugin != ref ]] || ! is_brief || continue # its threads are those of cpu
+    alnplug check "$plugin:threads=3" --effort "$(brief 0 1)" --only \
         search,bwa,out-of-order,any-ticket,busy,unpolled-work,many-threads,fini-in-flight,small-memory,cigar-blocks,registered-pools,timing
 done
 
