@@ -227,7 +227,8 @@ mimics.fatbin: $(mimic_parts) gpu/warp_cuda.h gpu/warp.h $(kernel_types) nvcc.co
 
 # It changes only when the command does, so that configuring again costs no compile.
 NVCC_COMMAND = $(NVCC) -fatbin --threads 0 -Xfatbin -compress-all $(NVCC_TARGETS) $(NVCC_WARNINGS) $(NVCCFLAGS)
-nvcc.command: Makefile
+.PHONY: always
+nvcc.command: always
 	$(AM_V_at)echo '$(NVCC_COMMAND)' | cmp -s - $@ || echo '$(NVCC_COMMAND)' >$@
 CLEANFILES += kernels.fatbin mimics.fatbin nvcc.command
 endif
