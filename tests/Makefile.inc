@@ -37,17 +37,17 @@ tests_driver_libcuda_la_SOURCES = \
 	tests/emulator/warps.h
 endif
 
-# The slowest come first.
+# The slowest come first, but the others that use opencl wait until PoCL has cached its kernels.
 TEST_EXTENSIONS = .sh
 TESTS = \
-	tests/scripts/units.sh \
 	tests/scripts/conformance_opencl.sh \
 	tests/scripts/conformance_cuda.sh \
 	tests/scripts/soak.sh \
 	tests/scripts/fuzz.sh \
+	tests/scripts/neon.sh \
+	tests/scripts/units.sh \
 	tests/scripts/reads.sh \
 	tests/scripts/calls.sh \
-	tests/scripts/neon.sh \
 	tests/scripts/limits.sh \
 	tests/scripts/minimap2.sh \
 	tests/scripts/conformance_cpu.sh \

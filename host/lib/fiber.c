@@ -5,7 +5,7 @@
 #if defined(__SANITIZE_ADDRESS__)
 #include <sanitizer/asan_interface.h>
 
-static _Thread_local fiber *leaving;
+static _Thread_local fiber *leaving __attribute__((tls_model("initial-exec")));
 
 static void depart(fiber *from, const fiber *to) {
     leaving = from;

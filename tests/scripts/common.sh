@@ -2,6 +2,8 @@
 # What the test scripts share. `make check` sets ALNPLUG_SOURCE, ALNPLUG_TEST_PLUGINS and the paths.
 set -euo pipefail
 export LC_ALL=C
+# Up to GCC 13, the leak check now and then crashes on a loaded library's thread-local data.
+export ASAN_OPTIONS=intercept_tls_get_addr=0:${ASAN_OPTIONS-}
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 trap 'echo "FAIL: ${BASH_SOURCE[0]}:$LINENO: $BASH_COMMAND" >&2' ERR

@@ -69,7 +69,7 @@ head -n 8 cdna.fq >two.fq
 as_stock --gpu-plugin "$plugin" --gpu-verify -- -ax map-ont sirv.fa two.fq
 grep -q 'nothing was verified' stderr
 as_stock --gpu-plugin "$plugin" -- -t1 -ax map-ont sirv.fa cdna.fq
-ran_share 1
+is_brief || ran_share 1 # fewer reads fill no batch
 as_stock --gpu-plugin "$plugin" -- -ax sr human.fa sr1.fq sr2.fq
 grep -q 'no call went to a plugin: short reads' stderr
 as_stock --gpu-plugin "$plugin" -- sirv.fa cdna.fq

@@ -204,8 +204,9 @@ void add_fault_tests(Suite *suite) {
     TCase *faults = new_case(suite, "faults");
     tcase_add_loop_test(faults, each_allocation_and_thread_start_fails_in_turn, 0,
                         3 * plugin_count());
+    const int left_out = g_getenv("ALNPLUG_TEST_BRIEF") != NULL; /* 1 and 2 differ in both ways */
     if (has_plugin("cuda"))
-        tcase_add_loop_test(faults, each_cuda_call_fails_in_turn, 0, 4);
+        tcase_add_loop_test(faults, each_cuda_call_fails_in_turn, left_out, 4 - left_out);
     if (has_plugin("opencl"))
         tcase_add_test(faults, each_opencl_call_fails_in_turn);
 }
