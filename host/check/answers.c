@@ -99,6 +99,17 @@ static bool gap_limits(exam *e, const test *self) {
     return true;
 }
 
+/* Queries of unlike lengths, each with enough targets to be scheduled by itself. */
+static bool large_database(exam *e, const test *self) {
+    for (int round = 0; round < 2 * e->effort; round += e->stride) {
+        recipe r = self->recipe;
+        r.always |= round % 2 == 0 ? e->description.features & ALNPLUG_HAS_MATRIX : 0;
+        g_autoptr(trial) t = exam_trial(e, r, ALNPLUG_HAS_BAND);
+        PASSES(exam_try(e, t));
+    }
+    return true;
+}
+
 #define SHORT(features)                                                                            \
     { .always = (features), .jobs = 40, .longest_query = 270, .longest_target = 330 }
 
@@ -129,6 +140,13 @@ const test answer_tests[] = {
       .longest_query = 160,
       .longest_target = 180,
       .is_long = true}},
+    {"large-database",
+     large_database,
+     {.always = ALNPLUG_HAS_SEARCH,
+      .jobs = 10 * 521,
+      .longest_query = 500,
+      .longest_target = 30,
+      .database = 521}},
     {"middle-lengths", random_batches, {.jobs = 5, .longest_query = 1400, .longest_target = 1400}},
     {"long-pairs",
      long_batches,

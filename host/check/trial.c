@@ -206,10 +206,13 @@ static void make_twin_jobs(maker *m) {
 static void make_search_jobs(maker *m) {
     trial *t = m->trial;
     rng *random = &m->random;
+    const int database = m->recipe->database;
     const int targets =
-        rng_between(random, 1, MIN(m->recipe->jobs, rng_one_in(random, 3) ? 1200 : 6));
+        database > 0
+            ? database
+            : rng_between(random, 1, MIN(m->recipe->jobs, rng_one_in(random, 3) ? 1200 : 6));
     const int jobs = MAX(m->recipe->jobs / targets, 1);
-    const bool wants_all = rng_one_in(random, 2);
+    const bool wants_all = database > 0 || rng_one_in(random, 2);
     for (int i = 0; i < MAX(jobs, targets); i++) {
         if (i < targets) {
             const alnplug_sequence target = add_target(m);

@@ -18,6 +18,7 @@ typedef struct recipe {
     bool has_twins;  /* align jobs differ only in their offsets, but for at most one */
     int exact_match; /* not 0: queries are copies, and the scoring is BWA's times this */
     int gap_limit;   /* not 0: some short gap costs about this much */
+    int database;    /* not 0: a search has this many targets, and every job wants them all */
 } recipe;
 
 typedef struct trial_pool {

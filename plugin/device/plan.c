@@ -7,7 +7,8 @@
 
 /* The share of its lanes that counts as the whole card: it is nearly busy before it is full. */
 #define BUSY_SHARE 0.75
-#define DIGITS 1024 /* of the sort */
+#define DIGITS 1024   /* of the sort */
+#define MANY_UNITS 32 /* of one job, so that the gaps in the last matter little */
 
 /* Similar jobs share a shape: sizes below 2^31 count only by their two highest bits. */
 static uint64_t size_class(int64_t size) {
@@ -103,6 +104,20 @@ static void sort_order(slice *s, uint64_t differing) {
         memcpy(s->desk->order, from, (size_t)s->load.jobs * sizeof *from);
 }
 
+static int64_t pairs_per_unit(const batch *b, shape s) {
+    return (int64_t)launch_halves(s.launch) * (b->card->info.lanes >> s.lane_bits);
+}
+
+/* A warp sweeps as many stripes as its longest query has. So a job that can fill many warps by
+ * itself, with pieces of like length, shares none with shorter queries. */
+static bool shares_run(const slice *s, const batch *b, int64_t begin, int64_t place) {
+    const item *first = slice_item(s, begin), *it = slice_item(s, place);
+    if (s->desk->order[place] >> 39 != s->desk->order[begin] >> 39 || it->pieces != first->pieces)
+        return false;
+    return (int64_t)it->pieces * strands_of(it) < MANY_UNITS * pairs_per_unit(b, it->shape) ||
+           (b->request->is_search && !b->volume.is_sorted) || stripes_of(it) == stripes_of(first);
+}
+
 static void add_run(slice *s, const batch *b, int64_t begin, int64_t end) {
     const item *first = slice_item(s, begin);
     const int width = first->shape.columns << first->shape.lane_bits;
@@ -116,19 +131,18 @@ static void add_run(slice *s, const batch *b, int64_t begin, int64_t end) {
         saved_rows = rows;
     const int64_t pairs = (end - begin) * first->pieces * strands_of(first),
                   stripes = columns / width + 1;
-    s->runs[s->load.runs++] = (planned_run){
-        .run = {.first_job = (uint32_t)begin,
-                .job_count = (uint32_t)(end - begin),
-                .pieces = first->pieces,
-                .strands = strands_of(first),
-                .lane_bits = first->shape.lane_bits,
-                .columns = first->shape.columns},
-        .launch = first->shape.launch,
-        .units = (uint32_t)divide_up(pairs, (int64_t)launch_halves(first->shape.launch) *
-                                                (b->card->info.lanes >> first->shape.lane_bits)),
-        .stripes = (uint32_t)stripes,
-        .slab_bytes = slab_bytes(b->request, b->card, first->shape, saved_rows),
-        .cost = (double)(stripes * first->shape.columns) * (double)rows};
+    s->runs[s->load.runs++] =
+        (planned_run){.run = {.first_job = (uint32_t)begin,
+                              .job_count = (uint32_t)(end - begin),
+                              .pieces = first->pieces,
+                              .strands = strands_of(first),
+                              .lane_bits = first->shape.lane_bits,
+                              .columns = first->shape.columns},
+                      .launch = first->shape.launch,
+                      .units = (uint32_t)divide_up(pairs, pairs_per_unit(b, first->shape)),
+                      .stripes = (uint32_t)stripes,
+                      .slab_bytes = slab_bytes(b->request, b->card, first->shape, saved_rows),
+                      .cost = (double)(stripes * first->shape.columns) * (double)rows};
 }
 
 void slice_plan(slice *s, batch *b) {
@@ -155,8 +169,7 @@ void slice_plan(slice *s, batch *b) {
     }
     sort_order(s, differing);
     for (int64_t begin = 0, i = 1; i <= s->load.jobs; i++) {
-        if (i < s->load.jobs && s->desk->order[i] >> 39 == s->desk->order[begin] >> 39 &&
-            slice_item(s, i)->pieces == slice_item(s, begin)->pieces)
+        if (i < s->load.jobs && shares_run(s, b, begin, i))
             continue;
         add_run(s, b, begin, i);
         begin = i;
