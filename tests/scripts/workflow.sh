@@ -19,3 +19,5 @@ samtools view all.bam | sort | cmp - one.sam
 head -n 7 "$data/reads.fq" >cut.fq
 refuses 1 "line 7: the reads are not FASTQ" workflow reads=cut.fq output=cut.bam
 [[ ! -e cut.bam ]] || fail "a failed workflow leaves its output"
+refuses 1 "name a file with --config reads=FILE" snakemake -s "$ALNPLUG_SOURCE/examples/workflow/Snakefile" \
+    --cores 1 --config "reference=$data/viruses.fa"
