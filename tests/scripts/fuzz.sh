@@ -26,17 +26,18 @@ done
 
 length=(-runs=20000 -seed=1)
 [[ -z ${ALNPLUG_FUZZ_SECONDS-} ]] || length=("-max_total_time=$ALNPLUG_FUZZ_SECONDS")
-declare -A runs
-for target in reads paf matrix options batch; do
+targets=(reads paf matrix options batch)
+for target in "${targets[@]}"; do
     program=files
     [[ ! -x $target ]] || program=$target
     while [[ $(jobs -pr | wc -l) -ge $(nproc) ]]; do sleep 0.2; done
-    FUZZ_TARGET=$target "./$program" "${length[@]}" "$target.seeds" 2>"$target.log" &
-    runs[$target]=$!
+    # In a long run bash may forget a child's status, so a file keeps it.
+    FUZZ_TARGET=$target "./$program" "${length[@]}" "$target.seeds" 2>"$target.log" && touch "$target.passed" &
 done
+wait
 failed=()
-for target in "${!runs[@]}"; do
-    if wait "${runs[$target]}"; then
+for target in "${targets[@]}"; do
+    if [[ -e $target.passed ]]; then
         echo "$target: $(grep -a DONE "$target.log")"
     else
         tail -n 40 "$target.log"
