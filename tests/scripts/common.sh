@@ -22,8 +22,9 @@ skip() {
 
 has_plugin() { [[ " $ALNPLUG_TEST_PLUGINS " == *" $1 "* ]]; }
 
-# brief A B: A if ALNPLUG_TEST_BRIEF asks for smaller samples, and else B.
 is_brief() { [[ -n ${ALNPLUG_TEST_BRIEF-} ]]; }
+
+# brief A B: A if ALNPLUG_TEST_BRIEF asks for smaller samples, and else B.
 brief() { if is_brief; then echo "$1"; else echo "$2"; fi; }
 
 # gives EXPECTED COMMAND...: the output, with spaces for tabs.

@@ -4,10 +4,10 @@ source "$(dirname "$0")/common.sh"
 [[ $CFLAGS != *sanitize* ]] || skip "a sanitizer needs more address space than the cap"
 [[ -x /usr/bin/time ]] || skip "GNU time is missing"
 
-# capped MEGABYTES ARGUMENTS...: within that much data, and 40 seconds of the processors' time.
+# capped MEGABYTES ARGUMENTS...: within that much data, and 20 seconds.
 capped() (
-    ulimit -d $(($1 * 1024)) -t 40
-    exec timeout 300 alnplug align --gpu-plugin cpu -t 2 "${@:2}"
+    ulimit -d $(($1 * 1024))
+    exec timeout 20 alnplug align --gpu-plugin cpu -t 2 "${@:2}"
 )
 bases() { echo ">$1" && head -c "$2" /dev/zero | tr '\0' A && echo; }
 

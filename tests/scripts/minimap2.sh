@@ -68,8 +68,9 @@ grep -q 'all verified' stderr
 head -n 8 cdna.fq >two.fq
 as_stock --gpu-plugin "$plugin" --gpu-verify -- -ax map-ont sirv.fa two.fq
 grep -q 'nothing was verified' stderr
-as_stock --gpu-plugin "$plugin" -- -t1 -ax map-ont sirv.fa cdna.fq
-is_brief || ran_share 1 # fewer reads fill no batch
+fastq sirv_ont_cdna $((20 * scale)) >enough.fq # to fill a batch
+as_stock --gpu-plugin "$plugin" -- -t1 -ax map-ont sirv.fa enough.fq
+ran_share 1
 as_stock --gpu-plugin "$plugin" -- -ax sr human.fa sr1.fq sr2.fq
 grep -q 'no call went to a plugin: short reads' stderr
 as_stock --gpu-plugin "$plugin" -- sirv.fa cdna.fq
