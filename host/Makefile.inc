@@ -101,6 +101,7 @@ libcli_la_SOURCES = \
 	host/cli/io/reads.h \
 	host/cli/io/stream.c \
 	host/cli/io/stream.h \
+	host/cli/io/vectors.h \
 	host/cli/io/whole.c \
 	host/cli/io/whole.h
 

@@ -74,6 +74,12 @@ gives "4 0 4 0 4 4M" pair "ACGTAAAA$tail" "ACGTCCCC$tail" --mode extend --zdrop 
 gives "NM:i:0 AS:i:4 zd:i:1" cut -f 12- <(rows --paired --mode extend --zdrop 5 a.fa b.fa)
 gives "q t + 2 0 4 0 4 4M" rows --paired --mode global --format tsv --quality 10:1:1 \
     <(printf '>t\nACGT') <(printf '@q\nAAGT\n+\nI#II')
+# In NM, case does not count and U is T. N and R equal nothing, unless they are amino acids.
+thrice() { printf '>%s\n%s' "$1" "$2$2$2"; }
+edits() { rows --paired --mode global "${@:3}" <(thrice t "$1") <(thrice q "$2") | cut -f 6,12; }
+gives "51M NM:i:9" edits acgtACGUuNRACGTAT ACGTacgTTNRACGTCu
+gives "51M NM:i:9" edits acgtACGUuNNACGTAT ACGTACGTTNNACGTCT
+gives "51M NM:i:3" edits acgtACGTtNRACGTAT ACGTacgTTNRACGTCt --matrix blosum62
 gives "24 0 4 0 4 4M" pair WLEF wieF --matrix blosum62
 printf '# a comment\r\n   A  B\r\nB -3 7 \r\n\r\nA  2 -1' >m.txt
 gives "5 0 4 0 4 4M" pair ABBA ABAZ --mode global --matrix m.txt

@@ -1,5 +1,7 @@
 #include "record.h"
 
+#include "cli/io/vectors.h"
+
 void letters_init(letters *l, const settings *s) {
     static const char codes[] = "ACGTRYKMBVDHSWN", complements[] = "TGCAYRMKVBHDSWN";
     const char *alphabet = s->scoring.alphabet;
@@ -26,6 +28,8 @@ void record_set(record *r, const alnplug_hit *hit) {
     if (record_is_reverse(r))
         for (size_t i = 0; i < length; i++)
             strand[i] = reverse[bases[length - 1 - i]];
+    else if (all_are(are_upper_case_bases, (const char *)bases, length))
+        memcpy(strand, bases, length);
     else
         for (size_t i = 0; i < length; i++)
             strand[i] = forward[bases[i]];
@@ -39,13 +43,12 @@ void append_number(GString *out, gint64 number) {
     while ((rest /= 10) > 0);
     if (number < 0)
         *--first = '-';
-    while (first < digits + sizeof digits)
-        g_string_append_c(out, *first++);
+    append_bytes(out, first, (size_t)(digits + sizeof digits - first));
 }
 
 void append_field(GString *out, const char *text) {
     g_string_append_c(out, '\t');
-    append_bytes(out, text, strlen(text));
+    append_text(out, text);
 }
 
 void append_number_field(GString *out, gint64 number) {
@@ -58,15 +61,27 @@ static void append_operation(GString *out, guint32 length, char operation) {
     g_string_append_c(out, operation);
 }
 
+/* The query is as record_set() leaves it. */
+static guint32 count_matches(const record *r, const char *query, const char *target,
+                             guint32 length) {
+    guint32 matches = 0, i = 0;
+    for (; r->settings->scoring.alphabet == NULL && length - i >= sizeof(bytes);
+         i += sizeof(bytes)) {
+        const bytes q = bytes_at(query + i), t = upper_case(bytes_at(target + i));
+        matches += count_passed(are_acgt(q) & (bytes)((q == t) | ((q == 'T') & (t == 'U'))));
+    }
+    for (; i < length; i++)
+        matches += letters_equal(r->letters, query[i], target[i]);
+    return matches;
+}
+
 static guint32 append_diagonal(const record *r, const char *query, const char *target,
                                guint32 length, GString *out) {
-    guint32 matches = 0;
     if (!r->settings->has_eqx) {
-        for (guint32 i = 0; i < length; i++)
-            matches += letters_equal(r->letters, query[i], target[i]);
         append_operation(out, length, 'M');
-        return matches;
+        return count_matches(r, query, target, length);
     }
+    guint32 matches = 0;
     for (guint32 begin = 0, i = 0; begin < length; begin = i) {
         const bool is_equal = letters_equal(r->letters, query[begin], target[begin]);
         while (i < length && letters_equal(r->letters, query[i], target[i]) == is_equal)

@@ -64,9 +64,9 @@ static size_t append_targets(const reads *targets, GString *out) {
             continue;
         if (*name == '*' || *name == '=' || !is_printable(name))
             return i;
-        append_bytes(out, "@SQ\tSN:", 7);
-        append_bytes(out, name, strlen(name));
-        append_bytes(out, "\tLN:", 4);
+        append_text(out, "@SQ\tSN:");
+        append_text(out, name);
+        append_text(out, "\tLN:");
         append_number(out, reads_at(targets, i)->length);
         g_string_append_c(out, '\n');
     }
@@ -123,7 +123,7 @@ static void append_sequence(const record *r, GString *out) {
     }
     const char *qualities = r->queries->qualities->str + reads_at(r->queries, r->query)->offset;
     g_string_append_c(out, '\t');
-    g_string_append_len(out, qualities, (gssize)length);
+    append_bytes(out, qualities, length);
     char *written = out->str + out->len - length;
     if (record_is_reverse(r))
         for (size_t i = 0; i < length; i++)
@@ -131,7 +131,7 @@ static void append_sequence(const record *r, GString *out) {
 }
 
 void sam_append(const record *r, GString *out) {
-    g_string_append(out, reads_name(r->queries, r->query));
+    append_text(out, reads_name(r->queries, r->query));
     if (r->hit == NULL) {
         append_number_field(out, BAM_FUNMAP);
         g_string_append(out, "\t*\t0\t0\t*\t*\t0\t0");
@@ -143,11 +143,11 @@ void sam_append(const record *r, GString *out) {
                                  (r->is_secondary ? BAM_FSECONDARY : 0));
     append_field(out, reads_name(r->targets, r->hit->target));
     append_number_field(out, r->hit->target_begin + 1);
-    g_string_append(out, "\t255\t");
+    append_text(out, "\t255\t");
     append_clip(out, r->hit->query_begin);
     const tally t = record_append_cigar(r, out);
     append_clip(out, r->strand->len - r->hit->query_end);
-    g_string_append(out, "\t*\t0\t0");
+    append_text(out, "\t*\t0\t0");
     append_sequence(r, out);
     record_append_tags(r, t, out);
     g_string_append_c(out, '\n');

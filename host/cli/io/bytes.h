@@ -17,6 +17,10 @@ static inline void append_bytes(GString *to, const char *bytes, size_t count) {
     to->str[to->len += count] = '\0';
 }
 
+static inline void append_text(GString *to, const char *text) {
+    append_bytes(to, text, strlen(text));
+}
+
 /* Gives an empty string room that costs nothing until it is used, if that can be had. */
 static inline void reserve_bytes(GString *text, size_t bytes) {
     char *room = text->len == 0 && bytes > text->allocated_len ? g_try_malloc(bytes + 1) : NULL;

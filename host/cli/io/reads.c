@@ -1,6 +1,7 @@
 #include "reads.h"
 
 #include "bam.h"
+#include "vectors.h"
 
 #define LONGEST_SEQUENCE ((guint64)1 << 31)
 #define PROTEIN_ONLY "EFLPQefpql*"
@@ -157,33 +158,12 @@ static const char *describe(char c, char *text, size_t size) {
     return text;
 }
 
-typedef guint8 bytes __attribute__((vector_size(16)));
-
-static inline bytes are_bases(bytes text) {
-    const bytes c = text & 0xdf;
-    return (bytes)((c == 'A') | (c == 'C') | (c == 'G') | (c == 'T') | (c == 'N'));
-}
-
 static inline bytes are_qualities(bytes text) {
     return (bytes)(text - '!' <= '~' - '!');
 }
 
-/* True for nearly every line, which then needs no closer look. The last vector overlaps. */
-static inline bool is_plain(line l, bytes (*are_plain)(bytes)) {
-    if (l.length < sizeof(bytes))
-        return false;
-    bytes text, others = {0};
-    for (size_t i = 0; i < l.length; i += sizeof text) {
-        memcpy(&text, l.text + MIN(i, l.length - sizeof text), sizeof text);
-        others |= ~are_plain(text);
-    }
-    guint64 halves[2];
-    memcpy(halves, &others, sizeof halves);
-    return (halves[0] | halves[1]) == 0;
-}
-
 static bool add_bases(const reader *r, line l, reads *to, GError **error) {
-    for (size_t i = is_plain(l, are_bases) ? l.length : 0; i < l.length; i++) {
+    for (size_t i = all_are(are_bases, l.text, l.length) ? l.length : 0; i < l.length; i++) {
         char text[24];
         if (r->fault[(guint8)l.text[i]] == SYMBOL_PROTEIN)
             return FAILED(error,
@@ -199,7 +179,7 @@ static bool add_bases(const reader *r, line l, reads *to, GError **error) {
 }
 
 static bool add_qualities(line l, reads *to, GError **error) {
-    for (size_t i = is_plain(l, are_qualities) ? l.length : 0; i < l.length; i++) {
+    for (size_t i = all_are(are_qualities, l.text, l.length) ? l.length : 0; i < l.length; i++) {
         char text[24];
         if (!g_ascii_isgraph(l.text[i]))
             return FAILED(error, "the qualities have %s in column %zu",
@@ -265,8 +245,7 @@ static bool begin_record(reader *r, line header, reads *to, read_record *record,
     if (reads_count(to) == 0)
         to->first = r->count;
     r->count++;
-    g_string_append_len(g_string_truncate(r->header, 0), header.text,
-                        (gssize)(header.length + header.spaces));
+    append_bytes(g_string_truncate(r->header, 0), header.text, header.length + header.spaces);
     if (memchr(header.text, '\r', header.length) != NULL)
         return FAILED(error, "the header holds a carriage return; lines must end in LF or CRLF");
 
@@ -277,7 +256,7 @@ static bool begin_record(reader *r, line header, reads *to, read_record *record,
     if (name + length < r->header->str + r->header->len && !g_ascii_isspace(name[length]))
         return FAILED(error, "the name holds a control character");
     *record = (read_record){.offset = to->bases->len, .name = to->names->len};
-    g_string_append_len(to->names, length > 0 ? name : "*", (gssize)MAX(length, 1));
+    append_bytes(to->names, length > 0 ? name : "*", MAX(length, 1));
     g_string_append_c(to->names, '\0');
     if (r->marker == '@' && to->qualities == NULL && !to->drops_qualities)
         to->qualities = g_string_sized_new(to->bases->allocated_len - 1);
