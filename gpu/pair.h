@@ -35,45 +35,63 @@ DEVICE uint32_t stream_symbol(const stream *s, int index, uint32_t log) {
     return (word >> (((uint32_t)position << log) & 31)) & ((1U << (1U << log)) - 1);
 }
 
+/* Puts eight bases in the order of their stream. */
+DEVICE uint32_t bases_in_order(uint32_t symbols, int step) {
+    return step > 0
+               ? symbols
+               : permute((symbols >> 4 & 0x0f0f0f0fU) | (symbols << 4 & 0xf0f0f0f0U), 0, 0x0123);
+}
+
 /* Of a stream of plain bases, from `index` on, the first lowest. */
 DEVICE uint32_t eight_bases(const stream *s, int index) {
     const int position = s->step > 0 ? s->first + index : s->first - index - 7;
     GLOBAL const uint32_t *word = s->words + (position >> 3);
-    const uint32_t symbols = funnel_right(word[0], word[1], (uint32_t)position << 2);
-    return s->step > 0
-               ? symbols
-               : permute((symbols >> 4 & 0x0f0f0f0fU) | (symbols << 4 & 0xf0f0f0f0U), 0, 0x0123);
+    return bases_in_order(funnel_right(word[0], word[1], (uint32_t)position << 2), s->step);
 }
 
 /* A stream's symbols, a word at a time. Each word is loaded a turn before it is used. */
 typedef struct letter_feed {
     GLOBAL const uint32_t *words;
     uint32_t low, high, shift;
-    int step, left;
+    int step;
+    uint32_t last, limit; /* the word's last symbol is below the limit if any of them exists */
 } letter_feed;
 
 DEVICE void feed_load(letter_feed *f) {
-    f->low = f->left > 0 ? f->words[0] : 0;
-    f->high = f->left > 0 ? f->words[1] : 0;
+    if (f->last < f->limit) {
+        f->low = f->words[0];
+        f->high = f->words[1];
+    }
 }
 
-/* Of `count` symbols from `index` on. Any valid letters follow them. */
-DEVICE letter_feed feed_begin(const stream *s, int index, int count, uint32_t log) {
+/* From `index` on, which may be negative. Any valid letters stand for those outside [0, end). */
+DEVICE letter_feed feed_begin(const stream *s, int index, int end, uint32_t log) {
     const int last = (int)(32U >> log) - 1;
     const int position = s->step > 0 ? s->first + index : s->first - index - last;
-    letter_feed f = {s->words + (position >> (5 - log)), 0,       0,
-                     (uint32_t)position << log,          s->step, count};
+    letter_feed f = {s->words + (position >> (5 - log)),
+                     0,
+                     0,
+                     (uint32_t)position << log,
+                     s->step,
+                     (uint32_t)index + (uint32_t)last,
+                     end > 0 ? (uint32_t)end + (uint32_t)last : 0};
     feed_load(&f);
     return f;
+}
+
+/* Returns the next symbols as they lie in memory. */
+DEVICE uint32_t feed_word(letter_feed *f, uint32_t log) {
+    const uint32_t word = funnel_right(f->low, f->high, f->shift);
+    f->last += 32U >> log;
+    f->words += f->step;
+    feed_load(f);
+    return word;
 }
 
 /* Rotating the word right by stream_rotation() brings each symbol in turn to the lowest bits, the
  * first included. */
 DEVICE uint32_t feed_next(letter_feed *f, uint32_t log) {
-    const uint32_t window = funnel_right(f->low, f->high, f->shift);
-    f->left -= (int)(32U >> log);
-    f->words += f->left > 0 ? f->step : 0;
-    feed_load(f);
+    const uint32_t window = feed_word(f, log);
     return funnel_right(window, window, f->step > 0 ? 32 - (1U << log) : 0);
 }
 

@@ -6,12 +6,19 @@
 
 #include "pair.h"
 
+/* In bytes: where the lane's part of a pair's first letter lies. */
+DEVICE uint32_t profile_start(const context *c, int side) {
+    return (uint32_t)warp_lane() * (uint32_t)sizeof(word_pair) +
+           (uint32_t)side * c->params->letters * c->params->profile_stride;
+}
+
+DEVICE LOCAL word_pair *profile_at(const context *c, uint32_t offset) {
+    return (LOCAL word_pair *)((LOCAL uint8_t *)c->profile + offset);
+}
+
 /* Block b of the letter is at [b * GPU_WARP]. */
 DEVICE LOCAL word_pair *profile_of(const context *c, int side, uint32_t letter) {
-    LOCAL uint8_t *first =
-        (LOCAL uint8_t *)((LOCAL word_pair *)c->profile + warp_lane()) +
-        (size_t)((uint32_t)side * c->params->letters * c->params->profile_stride);
-    return (LOCAL word_pair *)(first + (size_t)(letter * c->params->profile_stride));
+    return profile_at(c, profile_start(c, side) + letter * c->params->profile_stride);
 }
 
 /* Adds a number below 128 to each byte. */
@@ -34,20 +41,40 @@ DEVICE uint32_t base_symbols(const pair *p, int first_column) {
     return padded_bases(&p->query, p->columns, first_column, p->complement);
 }
 
-/* Plain bases: a permute looks up four columns at once. */
-DEVICE void profile_from_bases(const context *c, const pair *p, int side, int first_column,
-                               int columns, uint32_t bias) {
+#define PROFILE_BLOCKS (GPU_MAX_COLUMNS / GPU_BLOCK)
+
+/* Plain bases: a permute looks up four columns at once. All loads come first, so that they wait
+ * for memory together. */
+DEVICE void profiles_from_bases(const context *c, variant v, const pair *pairs,
+                                const int *first_columns, int columns, uint32_t bias) {
+    uint32_t words[2][PROFILE_BLOCKS], tables[GPU_BASES][2];
     UNROLL
-    for (int block = 0; block < GPU_MAX_COLUMNS / GPU_BLOCK; block++) {
-        if (block * GPU_BLOCK >= columns)
-            continue;
-        const uint32_t symbols = base_symbols(p, first_column + block * GPU_BLOCK);
+    for (int side = 0; side < v.halves; side++) {
+        letter_feed feed = feed_begin(
+            &pairs[side].query, first_columns[side] - 1,
+            columns > 0 ? imin(pairs[side].columns, first_columns[side] - 1 + columns) : 0, 2);
         UNROLL
-        for (uint32_t letter = 0; letter < GPU_BASES; letter++) {
-            const uint32_t low = add_to_bytes(c->params->base_scores[letter][0], bias),
-                           high = add_to_bytes(c->params->base_scores[letter][1], bias);
-            profile_of(c, side, letter)[(size_t)block * GPU_WARP] =
-                pair_of(permute(low, high, symbols), permute(low, high, symbols >> 16));
+        for (int block = 0; block < PROFILE_BLOCKS; block++)
+            words[side][block] = feed_word(&feed, 2);
+    }
+    UNROLL
+    for (int i = 0; i < 2 * GPU_BASES; i++)
+        tables[i / 2][i % 2] = add_to_bytes(c->params->base_scores[i / 2][i % 2], bias);
+    UNROLL
+    for (int block = 0; block < PROFILE_BLOCKS; block++) {
+        UNROLL
+        for (int side = 0; side < v.halves && block * GPU_BLOCK < columns; side++) {
+            const int padded =
+                imin(imax(1 - first_columns[side] - block * GPU_BLOCK, 0), GPU_BLOCK);
+            const uint32_t real = (uint32_t)((uint64_t)0xffffffffU << 4 * padded),
+                           bases = bases_in_order(words[side][block], pairs[side].query.step) ^
+                                   pairs[side].complement * 0x11111111U,
+                           symbols = (bases & real) | (0x11111111U * GPU_PADDING_SYMBOL & ~real);
+            UNROLL
+            for (uint32_t letter = 0; letter < GPU_BASES; letter++)
+                profile_of(c, side, letter)[(size_t)block * GPU_WARP] =
+                    pair_of(permute(tables[letter][0], tables[letter][1], symbols),
+                            permute(tables[letter][0], tables[letter][1], symbols >> 16));
         }
     }
 }
@@ -89,12 +116,15 @@ DEVICE void profile_from_table(const context *c, const pair *p, int side, int fi
 }
 
 /* Columns below 1 pad the query on the left, and score 0. Every score gains `bias`. */
-DEVICE void profile_build(const context *c, const pair *p, int side, int first_column, int columns,
-                          uint32_t bias) {
-    if (c->params->query_log == 2)
-        profile_from_bases(c, p, side, first_column, columns, bias);
-    else
-        profile_from_table(c, p, side, first_column, columns, bias);
+DEVICE void profiles_build(const context *c, variant v, const pair *pairs, const int *first_columns,
+                           int columns, uint32_t bias) {
+    if (c->params->query_log == 2) {
+        profiles_from_bases(c, v, pairs, first_columns, columns, bias);
+        return;
+    }
+    UNROLL
+    for (int side = 0; side < v.halves; side++)
+        profile_from_table(c, &pairs[side], side, first_columns[side], columns, bias);
 }
 
 #endif

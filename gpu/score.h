@@ -44,14 +44,31 @@ DEVICE gpu_end end_from_chain(const context *c, const turn *t, GLOBAL const gpu_
     return result;
 }
 
+typedef struct group_work {
+    pair pairs[2];
+    GLOBAL gpu_end *out[2];
+    gpu_end ends[2];
+} group_work;
+
+/* The lean row loop is much faster with registers to spare, so the rest waits in memory. */
+DEVICE void sweep_work(const context *c, variant v, group_work *work, const stripe *s, notes *n) {
+    const group_work parked = *work;
+    if (v.lean)
+        (void)in_memory(&parked);
+    sweep(c, v, work->pairs, s, n);
+    if (v.lean)
+        *work = *(const group_work *)in_memory(&parked);
+}
+
 DEVICE void score_unit(const context *c, variant v, const turn *t) {
     GLOBAL const gpu_run *run = run_of_unit(c, t->unit);
     const uint32_t groups = GPU_WARP >> run->lane_bits,
                    group = (uint32_t)warp_lane() >> run->lane_bits;
     const bool chained = is_chained(v, t->progress);
-    pair pairs[2];
-    GLOBAL gpu_end *out[2];
-    gpu_end ends[2];
+    group_work work;
+    pair *const pairs = work.pairs;
+    GLOBAL gpu_end **const out = work.out;
+    gpu_end *const ends = work.ends;
     UNROLL
     for (int side = 0; side < v.halves; side++) {
         const uint32_t place = (t->unit - run->first_unit) * groups + group;
@@ -92,7 +109,7 @@ DEVICE void score_unit(const context *c, variant v, const turn *t) {
                                      : last_row_of(&pairs[0], s.first_column[0] + width - 1);
         s.left.rows = index > 0 ? column : NULL;
         s.right.rows = index + 1 < stripes ? column : NULL;
-        sweep(c, v, pairs, &s, n);
+        sweep_work(c, v, &work, &s, n);
         if (chained && index > 0)
             ends[0] = end_from_chain(c, t, out[0]);
         UNROLL
@@ -130,7 +147,10 @@ DEVICE void score_units(const context *c, variant v) {
         p->slab_bytes * warp_count() <= room ? warp_count() : (uint32_t)(room / p->slab_bytes);
     s.stripes = v.halves == 1 ? p->chain_stripes : 0;
     turn t;
-    while (take_turn(c, &s, &t))
+    /* Without the bound the assembler takes this for a spin lock, in which lanes may drift apart,
+     * and guards every exchange between them. */
+    const uint32_t turns = s.units * (uint32_t)imax((int)s.stripes, 1);
+    for (uint32_t taken = 0; taken < turns && take_turn(c, &s, &t); taken++)
         score_unit(c, v, &t);
 }
 

@@ -20,10 +20,11 @@ DEVICE void sweep_as(const context *c, variant v, const pair *pairs, const strip
 
 /* All lanes of the warp call this together. `n` has the notes on each pair in PASS_SCORE. */
 DEVICE void sweep(const context *c, variant v, const pair *pairs, const stripe *s, notes *n) {
-    UNROLL
-    for (int side = 0; side < v.halves; side++)
-        profile_build(c, &pairs[side], side, place_in(s, side).first_column,
-                      s->first_row <= s->last_row ? s->columns : 0, v.lean ? lean_bias(c, v) : 0);
+    const int first_columns[2] = {place_in(s, 0).first_column,
+                                  place_in(s, v.halves - 1).first_column};
+    const bool rests = !v.lean && s->first_row > s->last_row; /* lean lanes branch together */
+    profiles_build(c, v, pairs, first_columns, rests ? 0 : s->columns,
+                   v.lean ? lean_bias(c, v) : 0);
 #if GPU_WARP == 1 /* on a processor, one body does as well and compiles sooner */
     v.columns = s->columns;
     sweep_rows(c, v, pairs, s, n);

@@ -51,11 +51,12 @@ DEVICE GLOBAL word_pair *saved_row(const saved_column *column, int index) {
 
 DEVICE edge load_edge(variant v, const saved_column *column, int index) {
     GLOBAL const word_pair *at = saved_row(column, index);
-    const word_pair first = shared_load_pair(at);
+    /* Only its own warp writes a lean stripe's edge, so it may come from the first-level cache. */
+    const word_pair first = v.lean ? at[0] : shared_load_pair(at);
     edge e;
     e.h = first.x;
     e.f[0] = first.y;
-    e.f[1] = v.pieces == 2 ? shared_load_pair(at + 1).x : 0;
+    e.f[1] = v.pieces == 1 ? 0 : v.lean ? at[1].x : shared_load_pair(at + 1).x;
     return e;
 }
 
@@ -222,7 +223,7 @@ DEVICE void sweep_rows(const context *c, variant v, const pair *pairs, const str
     UNROLL
     for (int side = 0; side < v.halves; side++) {
         feeds[side] = feed_begin(&pairs[side].target, rows > 0 ? s->first_row - 1 : 0,
-                                 rows > 0 ? pairs[side].rows - s->first_row + 1 : 0, log);
+                                 rows > 0 ? pairs[side].rows : 0, log);
         rotation[side] = is_first ? stream_rotation(&pairs[side].target, log) : 0;
     }
 

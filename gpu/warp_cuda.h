@@ -73,6 +73,24 @@ DEVICE void shared_store(int32_t *word, int32_t value) {
     *(volatile int32_t *)word = value;
 }
 
+/* The next three steer the compiler and change no result. It cannot put off this value. */
+DEVICE uint32_t computed_here(uint32_t value) {
+    asm volatile("" : "+r"(value));
+    return value;
+}
+
+/* The assembler moves no instruction across this one, which only signals a profiler. */
+DEVICE void schedule_barrier(void) {
+    asm volatile("pmevent 0;");
+}
+
+/* The compiler cannot see through the result, so the variable has to be in memory. */
+DEVICE const void *in_memory(const void *variable) {
+    uint64_t address = __cvta_generic_to_local(variable);
+    asm volatile("" : "+l"(address) : : "memory");
+    return __cvta_local_to_generic(address);
+}
+
 typedef uint2 word_pair;
 DEVICE word_pair pair_of(uint32_t x, uint32_t y) {
     return make_uint2(x, y);

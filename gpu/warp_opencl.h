@@ -69,6 +69,10 @@ DEVICE void shared_fence(void) {}
 DEVICE void shared_pause(void) {}
 #define CAN_CHAIN false
 
+#define computed_here(value) (value)
+#define schedule_barrier()
+#define in_memory(variable) (variable)
+
 typedef uint2 word_pair;
 DEVICE word_pair pair_of(uint32_t x, uint32_t y) {
     return (uint2)(x, y);
@@ -76,6 +80,10 @@ DEVICE word_pair pair_of(uint32_t x, uint32_t y) {
 DEVICE word_pair shared_load_pair(GLOBAL const word_pair *both) {
     return *both;
 }
+
+typedef struct quad {
+    uint32_t w[4];
+} quad;
 
 DEVICE int count_bits(uint32_t word) {
     return (int)popcount(word);

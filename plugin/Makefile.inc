@@ -162,6 +162,7 @@ kernel_bodies = \
 	gpu/bounds.h \
 	gpu/window.h \
 	gpu/sweep.h \
+	gpu/lean_row.h \
 	gpu/lean.h \
 	gpu/stripe.h \
 	gpu/score.h \

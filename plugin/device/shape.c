@@ -2,6 +2,8 @@
 
 #include "common/util.h"
 
+#include <string.h>
+
 /* The cost model, in integer instructions of one lane. */
 #define PER_COLUMN 5.0
 #define PER_ROW 25.0
@@ -29,8 +31,7 @@ static const kernel_traits kernels[] = {GPU_KERNELS(TRAITS)};
 static bool is_lean_local(const request *r) {
     const scheme *s = &r->scheme;
     return r->mode == ALNPLUG_LOCAL && s->best + first_cost(s->deletion[0]) <= INT8_MAX &&
-           first_cost(s->deletion[0]) == first_cost(s->insertion[0]) &&
-           first_cost(s->deletion[1]) == first_cost(s->insertion[1]) &&
+           memcmp(s->deletion, s->insertion, sizeof s->deletion) == 0 &&
            first_cost(s->deletion[1]) + s->most_extend <= INT16_MAX;
 }
 

@@ -72,6 +72,14 @@ DEVICE void shared_store(int32_t *word, int32_t value) {
     *word = value;
 }
 
+DEVICE uint32_t computed_here(uint32_t value) {
+    return value;
+}
+DEVICE void schedule_barrier(void) {}
+DEVICE const void *in_memory(const void *variable) {
+    return variable;
+}
+
 typedef struct word_pair {
     _Alignas(8) uint32_t x;
     uint32_t y;
