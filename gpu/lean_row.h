@@ -45,6 +45,22 @@ typedef struct lean_costs {
     uint32_t key_scale; /* the compiler must not know it, or it would shift, on the integer pipe */
 } lean_costs;
 
+/* A local row is bound by its reads of the two register banks. The assembler spreads them evenly
+ * if the costs arrive in vector loads, in this order. That gains up to a tenth. */
+DEVICE void spread_costs(variant v, lean_costs *cost) {
+    const quad stored = {{cost->first[0], 0, cost->key_scale, cost->next[0]}};
+    const quad loaded = *(const quad *)in_memory(&stored);
+    cost->first[0] = loaded.w[0];
+    cost->key_scale = loaded.w[2];
+    cost->next[0] = loaded.w[3];
+    if (v.pieces == 1)
+        return;
+    const word_pair second_stored = pair_of(cost->next[1], cost->first[1]);
+    const word_pair second = *(const word_pair *)in_memory(&second_stored);
+    cost->next[1] = second.x;
+    cost->first[1] = second.y;
+}
+
 DEVICE lean_costs lean_costs_of(const context *c, variant v) {
     lean_costs cost;
     UNROLL
@@ -57,15 +73,8 @@ DEVICE lean_costs lean_costs_of(const context *c, variant v) {
     cost.open_deletion = scores_splat(v, -c->params->deletion[0].open);
     cost.open_insertion = scores_splat(v, -c->params->insertion[0].open);
     cost.key_scale = c->params->key_scale << (v.keyed ? 0 : 16 - GPU_KEY_BITS);
-    if (is_local(v)) {
-        /* The row is bound by its reads of the two register banks. The assembler spreads them
-         * evenly if these three arrive in one load, which gains up to a tenth. */
-        const quad stored = {{cost.first[0], 0, cost.key_scale, cost.next[0]}};
-        const quad loaded = *(const quad *)in_memory(&stored);
-        cost.first[0] = loaded.w[0];
-        cost.key_scale = loaded.w[2];
-        cost.next[0] = loaded.w[3];
-    }
+    if (is_local(v))
+        spread_costs(v, &cost);
     return cost;
 }
 
