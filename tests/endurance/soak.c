@@ -56,10 +56,21 @@ static void give_up(int signal_number) {
     abort();
 }
 
+/* Under a sanitizer, shorter sequences let more batches meet in the same time. */
+static recipe recipe_for(long number) {
+    recipe r = recipes[(size_t)number / 2 % G_N_ELEMENTS(recipes)];
+    const char *brief = g_getenv("ALNPLUG_TEST_BRIEF");
+    if (brief != NULL && *brief != '\0') {
+        r.longest_query /= 4;
+        r.longest_target /= 4;
+    }
+    return r;
+}
+
 static bool run_batch(soak *s, long number) {
     exam *e = s->exam;
     alnplug_session *session = number % 2 == 0 ? s->swapping : s->lasting;
-    g_autoptr(trial) t = exam_trial(e, recipes[(size_t)number / 2 % G_N_ELEMENTS(recipes)], 0);
+    g_autoptr(trial) t = exam_trial(e, recipe_for(number), 0);
     g_autoptr(attempt) a = attempt_new(t);
     const bool registers = number % 7 == 0;
     alnplug_status status = registers ? alnplug_register_pool(session, &t->targets.pool,
