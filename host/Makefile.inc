@@ -9,11 +9,11 @@ lib_libalnplug_la_SOURCES = \
 	host/lib/adapter.h \
 	host/lib/adapter_flags.c \
 	host/lib/adapter_verify.c \
-	host/lib/bundle.c \
-	host/lib/bundle.h \
+	host/lib/call_batch.c \
+	host/lib/call_batch.h \
 	host/lib/copy.c \
 	host/lib/copy.h \
-	host/lib/engine.c \
+	host/lib/plugin_instance.c \
 	host/lib/fallback.c \
 	host/lib/fiber.c \
 	host/lib/fiber.h \
@@ -22,20 +22,23 @@ lib_libalnplug_la_SOURCES = \
 	host/lib/load.c \
 	host/lib/loop.c \
 	host/lib/loop.h \
-	host/lib/orders.c \
+	host/lib/submission.c \
 	host/lib/round.c \
 	host/lib/round.h \
 	host/lib/session.c \
 	host/lib/session.h
 EXTRA_DIST += host/lib/exports.map
 
-noinst_LTLIBRARIES += libexam.la
-libexam_la_CPPFLAGS = $(HOST_CPPFLAGS)
-libexam_la_SOURCES = \
+noinst_LTLIBRARIES += libconformance.la
+libconformance_la_CPPFLAGS = $(HOST_CPPFLAGS)
+libconformance_la_SOURCES = \
 	host/check/answers.c \
-	host/check/exam.c \
-	host/check/exam.h \
-	host/check/extensions.c \
+	host/check/conformance.c \
+	host/check/conformance.h \
+	host/check/bwa_align.c \
+	host/check/dna_pairs.c \
+	host/check/dna_pairs.h \
+	host/check/ksw2.c \
 	host/check/hard_pair.c \
 	host/check/hard_pair.h \
 	host/check/hits.c \
@@ -44,25 +47,24 @@ libexam_la_SOURCES = \
 	host/check/resources.c \
 	host/check/structs.c \
 	host/check/tickets.c \
-	host/check/trial.c \
-	host/check/trial.h \
-	host/check/trial_pool.c \
-	host/check/trial_scoring.c
+	host/check/random_batch.c \
+	host/check/random_batch.h \
+	host/check/random_pool.c \
+	host/check/random_scoring.c
 
 bin_PROGRAMS = bin/alnplug
 bin_alnplug_CPPFLAGS = $(HOST_CPPFLAGS)
-bin_alnplug_LDADD = libcli.la libexam.la lib/libalnplug.la $(CLI_LIBS) -lm
+bin_alnplug_LDADD = libcli.la libconformance.la lib/libalnplug.la $(CLI_LIBS) -lm
 bin_alnplug_SOURCES = host/cli/main.c
 
 noinst_LTLIBRARIES += libcli.la
 libcli_la_CPPFLAGS = $(HOST_CPPFLAGS)
+libcli_la_LIBADD = libio.la
 libcli_la_SOURCES = \
 	host/cli/check.c \
 	host/cli/cli.c \
 	host/cli/cli.h \
 	host/cli/plugins.c \
-	host/cli/team.c \
-	host/cli/team.h \
 	host/cli/align/command.c \
 	host/cli/align/partners.c \
 	host/cli/align/partners.h \
@@ -82,30 +84,38 @@ libcli_la_SOURCES = \
 	host/cli/align/writers.h \
 	host/cli/bench/command.c \
 	host/cli/bench/workload.c \
-	host/cli/bench/workload.h \
-	host/cli/io/ahead.c \
-	host/cli/io/ahead.h \
-	host/cli/io/bam.c \
-	host/cli/io/bam.h \
-	host/cli/io/bytes.h \
-	host/cli/io/blosum62.h \
-	host/cli/io/candidates.c \
-	host/cli/io/candidates.h \
-	host/cli/io/lines.c \
-	host/cli/io/lines.h \
-	host/cli/io/matrix.c \
-	host/cli/io/matrix.h \
-	host/cli/io/output.c \
-	host/cli/io/output.h \
-	host/cli/io/reads.c \
-	host/cli/io/reads.h \
-	host/cli/io/stream.c \
-	host/cli/io/stream.h \
-	host/cli/io/vectors.h \
-	host/cli/io/whole.c \
-	host/cli/io/whole.h
+	host/cli/bench/workload.h
 
-EXTRA_DIST += host/heap.h host/wrapped.h
+noinst_LTLIBRARIES += libio.la
+libio_la_CPPFLAGS = $(HOST_CPPFLAGS)
+libio_la_SOURCES = \
+	host/io/bam.c \
+	host/io/bam.h \
+	host/io/blosum62.h \
+	host/io/bytes.h \
+	host/io/candidates.c \
+	host/io/candidates.h \
+	host/io/lines.c \
+	host/io/lines.h \
+	host/io/matrix.c \
+	host/io/matrix.h \
+	host/io/output.c \
+	host/io/output.h \
+	host/io/parallel_reader.c \
+	host/io/parallel_reader.h \
+	host/io/preload.c \
+	host/io/preload.h \
+	host/io/program.c \
+	host/io/program.h \
+	host/io/reads.c \
+	host/io/reads.h \
+	host/io/stream.c \
+	host/io/stream.h \
+	host/io/thread_pool.c \
+	host/io/thread_pool.h \
+	host/io/vectors.h
+
+EXTRA_DIST += host/heap.h host/pair_call.h host/wrapped.h
 wrap = $(foreach function,$(1),-Wl,--wrap=$(function))
 
 if HAVE_MINIMAP2
@@ -144,7 +154,7 @@ bwa_libraries = lib/libalnplug.la -l:libbwa.a -lz -lm
 bin_PROGRAMS += bin/alnplug-bwa
 bin_alnplug_bwa_CPPFLAGS = $(HOST_CPPFLAGS)
 bin_alnplug_bwa_LDFLAGS = $(bwa_wraps) $(call wrap,kt_for)
-bin_alnplug_bwa_LDADD = libcli.la $(bwa_libraries) $(CLI_LIBS)
+bin_alnplug_bwa_LDADD = libio.la $(bwa_libraries) $(CLI_LIBS)
 bin_alnplug_bwa_SOURCES = $(bwa_calls) \
 	host/bwa/align.c \
 	host/bwa/align.h \

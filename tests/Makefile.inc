@@ -65,7 +65,7 @@ TESTS = \
 
 check_PROGRAMS = tests/simulate tests/soak
 tests_soak_CPPFLAGS = $(HOST_CPPFLAGS)
-tests_soak_LDADD = libexam.la lib/libalnplug.la $(CLI_LIBS) -ldl
+tests_soak_LDADD = libconformance.la lib/libalnplug.la $(CLI_LIBS) -ldl
 tests_soak_SOURCES = tests/endurance/soak.c tests/endurance/neighbour.c tests/endurance/neighbour.h
 tests_simulate_CPPFLAGS = $(HOST_CPPFLAGS)
 tests_simulate_LDADD = $(CLI_LIBS) -lm
@@ -90,11 +90,11 @@ endif
 if HAVE_TESTS
 check_PROGRAMS += tests/units tests/versus-parasail
 tests_versus_parasail_CPPFLAGS = $(HOST_CPPFLAGS)
-tests_versus_parasail_LDADD = libcli.la libexam.la lib/libalnplug.la $(CLI_LIBS) -lparasail -lm
+tests_versus_parasail_LDADD = libcli.la libconformance.la lib/libalnplug.la $(CLI_LIBS) -lparasail -lm
 tests_versus_parasail_SOURCES = tests/speed/parasail.c
 
 tests_units_CPPFLAGS = $(HOST_CPPFLAGS) -I$(srcdir)/tests $(CHECK_CFLAGS)
-tests_units_LDADD = libexam.la lib/libalnplug.la $(CLI_LIBS) $(CHECK_LIBS) -lparasail -ldl
+tests_units_LDADD = libconformance.la lib/libalnplug.la $(CLI_LIBS) $(CHECK_LIBS) -lparasail -ldl
 tests_units_SOURCES = \
 	tests/faults/scarcity.c \
 	tests/faults/scarcity.h \

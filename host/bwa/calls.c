@@ -1,11 +1,10 @@
 /* BWA's three alignment functions, as calls to the plugin. */
+#include "pair_call.h"
 #include "stock.h"
 
 #include <alnplug/bwa.h>
 #include <stdlib.h>
-#include <sys/param.h>
 
-#define LETTERS 5
 #define SCORE_BITS 0xffff /* of ksw_align2's flags */
 
 alnplug_adapter *calls_adapter;
@@ -19,10 +18,7 @@ typedef struct request {
 
 /* The arguments that the three functions share. */
 typedef struct arguments {
-    int query_length;
-    const uint8_t *query;
-    int target_length;
-    const uint8_t *target;
+    coded_pair pair;
     int letters;
     const int8_t *matrix;
     alnplug_gap deletion, insertion;
@@ -30,30 +26,15 @@ typedef struct arguments {
 
 /* `job` has all but its sequences. */
 static int ask(request *r, uint32_t operation, const arguments *a, alnplug_bwa_job job) {
-    static const char letters[] = "ACGTN";
-    if (calls_adapter == NULL || a->letters != LETTERS || a->query_length <= 0 ||
-        a->target_length <= 0 || job.band < 0)
+    if (calls_adapter == NULL || a->letters != PAIR_LETTERS || a->pair.query_length <= 0 ||
+        a->pair.target_length <= 0 || job.band < 0)
         return ALNPLUG_USE_OWN;
     r->params = (alnplug_bwa_params){
         .size = sizeof r->params, .deletion = a->deletion, .insertion = a->insertion};
     memcpy(r->params.matrix, a->matrix, sizeof r->params.matrix);
     r->job = job;
-    r->job.query.length = (uint32_t)a->query_length;
-    r->job.target.length = (uint32_t)a->target_length;
-    const int64_t shorter = MIN(a->query_length, a->target_length),
-                  longer = MAX(a->query_length, a->target_length);
-    const int64_t width = operation == ALNPLUG_BWA_ALIGN2 ? longer : MIN(longer, 2L * job.band + 1);
-    r->call = (alnplug_call){.size = sizeof r->call,
-                             .operation = operation,
-                             .params = &r->params,
-                             .query = a->query,
-                             .target = a->target,
-                             .letters = letters,
-                             .job = &r->job,
-                             .hit = &r->hit,
-                             .job_size = sizeof r->job,
-                             .hit_size = sizeof r->hit,
-                             .cells = (uint64_t)(shorter * width)};
+    r->call =
+        pair_call(CALL_OF(operation, r), a->pair, operation == ALNPLUG_BWA_ALIGN2 ? -1 : job.band);
     return alnplug_adapter_call(calls_adapter, &r->call);
 }
 
@@ -73,7 +54,7 @@ int our_ksw_extend2(int qlen, const uint8_t *query, int tlen, const uint8_t *tar
                     const int8_t *mat, int o_del, int e_del, int o_ins, int e_ins, int w,
                     int end_bonus, int zdrop, int h0, int *qle, int *tle, int *gtle, int *gscore,
                     int *max_off) {
-    const arguments a = {qlen, query, tlen, target, m, mat, {o_del, e_del}, {o_ins, e_ins}};
+    const arguments a = {{qlen, query, tlen, target}, m, mat, {o_del, e_del}, {o_ins, e_ins}};
     request r;
     const int use = ask(
         &r, ALNPLUG_BWA_EXTEND2, &a,
@@ -96,7 +77,7 @@ int our_ksw_extend2(int qlen, const uint8_t *query, int tlen, const uint8_t *tar
 int our_ksw_global2(int qlen, const uint8_t *query, int tlen, const uint8_t *target, int m,
                     const int8_t *mat, int o_del, int e_del, int o_ins, int e_ins, int w,
                     int *n_cigar, uint32_t **cigar) {
-    const arguments a = {qlen, query, tlen, target, m, mat, {o_del, e_del}, {o_ins, e_ins}};
+    const arguments a = {{qlen, query, tlen, target}, m, mat, {o_del, e_del}, {o_ins, e_ins}};
     const bool traces = n_cigar != NULL && cigar != NULL;
     request r;
     int use = ask(&r, ALNPLUG_BWA_GLOBAL2, &a,
@@ -121,7 +102,7 @@ int our_ksw_global2(int qlen, const uint8_t *query, int tlen, const uint8_t *tar
 
 kswr_t our_ksw_align2(int qlen, uint8_t *query, int tlen, uint8_t *target, int m, const int8_t *mat,
                       int o_del, int e_del, int o_ins, int e_ins, int xtra, kswq_t **qry) {
-    const arguments a = {qlen, query, tlen, target, m, mat, {o_del, e_del}, {o_ins, e_ins}};
+    const arguments a = {{qlen, query, tlen, target}, m, mat, {o_del, e_del}, {o_ins, e_ins}};
     const alnplug_bwa_job job = {.flags = (xtra & KSW_XBYTE ? ALNPLUG_BWA_BYTES : 0U) |
                                           (xtra & KSW_XSUBO ? ALNPLUG_BWA_SECOND : 0U) |
                                           (xtra & KSW_XSTART ? ALNPLUG_BWA_BEGINS : 0U),

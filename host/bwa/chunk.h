@@ -3,7 +3,7 @@
 #ifndef BWA_CHUNK_H
 #define BWA_CHUNK_H
 
-#include "cli/io/reads.h"
+#include "io/reads.h"
 #include "options.h"
 
 typedef struct chunk {

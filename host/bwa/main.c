@@ -1,6 +1,6 @@
 /* alnplug-bwa mem: a front end for libbwa. Reading and writing overlap with alignment. */
 #include "align.h"
-#include "cli/io/output.h"
+#include "io/output.h"
 
 #include <alnplug/bwa.h>
 #include <errno.h>
@@ -144,7 +144,7 @@ int main(int argc, char **argv) {
         mem_print_help(stderr);
         return EXIT_WRONG_CALL;
     }
-    cli_begin(PROGRAM);
+    program_begin(PROGRAM);
     (void)atexit(output_remove_draft); /* libbwa exits on errors */
     g_autoptr(GError) error = NULL;
     const bool has_run = run_command(&r, argc, argv, program_line, &error);
@@ -156,5 +156,5 @@ int main(int argc, char **argv) {
     reader_close(r.readers[1]);
     bwa_idx_destroy(r.index);
     mem_options_clear(&r.options);
-    return cli_end(&error);
+    return program_end(&error);
 }

@@ -230,7 +230,7 @@ bool mem_options_read(mem_options *o, int argc, char **argv, GError **error) {
     o->reads[0] = argv[optind + 1];
     o->reads[1] = b->flag & MEM_F_SMARTPE ? NULL : argv[optind + 2];
     if (o->reads[1] != argv[optind + 2])
-        cli_say("warning: with -p, %s is not read", argv[optind + 2]);
+        program_say("warning: with -p, %s is not read", argv[optind + 2]);
     b->flag |= o->reads[1] != NULL ? MEM_F_PE : 0;
     b->max_mem_intv = (uint64_t)(int64_t)third_round;
     b->mapQ_coef_len = (float)quality_length;

@@ -2,7 +2,7 @@
 #ifndef BWA_OPTIONS_H
 #define BWA_OPTIONS_H
 
-#include "cli/cli.h"
+#include "io/program.h"
 #include "stock.h"
 
 #include <stdio.h>

@@ -1,10 +1,10 @@
 /* Tests of the answers, feature by feature. */
-#include "exam.h"
+#include "conformance.h"
 
 #define ROUNDS 6
 
 /* A plugin may choose its kernels by the size of a batch, so some batches are far larger. */
-static bool random_batches(exam *e, const test *self) {
+static bool random_batches(conformance *e, const test *self) {
     for (int round = 0; round < ROUNDS * e->effort; round += e->stride) {
         recipe r = self->recipe;
         if (round % ROUNDS == 0) {
@@ -14,13 +14,13 @@ static bool random_batches(exam *e, const test *self) {
         } else if (round % ROUNDS == 1) {
             r.jobs = 1 + round % 4;
         }
-        g_autoptr(trial) t = exam_trial(e, r, 0);
-        PASSES(exam_try(e, t));
+        g_autoptr(random_batch) t = conformance_batch(e, r, 0);
+        PASSES(conformance_try(e, t));
     }
     return true;
 }
 
-static bool long_batches(exam *e, const test *self) {
+static bool long_batches(conformance *e, const test *self) {
     for (int round = 0; round < ROUNDS / 2 * e->effort; round += e->stride) {
         recipe r = self->recipe;
         const bool is_square = r.longest_target < 2 * r.longest_query;
@@ -28,48 +28,48 @@ static bool long_batches(exam *e, const test *self) {
         r.jobs = round % 2 == 0 ? 1 : r.jobs;
         r.longest_query *= is_square ? scale : 1;
         r.longest_target *= scale;
-        g_autoptr(trial) t = exam_trial(
+        g_autoptr(random_batch) t = conformance_batch(
             e, r,
             round % 3 == 0 ? ALNPLUG_HAS_BAND | ALNPLUG_HAS_EXTEND | ALNPLUG_HAS_FREE_ENDS : 0);
-        PASSES(exam_try(e, t));
+        PASSES(conformance_try(e, t));
     }
     return true;
 }
 
 /* The last batch is larger than a processor's cache. */
-static bool equal_lengths(exam *e, const test *self) {
+static bool equal_lengths(conformance *e, const test *self) {
     const recipe many = {.jobs = 70000,
                          .longest_query = 6,
                          .longest_target = 100,
                          .is_long = true,
-                         .has_twins = true};
+                         .is_uniform = true};
     for (int round = 0; round <= 2 * ROUNDS * e->effort; round += e->stride) {
         const bool is_last = round == 2 * ROUNDS * e->effort;
-        g_autoptr(trial) t =
-            exam_trial(e, is_last ? many : self->recipe,
-                       is_last ? ~(uint64_t)ALNPLUG_HAS_LOCAL : ALNPLUG_HAS_SEARCH);
-        PASSES(exam_try(e, t));
+        g_autoptr(random_batch) t =
+            conformance_batch(e, is_last ? many : self->recipe,
+                              is_last ? ~(uint64_t)ALNPLUG_HAS_LOCAL : ALNPLUG_HAS_SEARCH);
+        PASSES(conformance_try(e, t));
     }
     return true;
 }
 
 /* Alike sequences, whose paths a plugin may look for near one diagonal. */
-static bool gapped_paths(exam *e, const test *self) {
+static bool gapped_paths(conformance *e, const test *self) {
     for (int round = 0; round < 2 * ROUNDS * e->effort; round += e->stride) {
         recipe r = self->recipe;
         r.always |= round % 2 == 0 ? e->description.features & ALNPLUG_HAS_LOCAL : 0;
         r.jobs >>= round % 3 * 2;
         r.longest_query <<= round % 3;
         r.longest_target <<= round % 3;
-        g_autoptr(trial) t =
-            exam_trial(e, r, ALNPLUG_HAS_MATRIX | ALNPLUG_HAS_QUALITIES | ALNPLUG_HAS_SEARCH);
-        PASSES(exam_try(e, t));
+        g_autoptr(random_batch) t = conformance_batch(
+            e, r, ALNPLUG_HAS_MATRIX | ALNPLUG_HAS_QUALITIES | ALNPLUG_HAS_SEARCH);
+        PASSES(conformance_try(e, t));
     }
     return true;
 }
 
 /* Scores on both sides of each limit of narrow arithmetic, for every mode. */
-static bool score_limits(exam *e, const test *self) {
+static bool score_limits(conformance *e, const test *self) {
     static const int limits[] = {127, 255, 1023, 2047, 16383, 32767, 65535};
     for (int round = 0; round < (int)G_N_ELEMENTS(limits) * 4 * (1 + e->effort / 3);
          round += e->stride) {
@@ -78,34 +78,34 @@ static bool score_limits(exam *e, const test *self) {
         r.always = 1U << round % 4 & e->description.features;
         r.exact_match = MIN(limit / 250 + 1, 127);
         r.longest_query = r.longest_target = limit / r.exact_match * 8 / 7;
-        g_autoptr(trial) t =
-            exam_trial(e, r, ALNPLUG_HAS_MATRIX | ALNPLUG_HAS_QUALITIES | ALNPLUG_HAS_SEARCH);
-        PASSES(exam_try(e, t));
+        g_autoptr(random_batch) t = conformance_batch(
+            e, r, ALNPLUG_HAS_MATRIX | ALNPLUG_HAS_QUALITIES | ALNPLUG_HAS_SEARCH);
+        PASSES(conformance_try(e, t));
     }
     return true;
 }
 
 /* The same for gap costs. Each batch has one scoring, so there are many small ones. */
-static bool gap_limits(exam *e, const test *self) {
+static bool gap_limits(conformance *e, const test *self) {
     static const int limits[] = {127, 255, 16383, 32767, 32767, 32767};
     for (int round = 0; round < 2000 * e->effort; round += e->stride) {
         recipe r = self->recipe;
         r.gap_limit = limits[(size_t)round / 2 % G_N_ELEMENTS(limits)];
         r.always = round % 2 == 0 ? e->description.features & ALNPLUG_HAS_TWO_PIECE : 0;
         r.is_long = round / e->stride % 5 < 3;
-        g_autoptr(trial) t = exam_trial(e, r, ALNPLUG_HAS_BAND | ALNPLUG_HAS_SEARCH);
-        PASSES(exam_try(e, t));
+        g_autoptr(random_batch) t = conformance_batch(e, r, ALNPLUG_HAS_BAND | ALNPLUG_HAS_SEARCH);
+        PASSES(conformance_try(e, t));
     }
     return true;
 }
 
 /* Queries of unlike lengths, each with enough targets to be scheduled by itself. */
-static bool large_database(exam *e, const test *self) {
+static bool large_database(conformance *e, const test *self) {
     for (int round = 0; round < 2 * e->effort; round += e->stride) {
         recipe r = self->recipe;
         r.always |= round % 2 == 0 ? e->description.features & ALNPLUG_HAS_MATRIX : 0;
-        g_autoptr(trial) t = exam_trial(e, r, ALNPLUG_HAS_BAND);
-        PASSES(exam_try(e, t));
+        g_autoptr(random_batch) t = conformance_batch(e, r, ALNPLUG_HAS_BAND);
+        PASSES(conformance_try(e, t));
     }
     return true;
 }
@@ -132,7 +132,7 @@ const test answer_tests[] = {
     {"gap-limits", gap_limits, {.jobs = 4, .longest_query = 24, .longest_target = 28}},
     {"equal-lengths",
      equal_lengths,
-     {.jobs = 60, .longest_query = 70, .longest_target = 90, .has_twins = true}},
+     {.jobs = 60, .longest_query = 70, .longest_target = 90, .is_uniform = true}},
     {"gapped-paths",
      gapped_paths,
      {.always = ALNPLUG_HAS_CIGAR,

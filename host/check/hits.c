@@ -39,11 +39,12 @@ static size_t index_in(const char *alphabet, char letter, char unknown) {
     return other;
 }
 
-int trial_substitution(const trial *t, const alnplug_align_job *pair, uint32_t i, uint32_t j) {
+int rescored_substitution(const random_batch *t, const alnplug_align_job *pair, uint32_t i,
+                          uint32_t j) {
     const alnplug_scoring *s = &t->scoring;
     uint64_t place;
-    const char target = trial_letter(&t->targets, pair->target, j, &place),
-               query = trial_letter(&t->queries, pair->query, i, &place);
+    const char target = random_batch_letter(&t->targets, pair->target, j, &place),
+               query = random_batch_letter(&t->queries, pair->query, i, &place);
     if (s->matrix != NULL)
         return s->matrix[index_in(s->alphabet, query, 'X') * strlen(s->alphabet) +
                          index_in(s->alphabet, target, 'X')];
@@ -58,7 +59,7 @@ int trial_substitution(const trial *t, const alnplug_align_job *pair, uint32_t i
                      : s->quality_mismatch)[CLAMP(phred, 0, (int)s->quality_count - 1)];
 }
 
-int64_t trial_gap(const trial *t, uint32_t operation, int64_t length) {
+int64_t rescored_gap(const random_batch *t, uint32_t operation, int64_t length) {
     const alnplug_scoring *s = &t->scoring;
     const alnplug_gap first = operation == ALNPLUG_CIGAR_D ? s->deletion : s->insertion;
     const alnplug_gap second = !(s->flags & ALNPLUG_TWO_PIECE) ? first
@@ -67,8 +68,8 @@ int64_t trial_gap(const trial *t, uint32_t operation, int64_t length) {
     return MIN(first.open + length * first.extend, second.open + length * second.extend);
 }
 
-bool hit_rescores(const trial *t, size_t job, const alnplug_hit *hit) {
-    const alnplug_align_job pair = trial_pair(t, job, hit);
+bool hit_rescores(const random_batch *t, size_t job, const alnplug_hit *hit) {
+    const alnplug_align_job pair = random_batch_pair(t, job, hit);
     int64_t score = pair.initial_score, i = hit->query_begin, j = hit->target_begin;
     for (uint32_t k = 0; k < hit->cigar_count; k++) {
         const uint32_t operation = hit->cigar[k] & 15, length = hit->cigar[k] >> 4;
@@ -82,8 +83,8 @@ bool hit_rescores(const trial *t, size_t job, const alnplug_hit *hit) {
                                             MAX(j - i, next_j - next_i) > pair.band_high))
             return false;
         for (uint32_t step = 0; operation == ALNPLUG_CIGAR_M && step < length; step++)
-            score += trial_substitution(t, &pair, (uint32_t)i + step, (uint32_t)j + step);
-        score -= operation != ALNPLUG_CIGAR_M ? trial_gap(t, operation, length) : 0;
+            score += rescored_substitution(t, &pair, (uint32_t)i + step, (uint32_t)j + step);
+        score -= operation != ALNPLUG_CIGAR_M ? rescored_gap(t, operation, length) : 0;
         i = next_i;
         j = next_j;
     }

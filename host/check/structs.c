@@ -1,5 +1,5 @@
 /* Tests of what a plugin accepts: struct sizes, unknown values, bad jobs and limits. */
-#include "exam.h"
+#include "conformance.h"
 
 #include <sys/mman.h>
 
@@ -8,14 +8,15 @@
 #define OPTIONAL_FEATURES (~(uint64_t)MODE_FEATURES)
 
 /* An align batch that uses no optional field. */
-static trial *simple_trial(exam *e) {
-    return exam_trial(e, (recipe){.jobs = 12, .longest_query = 60, .longest_target = 80},
-                      OPTIONAL_FEATURES | ALNPLUG_HAS_EXTEND);
+static random_batch *simple_batch(conformance *e) {
+    return conformance_batch(e, (recipe){.jobs = 12, .longest_query = 60, .longest_target = 80},
+                             OPTIONAL_FEATURES | ALNPLUG_HAS_EXTEND);
 }
 
 enum { BATCH, PARAMS, SCORING, QUERIES, TARGETS, JOBS, HITS, PARTS };
 
-/* A trial's structs at other sizes. What follows an input is not zero, nor what an output replaces.
+/* A random batch's structs at other sizes. What follows an input is not zero, nor what an output
+ * replaces.
  */
 typedef struct resized {
     size_t sizes[PARTS];
@@ -29,7 +30,7 @@ static void resized_clear(resized *r) {
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(resized, resized_clear)
 
 static void resize(resized *r, const attempt *a, bool is_newer) {
-    const trial *t = a->trial;
+    const random_batch *t = a->input;
     const void *sources[] = {&a->batch,        &t->params,    &t->scoring, &t->queries.pool,
                              &t->targets.pool, t->jobs->data, NULL};
     const size_t known[] = {sizeof a->batch,      sizeof t->params,     sizeof t->scoring,
@@ -67,8 +68,8 @@ static bool all_are(const void *bytes, size_t begin, size_t end, uint8_t value) 
     return begin >= end;
 }
 
-static bool run_resized(exam *e, attempt *a, const resized *r, bool is_newer) {
-    PASSES(exam_expect(
+static bool run_resized(conformance *e, attempt *a, const resized *r, bool is_newer) {
+    PASSES(conformance_expect(
         e, e->table->submit(e->instance, (alnplug_batch *)r->parts[BATCH], &a->ticket, &a->message),
         ALNPLUG_OK, "submit with other sizes", &a->message));
     alnplug_completion room[2];
@@ -76,9 +77,9 @@ static bool run_resized(exam *e, attempt *a, const resized *r, bool is_newer) {
                  stride = r->sizes[HITS];
     memset(room, CANARY, sizeof room);
     room->size = (uint32_t)size;
-    PASSES(exam_expect(e,
-                       e->table->poll(e->instance, a->ticket, ALNPLUG_FOREVER, room, &a->message),
-                       ALNPLUG_OK, "poll with another size", &a->message));
+    PASSES(conformance_expect(
+        e, e->table->poll(e->instance, a->ticket, ALNPLUG_FOREVER, room, &a->message), ALNPLUG_OK,
+        "poll with another size", &a->message));
     REQUIRE(e,
             room->ticket == a->ticket && all_are(room, sizeof *room, size, 0) &&
                 all_are(room, size, sizeof room, CANARY),
@@ -95,50 +96,51 @@ static bool run_resized(exam *e, attempt *a, const resized *r, bool is_newer) {
     return true;
 }
 
-static bool older_host(exam *e, const test *self) {
+static bool older_host(conformance *e, const test *self) {
     (void)self;
-    g_autoptr(trial) t = simple_trial(e);
+    g_autoptr(random_batch) t = simple_batch(e);
     g_autoptr(attempt) a = attempt_new(t);
     g_auto(resized) r = {0};
     resize(&r, a, false);
-    PASSES(run_resized(e, a, &r, false) && exam_compare(e, a));
+    PASSES(run_resized(e, a, &r, false) && conformance_compare(e, a));
     a->batch.size = 8;
-    return exam_expect(e, attempt_submit(e, a), ALNPLUG_INVALID, "a batch that is too short",
-                       &a->message);
+    return conformance_expect(e, attempt_submit(e, a), ALNPLUG_INVALID, "a batch that is too short",
+                              &a->message);
 }
 
-static bool newer_host(exam *e, const test *self) {
+static bool newer_host(conformance *e, const test *self) {
     (void)self;
-    g_autoptr(trial) t = simple_trial(e);
+    g_autoptr(random_batch) t = simple_batch(e);
     g_autoptr(attempt) a = attempt_new(t);
     g_auto(resized) r = {0};
     resize(&r, a, true);
-    PASSES(run_resized(e, a, &r, true) && exam_compare(e, a));
+    PASSES(run_resized(e, a, &r, true) && conformance_compare(e, a));
     for (int part = 0; part < JOBS; part++) {
         r.parts[part][r.sizes[part] - 1] = 1;
-        PASSES(exam_expect(
+        PASSES(conformance_expect(
             e,
             e->table->submit(e->instance, (alnplug_batch *)r.parts[BATCH], &a->ticket, &a->message),
             ALNPLUG_UNSUPPORTED, "a struct with an unknown field set", &a->message));
         r.parts[part][r.sizes[part] - 1] = 0;
     }
     r.parts[JOBS][r.sizes[JOBS] - 1] = 1;
-    PASSES(run_resized(e, a, &r, true) && exam_expect(e, a->hits[0].status, ALNPLUG_UNSUPPORTED,
-                                                      "a job with an unknown field set", NULL));
+    PASSES(run_resized(e, a, &r, true) &&
+           conformance_expect(e, a->hits[0].status, ALNPLUG_UNSUPPORTED,
+                              "a job with an unknown field set", NULL));
 
     alnplug_description room[2];
     memset(room, CANARY, sizeof room);
     room->size = sizeof *room + EXTRA;
-    PASSES(exam_expect(e, e->table->describe(e->instance, room, NULL), ALNPLUG_OK,
-                       "describe with a longer struct", NULL));
+    PASSES(conformance_expect(e, e->table->describe(e->instance, room, NULL), ALNPLUG_OK,
+                              "describe with a longer struct", NULL));
     REQUIRE(e, all_are(room + 1, 0, EXTRA, 0) && all_are(room + 1, EXTRA, sizeof *room, CANARY),
             "describe does not fill exactly the struct's size");
     return true;
 }
 
-static bool unknown_values(exam *e, const test *self) {
+static bool unknown_values(conformance *e, const test *self) {
     (void)self;
-    g_autoptr(trial) t = simple_trial(e);
+    g_autoptr(random_batch) t = simple_batch(e);
     g_autoptr(attempt) a = attempt_new(t);
     const struct {
         const char *what;
@@ -156,7 +158,8 @@ static bool unknown_values(exam *e, const test *self) {
     };
     for (size_t i = 0; i < G_N_ELEMENTS(changes); i++) {
         *changes[i].field ^= 1U << 30;
-        PASSES(exam_expect(e, attempt_run(e, a), changes[i].wanted, changes[i].what, &a->message));
+        PASSES(conformance_expect(e, attempt_run(e, a), changes[i].wanted, changes[i].what,
+                                  &a->message));
         *changes[i].field ^= 1U << 30;
     }
     REQUIRE(e,
@@ -164,25 +167,27 @@ static bool unknown_values(exam *e, const test *self) {
                 (e->table->extension("no.such.extension", 1) == NULL &&
                  e->table->extension(ALNPLUG_TIMING_NAME, UINT32_MAX) == NULL),
             "an unknown extension or version is found");
-    return exam_try(e, t);
+    return conformance_try(e, t);
 }
 
 /* What a plugin does not claim it must refuse, or else get right. */
-static bool unclaimed_features(exam *e, const test *self) {
+static bool unclaimed_features(conformance *e, const test *self) {
     (void)self;
     for (uint64_t feature = 1; feature <= ALNPLUG_HAS_SEQUENCE_FLAGS; feature *= 2) {
         if (e->description.features & feature)
             continue;
-        g_autoptr(trial) t = exam_trial(
+        g_autoptr(random_batch) t = conformance_batch(
             e, (recipe){.always = feature, .jobs = 20, .longest_query = 60, .longest_target = 80},
             OPTIONAL_FEATURES);
         g_autoptr(attempt) a = attempt_new(t);
-        g_autoptr(attempt) wanted = exam_reference(e, t);
+        g_autoptr(attempt) wanted = conformance_reference(e, t);
         const alnplug_status status = attempt_run(e, a);
         PASSES(wanted != NULL &&
-               (status == ALNPLUG_OK || exam_expect(e, status, ALNPLUG_UNSUPPORTED,
-                                                    "a feature that is not claimed", &a->message)));
-        for (size_t i = 0; status == ALNPLUG_OK && i < t->jobs->len * trial_hits_per_job(t); i++)
+               (status == ALNPLUG_OK ||
+                conformance_expect(e, status, ALNPLUG_UNSUPPORTED, "a feature that is not claimed",
+                                   &a->message)));
+        for (size_t i = 0; status == ALNPLUG_OK && i < t->jobs->len * random_batch_hits_per_job(t);
+             i++)
             REQUIRE(e,
                     a->hits[i].status == ALNPLUG_UNSUPPORTED ||
                         hits_equal(&wanted->hits[i], &a->hits[i]),
@@ -192,9 +197,9 @@ static bool unclaimed_features(exam *e, const test *self) {
     return true;
 }
 
-static bool bad_jobs(exam *e, const test *self) {
+static bool bad_jobs(conformance *e, const test *self) {
     (void)self;
-    g_autoptr(trial) t = simple_trial(e);
+    g_autoptr(random_batch) t = simple_batch(e);
     alnplug_align_job *jobs = (alnplug_align_job *)t->jobs->data;
     jobs[1].query.offset = t->queries.pool.length + 1;
     jobs[3].target = (alnplug_sequence){UINT64_MAX, 2, 0};
@@ -203,36 +208,36 @@ static bool bad_jobs(exam *e, const test *self) {
     jobs[7].query.flags = 1U << 30;
     jobs[9].reserved = 1;
     g_autoptr(attempt) a = attempt_new(t);
-    PASSES(
-        exam_expect(e, attempt_run(e, a), ALNPLUG_OK, "a batch with some bad jobs", &a->message) &&
-        exam_compare(e, a));
+    PASSES(conformance_expect(e, attempt_run(e, a), ALNPLUG_OK, "a batch with some bad jobs",
+                              &a->message) &&
+           conformance_compare(e, a));
     REQUIRE(e, a->hits[1].status == ALNPLUG_INVALID && a->hits[6].status == ALNPLUG_UNSUPPORTED,
             "bad jobs are not refused");
     REQUIRE(e, a->message.text[0] != '\0', "poll does not say why a job was refused");
     return true;
 }
 
-static bool refuses_one(exam *e, trial *t, uint64_t query_length, uint64_t target_length,
-                        alnplug_status wanted) {
+static bool refuses_one(conformance *e, random_batch *t, uint64_t query_length,
+                        uint64_t target_length, alnplug_status wanted) {
     alnplug_align_job *job = &g_array_index(t->jobs, alnplug_align_job, 1);
     job->query.length = job->target.length = 0;
-    g_autoptr(attempt) others = exam_reference(e, t);
+    g_autoptr(attempt) others = conformance_reference(e, t);
     g_autoptr(attempt) a = attempt_new(t);
     job->query.length = (uint32_t)query_length;
     job->target.length = (uint32_t)target_length;
     g_autofree char *what =
         g_strdup_printf("a job of %u x %u", job->query.length, job->target.length);
     PASSES(others != NULL &&
-           exam_expect(e, attempt_run(e, a), ALNPLUG_OK, "a batch with a job past a limit",
-                       &a->message) &&
-           exam_expect(e, a->hits[1].status, wanted, what, NULL));
+           conformance_expect(e, attempt_run(e, a), ALNPLUG_OK, "a batch with a job past a limit",
+                              &a->message) &&
+           conformance_expect(e, a->hits[1].status, wanted, what, NULL));
     for (size_t i = 0; i < t->jobs->len; i++)
         REQUIRE(e, i == 1 || hits_equal(&others->hits[i], &a->hits[i]), "%s spoils another job",
                 what);
     return true;
 }
 
-static bool past_each_limit(exam *e, trial *t) {
+static bool past_each_limit(conformance *e, random_batch *t) {
     const alnplug_description *d = &e->description;
     const uint64_t m = d->max_query_length, n = d->max_target_length;
     PASSES(m == UINT32_MAX || refuses_one(e, t, m + 1, 1, ALNPLUG_TOO_LARGE));
@@ -249,8 +254,8 @@ static bool past_each_limit(exam *e, trial *t) {
            refuses_one(e, t, m, width, ALNPLUG_TOO_LARGE);
 }
 
-/* Pools of more than 2^32 symbols, of which only the trial's own take memory. */
-static bool limits(exam *e, const test *self) {
+/* Pools of more than 2^32 symbols, of which only the random batch's own take memory. */
+static bool limits(conformance *e, const test *self) {
     (void)self;
     const size_t start = ((size_t)1 << 32) + 3, bytes = 2 * start + 65536;
     uint8_t *space = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
@@ -258,7 +263,7 @@ static bool limits(exam *e, const test *self) {
     REQUIRE(e, space != MAP_FAILED, "the test cannot map 8 GiB of address space");
     REQUIRE(e, e->description.max_query_length > 0 && e->description.max_target_length > 0,
             "the plugin states no limits");
-    g_autoptr(trial) t = simple_trial(e);
+    g_autoptr(random_batch) t = simple_batch(e);
     const alnplug_pool wide = {.size = sizeof wide, .data = space, .length = bytes};
     memcpy(space + start, t->queries.pool.data, t->queries.pool.length);
     memcpy(space + start + t->queries.pool.length, t->targets.pool.data, t->targets.pool.length);
@@ -268,7 +273,7 @@ static bool limits(exam *e, const test *self) {
         g_array_index(t->jobs, alnplug_align_job, i).target.offset +=
             start + t->queries.pool.length;
     }
-    return exam_try(e, t) && past_each_limit(e, t) && munmap(space, bytes) == 0;
+    return conformance_try(e, t) && past_each_limit(e, t) && munmap(space, bytes) == 0;
 }
 
 const test struct_tests[] = {

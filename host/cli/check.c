@@ -1,5 +1,5 @@
 /* alnplug check: each test runs in a process of its own, so a plugin may crash or hang. */
-#include "check/exam.h"
+#include "check/conformance.h"
 #include "cli.h"
 
 #include <errno.h>
@@ -14,6 +14,8 @@
 #define GLANCE_STRIDE 5 /* so that the rounds that remain are of different kinds */
 #define MOST_SHOWN 4000
 
+#define NAME_TESTS(name) name##_tests,
+
 typedef enum verdict { PASSED = 'p', SKIPPED = 's', NOT_PASSED = 'f' } verdict;
 
 typedef struct plan {
@@ -24,10 +26,10 @@ typedef struct plan {
 static void run_in_child(const plan *p, const test *t, int verdict_pipe, int printed) {
     dup2(printed, STDOUT_FILENO);
     dup2(printed, STDERR_FILENO);
-    exam e = {.seed = (uint64_t)p->seed,
-              .effort = MAX(p->effort, 1),
-              .stride = p->effort > 0 ? 1 : GLANCE_STRIDE};
-    const bool has_passed = exam_run(&e, p->plugin, t);
+    conformance e = {.seed = (uint64_t)p->seed,
+                     .effort = MAX(p->effort, 1),
+                     .stride = p->effort > 0 ? 1 : GLANCE_STRIDE};
+    const bool has_passed = conformance_run(&e, p->plugin, t);
     dprintf(verdict_pipe, "%c%.*s",
             !has_passed             ? NOT_PASSED
             : e.why_skipped != NULL ? SKIPPED
@@ -102,14 +104,13 @@ static verdict run_test(const plan *p, const test *t, GString *why) {
     return result;
 }
 
-static bool do_nothing(exam *e, const test *self) {
+static bool do_nothing(conformance *e, const test *self) {
     (void)self;
     return e->instance != NULL;
 }
 
 static GPtrArray *choose_tests(const char *only, GError **error) {
-    const test *const lists[] = {answer_tests, struct_tests, ticket_tests, resource_tests,
-                                 extension_tests};
+    const test *const lists[] = {TEST_LISTS(NAME_TESTS)};
     g_auto(GStrv) names = g_strsplit(only != NULL ? only : "", ",", -1);
     GPtrArray *chosen = g_ptr_array_new();
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
@@ -117,8 +118,8 @@ static GPtrArray *choose_tests(const char *only, GError **error) {
             if (only == NULL || g_strv_contains((const char *const *)names, t->name))
                 g_ptr_array_add(chosen, (gpointer)t);
     if (only != NULL && (chosen->len == 0 || chosen->len != g_strv_length(names)))
-        cli_set_error(error, EXIT_WRONG_CALL,
-                      "--only: '%s' is not a list of tests, as a full run names them", only);
+        program_set_error(error, EXIT_WRONG_CALL,
+                          "--only: '%s' is not a list of tests, as a full run names them", only);
     return chosen;
 }
 

@@ -1,26 +1,10 @@
-/* What the subcommands share: exit codes, messages, options and the session. */
+/* What the subcommands share: options and the session. */
 #ifndef CLI_CLI_H
 #define CLI_CLI_H
 
+#include "io/program.h"
+
 #include <alnplug/host.h>
-#include <glib.h>
-#include <stdbool.h>
-
-/* These are also the codes of a GError. */
-enum { EXIT_FAILED = 1, EXIT_WRONG_CALL = 2 };
-
-/* Each sets the error and is false. */
-#define FAILED(error, ...) (cli_set_error(error, EXIT_FAILED, __VA_ARGS__), false)
-#define WRONG_CALL(error, ...) (cli_set_error(error, EXIT_WRONG_CALL, __VA_ARGS__), false)
-void cli_set_error(GError **error, int code, const char *format, ...) G_GNUC_PRINTF(3, 4);
-
-/* The first and the last that a program does. The second reports the error, or a failure to write
- * standard output, and returns the exit code. */
-void cli_begin(const char *program);
-int cli_end(GError **error);
-
-/* A line on standard error, after the program's name. */
-void cli_say(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 /* Entries for an option whose text is kept as it was typed, and for one without a value. */
 #define CLI_VALUE(name, letter, field, description, placeholder)                                   \

@@ -48,8 +48,8 @@ int main(int argc, char **argv) {
         print_help(stderr);
         return EXIT_WRONG_CALL;
     }
-    cli_begin("alnplug");
+    program_begin("alnplug");
     g_autoptr(GError) error = NULL;
     run(argc, argv, &error);
-    return cli_end(&error);
+    return program_end(&error);
 }

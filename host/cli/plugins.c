@@ -1,5 +1,5 @@
 /* alnplug plugins */
-#include "check/exam.h"
+#include "check/conformance.h"
 #include "cli.h"
 
 #include <alnplug/bwa.h>

@@ -16,7 +16,7 @@ static bool is_refusal(alnplug_status status) {
 
 /* Cuts the batch down to its refused jobs, if any was declined or too large. Invalid ones go along,
  * so that the fall-back's account of refusals is the whole account. */
-static bool keep_refused(order *o) {
+static bool keep_refused(submission *o) {
     alnplug_batch *b = o->batch;
     uint64_t count = 0;
     bool has_hope = false;
@@ -48,7 +48,7 @@ static bool keep_refused(order *o) {
     return true;
 }
 
-static void put_back_hits(order *o) {
+static void put_back_hits(submission *o) {
     const size_t bytes = hit_bytes_per_job(o->batch);
     for (uint64_t k = 0; k < o->batch->job_count; k++)
         memcpy(o->all_hits + o->origins[k] * bytes, (const uint8_t *)o->batch->hits + k * bytes,
@@ -58,23 +58,24 @@ static void put_back_hits(order *o) {
 }
 
 /* Starts the fall-back if need be, and returns it with a user added. */
-static alnplug_status take_fallback(alnplug_session *s, engine **out, alnplug_message *message) {
+static alnplug_status take_fallback(alnplug_session *s, plugin_instance **out,
+                                    alnplug_message *message) {
     pthread_mutex_lock(&s->changing);
-    engine *made = NULL;
+    plugin_instance *made = NULL;
     const alnplug_status status =
-        s->fallback == NULL ? engine_start(s, s->config.fallback, &made, message) : ALNPLUG_OK;
+        s->fallback == NULL ? instance_start(s, s->config.fallback, &made, message) : ALNPLUG_OK;
     pthread_mutex_lock(&s->lock);
     if (made != NULL)
         s->fallback = made;
     pthread_mutex_unlock(&s->lock);
-    *out = engine_take(s, &s->fallback);
+    *out = instance_take(s, &s->fallback);
     pthread_mutex_unlock(&s->changing);
     return status;
 }
 
-void session_give_up(alnplug_session *s, engine *e, alnplug_status status,
+void session_give_up(alnplug_session *s, plugin_instance *e, alnplug_status status,
                      const alnplug_message *cause) {
-    engine *fallback;
+    plugin_instance *fallback;
     if (take_fallback(s, &fallback, NULL) != ALNPLUG_OK)
         return;
     pthread_mutex_lock(&s->changing);
@@ -85,7 +86,7 @@ void session_give_up(alnplug_session *s, engine *e, alnplug_status status,
         s->current = fallback;
     pthread_mutex_unlock(&s->lock);
     if (replaces)
-        engine_retire(s, e);
+        instance_retire(s, e);
     if (warns) {
         alnplug_message line;
         explain(&line, "the %s plugin failed, so %s takes over its work: %s", e->table->name,
@@ -93,11 +94,11 @@ void session_give_up(alnplug_session *s, engine *e, alnplug_status status,
         session_log(s, ALNPLUG_WARNING, line.text);
     }
     pthread_mutex_unlock(&s->changing);
-    engine_release(s, replaces ? e : fallback);
+    instance_release(s, replaces ? e : fallback);
 }
 
 /* Once, and only when the fall-back has done some of the work. */
-static void note_declined(const order *o, const engine *e) {
+static void note_declined(const submission *o, const plugin_instance *e) {
     alnplug_session *s = o->session;
     if (o->excuse == NULL || o->completion.refused_count == o->batch->job_count)
         return;
@@ -112,25 +113,25 @@ static void note_declined(const order *o, const engine *e) {
     pthread_mutex_unlock(&s->changing);
 }
 
-alnplug_status order_send(order *o, engine *e) {
+alnplug_status submission_send(submission *o, plugin_instance *e) {
     o->message.text[0] = '\0';
     const alnplug_status status =
-        e->table->submit(e->instance, o->batch, &o->engine_ticket, &o->message);
+        e->table->submit(e->instance, o->batch, &o->plugin_ticket, &o->message);
     pthread_mutex_lock(&o->session->lock);
-    o->engine = status == ALNPLUG_OK ? e : NULL;
+    o->plugin = status == ALNPLUG_OK ? e : NULL;
     e->users += status == ALNPLUG_OK;
     pthread_mutex_unlock(&o->session->lock);
     return status;
 }
 
-order_state order_settle(order *o, engine *e, alnplug_status status) {
+submission_state submission_settle(submission *o, plugin_instance *e, alnplug_status status) {
     alnplug_session *s = o->session;
     o->status = status;
     if (o->lacks_blocks) {
         o->status = FAILURE(&o->message, ALNPLUG_INVALID,
                             "a batch with CIGARs needs an alnplug_blocks as its context, unless "
                             "the session has its own allocate");
-        return ORDER_DONE;
+        return SUBMISSION_DONE;
     }
     if (status == ALNPLUG_OK)
         note_declined(o, e);
@@ -141,7 +142,7 @@ order_state order_settle(order *o, engine *e, alnplug_status status) {
         o->has_fallen_back || e == s->fallback || s->config.flags & ALNPLUG_NO_FALLBACK;
     pthread_mutex_unlock(&s->lock);
     if (is_last_resort)
-        return ORDER_DONE;
+        return SUBMISSION_DONE;
     if (status == ALNPLUG_DEVICE_LOST || status == ALNPLUG_OUT_OF_MEMORY) {
         session_give_up(s, e, status, &o->message);
     } else if (status == ALNPLUG_UNSUPPORTED || status == ALNPLUG_TOO_LARGE ||
@@ -149,25 +150,25 @@ order_state order_settle(order *o, engine *e, alnplug_status status) {
         o->decliner = e->table->name;
         o->excuse = copy_string(&o->memory, o->message.text);
     } else {
-        return ORDER_DONE;
+        return SUBMISSION_DONE;
     }
     o->has_fallen_back = true;
-    return ORDER_WAITING;
+    return SUBMISSION_WAITING;
 }
 
-order_state order_fall_back(order *o) {
-    engine *e;
+submission_state submission_fall_back(submission *o) {
+    plugin_instance *e;
     alnplug_message cause = {""};
     const alnplug_status started = take_fallback(o->session, &e, &cause);
     if (started != ALNPLUG_OK) {
         if (o->status == ALNPLUG_OK)
             o->status = started;
         explain(&o->message, "%s; and there is no fall-back: %s", o->message.text, cause.text);
-        return ORDER_DONE;
+        return SUBMISSION_DONE;
     }
-    o->status = order_send(o, e);
-    engine_release(o->session, e);
-    return o->status == ALNPLUG_OK     ? ORDER_RUNNING
-           : o->status == ALNPLUG_BUSY ? ORDER_WAITING
-                                       : ORDER_DONE;
+    o->status = submission_send(o, e);
+    instance_release(o->session, e);
+    return o->status == ALNPLUG_OK     ? SUBMISSION_RUNNING
+           : o->status == ALNPLUG_BUSY ? SUBMISSION_WAITING
+                                       : SUBMISSION_DONE;
 }

@@ -112,9 +112,9 @@ static void begin_item(worker *w) {
     resume(w, s);
 }
 
-static void wake(worker *w, bundle *b) {
+static void wake(worker *w, call_batch *b) {
     for (uint32_t i = 0; i < b->count; i++) {
-        const wish *answered = bundle_answer(b, i);
+        const pending_call *answered = call_batch_answer(b, i);
         if (b->session == w->plan->session &&
             (answered->status == ALNPLUG_OK || answered->status == ALNPLUG_NO_HIT)) {
             w->tally.served_calls++;
@@ -132,7 +132,7 @@ static void run_items(worker *w) {
                          .round_calls = loop->round_calls};
     this_worker = w;
     for (;;) {
-        bundle *b = rounds_take(&w->rounds);
+        call_batch *b = rounds_take(&w->rounds);
         if (b != NULL)
             wake(w, b);
         else if (has_item(w))
@@ -261,8 +261,9 @@ alnplug_status alnplug_await(const alnplug_call *call, alnplug_message *message)
             message, ALNPLUG_UNSUPPORTED,
             "the call is outside a loop's body, or sets a field that this library does not know");
     const alnplug_sequence *sides = call->job;
-    wish mine = {call, call->cells != 0 ? call->cells : (uint64_t)sides[0].length * sides[1].length,
-                 ALNPLUG_PENDING, message, w->running};
+    pending_call mine = {
+        call, call->cells != 0 ? call->cells : (uint64_t)sides[0].length * sides[1].length,
+        ALNPLUG_PENDING, message, w->running};
     w->tally.calls++;
     w->tally.cells += mine.cells;
     if (mine.cells < w->plan->loop.min_cells)

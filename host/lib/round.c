@@ -8,13 +8,13 @@
 #define SIZE_CLASSES 4
 #define FIRST_CLASS_CELLS ((uint64_t)1 << 18) /* each next class takes eight times as many */
 #define NARROWEST_WIDTH 128                   /* a device gains nothing from a narrower job */
-#define MOST_THIN_AWAY 2                      /* of a kind; later calls wait, and fill a bundle */
+#define MOST_THIN_AWAY 2                      /* of a kind; later calls wait, and fill a batch */
 
 /* In microseconds. */
 #define POLL_INTERVAL 100
 #define STALL_WAIT 200
 
-static int size_class_of(const rounds *r, const wish *w) {
+static int size_class_of(const rounds *r, const pending_call *w) {
     const alnplug_sequence *sides = w->call->job;
     const uint64_t longer = sides[sides[1].length > sides[0].length].length;
     const uint64_t cells =
@@ -26,55 +26,55 @@ static int size_class_of(const rounds *r, const wish *w) {
     return size_class;
 }
 
-static bundle *unlink_bundle(bundle **link) {
-    bundle *b = *link;
+static call_batch *unlink_batch(call_batch **link) {
+    call_batch *b = *link;
     *link = b->next;
     return b;
 }
 
-static void append(bundle **list, bundle *b) {
+static void append(call_batch **list, call_batch *b) {
     while (*list != NULL)
         list = &(*list)->next;
     b->next = NULL;
     *list = b;
 }
 
-bool rounds_add(rounds *r, wish *w) {
+bool rounds_add(rounds *r, pending_call *w) {
     const int size_class = size_class_of(r, w);
     r->fresh_calls++;
-    for (bundle *b = r->open; b != NULL; b = b->next)
-        if (bundle_suits(b, w->call, size_class))
-            return bundle_add(b, w);
+    for (call_batch *b = r->open; b != NULL; b = b->next)
+        if (call_batch_suits(b, w->call, size_class))
+            return call_batch_add(b, w);
     if (r->spare == NULL && (r->spare = calloc(1, sizeof *r->spare)) == NULL)
         return false;
     r->spare->size_class = size_class;
-    if (!bundle_add(r->spare, w))
+    if (!call_batch_add(r->spare, w))
         return false;
-    append(&r->open, unlink_bundle(&r->spare));
+    append(&r->open, unlink_batch(&r->spare));
     return true;
 }
 
 /* False if the session is busy. */
-static bool send(rounds *r, bundle **link, alnplug_session *session) {
-    const alnplug_status status = bundle_submit(*link, session);
+static bool send(rounds *r, call_batch **link, alnplug_session *session) {
+    const alnplug_status status = call_batch_submit(*link, session);
     if (status == ALNPLUG_BUSY)
         return false;
     r->count += status == ALNPLUG_OK && session == r->session;
-    append(status == ALNPLUG_OK ? &r->away : &r->back, unlink_bundle(link));
+    append(status == ALNPLUG_OK ? &r->away : &r->back, unlink_batch(link));
     return true;
 }
 
-static bool may_leave(const rounds *r, const bundle *b) {
+static bool may_leave(const rounds *r, const call_batch *b) {
     int away = 0;
-    for (const bundle *other = r->away; other != NULL; other = other->next)
+    for (const call_batch *other = r->away; other != NULL; other = other->next)
         away += other->size_class == b->size_class && other->kind.operation == b->kind.operation;
     return away < MOST_THIN_AWAY || b->count >= r->round_calls / 2;
 }
 
 static void send_round(rounds *r) {
     r->fresh_calls = 0;
-    bundle **fullest = &r->open;
-    for (bundle **link = &r->open; *link != NULL;) {
+    call_batch **fullest = &r->open;
+    for (call_batch **link = &r->open; *link != NULL;) {
         if (r->is_device && may_leave(r, *link) && send(r, link, r->session))
             continue;
         fullest = (*link)->count > (*fullest)->count ? link : fullest;
@@ -89,17 +89,17 @@ void rounds_send_if_full(rounds *r) {
         send_round(r);
 }
 
-static bool collect(rounds *r, bundle **link, int64_t microseconds) {
-    if (bundle_poll(*link, microseconds) == ALNPLUG_PENDING)
+static bool collect(rounds *r, call_batch **link, int64_t microseconds) {
+    if (call_batch_poll(*link, microseconds) == ALNPLUG_PENDING)
         return false;
-    append(&r->back, unlink_bundle(link));
+    append(&r->back, unlink_batch(link));
     return true;
 }
 
-/* Bundles of a size come back in about the order in which they left. */
+/* Batches of a size come back in about the order in which they left. */
 static void collect_finished(rounds *r) {
     unsigned pending = 0;
-    for (bundle **link = &r->away; *link != NULL;) {
+    for (call_batch **link = &r->away; *link != NULL;) {
         const unsigned size_class = 1U << (*link)->size_class;
         if (pending & size_class || !collect(r, link, 0)) {
             pending |= size_class;
@@ -116,8 +116,8 @@ void rounds_stall(rounds *r, bool is_small, alnplug_session *small_session) {
         r->fresh_calls = 0;
     if (r->back != NULL)
         return;
-    bundle **soonest = &r->away;
-    for (bundle **link = &r->away; *link != NULL; link = &(*link)->next)
+    call_batch **soonest = &r->away;
+    for (call_batch **link = &r->away; *link != NULL; link = &(*link)->next)
         soonest = (*link)->size_class < (*soonest)->size_class ? link : soonest;
     if (r->away == NULL)
         usleep(STALL_WAIT); /* other threads have all the tickets */
@@ -125,19 +125,19 @@ void rounds_stall(rounds *r, bool is_small, alnplug_session *small_session) {
         collect(r, soonest, r->away->next == NULL ? ALNPLUG_FOREVER : STALL_WAIT);
 }
 
-bundle *rounds_take(rounds *r) {
+call_batch *rounds_take(rounds *r) {
     if (r->back == NULL && r->away != NULL && microseconds_now() >= r->next_poll)
         collect_finished(r);
-    return r->back != NULL ? unlink_bundle(&r->back) : NULL;
+    return r->back != NULL ? unlink_batch(&r->back) : NULL;
 }
 
-void rounds_recycle(rounds *r, bundle *b) {
-    bundle_clear(b);
+void rounds_recycle(rounds *r, call_batch *b) {
+    call_batch_clear(b);
     b->next = r->spare;
     r->spare = b;
 }
 
 void rounds_free(rounds *r) {
     while (r->spare != NULL)
-        bundle_free(unlink_bundle(&r->spare));
+        call_batch_free(unlink_batch(&r->spare));
 }

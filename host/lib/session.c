@@ -53,12 +53,12 @@ static void free_pool(kept_pool *p) {
 void alnplug_close(alnplug_session *session) {
     if (session == NULL)
         return;
-    while (session->orders != NULL) {
+    while (session->submissions != NULL) {
         alnplug_completion done = {.size = sizeof done};
-        (void)alnplug_poll(session, session->orders->ticket, ALNPLUG_FOREVER, &done, NULL);
+        (void)alnplug_poll(session, session->submissions->ticket, ALNPLUG_FOREVER, &done, NULL);
     }
-    engine_release(session, session->current);
-    engine_release(session, session->fallback);
+    instance_release(session, session->current);
+    instance_release(session, session->fallback);
     while (session->pools != NULL) {
         kept_pool *p = session->pools;
         session->pools = p->next;
@@ -76,19 +76,19 @@ alnplug_status alnplug_swap(alnplug_session *session, const char *plugin,
     const char *variable = secure_getenv("ALNPLUG_PLUGIN");
     if (plugin == NULL)
         plugin = variable != NULL && *variable != '\0' ? variable : "auto";
-    engine *made = NULL, *old = NULL;
+    plugin_instance *made = NULL, *old = NULL;
     pthread_mutex_lock(&session->changing);
-    const alnplug_status status = engine_start(session, plugin, &made, message);
+    const alnplug_status status = instance_start(session, plugin, &made, message);
     if (status == ALNPLUG_OK) {
         pthread_mutex_lock(&session->lock);
         old = session->current;
         session->current = made;
         session->has_warned = session->has_noted = false;
         pthread_mutex_unlock(&session->lock);
-        engine_retire(session, old);
+        instance_retire(session, old);
     }
     pthread_mutex_unlock(&session->changing);
-    engine_release(session, old);
+    instance_release(session, old);
     return status;
 }
 
@@ -101,9 +101,9 @@ const alnplug_plugin *alnplug_current(alnplug_session *session) {
 
 alnplug_status alnplug_describe(alnplug_session *session, alnplug_description *description,
                                 alnplug_message *message) {
-    engine *e = engine_take(session, &session->current);
+    plugin_instance *e = instance_take(session, &session->current);
     const alnplug_status status = e->table->describe(e->instance, description, message);
-    engine_release(session, e);
+    instance_release(session, e);
     return status;
 }
 
@@ -125,10 +125,10 @@ alnplug_status alnplug_register_pool(alnplug_session *session, const alnplug_poo
     pthread_mutex_lock(&session->changing);
     const alnplug_status status = p->memory.has_failed
                                       ? NO_MEMORY(message)
-                                      : engine_register(session, session->current, p, message);
+                                      : instance_register(session, session->current, p, message);
     if (status == ALNPLUG_OK) {
         if (session->fallback != NULL && session->fallback != session->current)
-            (void)engine_register(session, session->fallback, p, NULL);
+            (void)instance_register(session, session->fallback, p, NULL);
         p->next = session->pools;
         session->pools = p;
     } else {
@@ -151,8 +151,8 @@ alnplug_status alnplug_drop_pool(alnplug_session *session, const alnplug_pool *p
     kept_pool *found = *link;
     if (found != NULL) {
         *link = found->next;
-        engine_drop(session->current, pool);
-        engine_drop(session->fallback != session->current ? session->fallback : NULL, pool);
+        instance_drop(session->current, pool);
+        instance_drop(session->fallback != session->current ? session->fallback : NULL, pool);
     }
     pthread_mutex_unlock(&session->changing);
     if (found == NULL)
@@ -173,10 +173,10 @@ alnplug_status alnplug_set_hooks(alnplug_session *session, const alnplug_hooks *
     if (hooks != NULL)
         copy_known(&wanted, sizeof wanted, hooks);
     pthread_mutex_lock(&session->changing);
-    const alnplug_status status = engine_set_hooks(session->current, &wanted, message);
+    const alnplug_status status = instance_set_hooks(session->current, &wanted, message);
     if (status == ALNPLUG_OK) {
         if (session->fallback != NULL)
-            (void)engine_set_hooks(session->fallback, &wanted, NULL);
+            (void)instance_set_hooks(session->fallback, &wanted, NULL);
         pthread_mutex_lock(&session->lock);
         session->hooks = wanted;
         pthread_mutex_unlock(&session->lock);

@@ -10,11 +10,11 @@
 typedef void *allocator(void *batch_context, uint64_t bytes);
 
 /* An instance of a plugin. It ends when its last user lets go. */
-typedef struct engine {
+typedef struct plugin_instance {
     const alnplug_plugin *table;
     alnplug_instance *instance;
-    int users; /* the session, each order that runs on it, and each call under way */
-} engine;
+    int users; /* the session, each submission that runs on it, and each call under way */
+} plugin_instance;
 
 typedef struct kept_pool {
     arena memory;
@@ -23,24 +23,24 @@ typedef struct kept_pool {
     struct kept_pool *next;
 } kept_pool;
 
-typedef enum order_state {
-    ORDER_HELD,    /* a thread is submitting or settling it */
-    ORDER_RUNNING, /* on `engine` */
-    ORDER_WAITING, /* for the fall-back to take it */
-    ORDER_DONE
-} order_state;
+typedef enum submission_state {
+    SUBMISSION_HELD,    /* a thread is submitting or settling it */
+    SUBMISSION_RUNNING, /* on `plugin` */
+    SUBMISSION_WAITING, /* for the fall-back to take it */
+    SUBMISSION_DONE
+} submission_state;
 
-/* A batch between submit and poll. Plugins get the order as the batch's context. */
-typedef struct order {
-    struct order *next;
+/* A batch between submit and poll. Plugins get the submission as the batch's context. */
+typedef struct submission {
+    struct submission *next;
     alnplug_session *session;
     alnplug_ticket ticket;
     void *context;
     allocator *allocate;
     alnplug_hooks hooks;
-    order_state state;
-    engine *engine;
-    alnplug_ticket engine_ticket;
+    submission_state state;
+    plugin_instance *plugin;
+    alnplug_ticket plugin_ticket;
     bool has_fallen_back;
     const char *decliner, *excuse; /* the plugin that left work to the fall-back, and why */
     _Atomic bool lacks_blocks;     /* there were CIGARs, and no context to hold them */
@@ -55,64 +55,64 @@ typedef struct order {
     alnplug_status status;
     alnplug_completion completion;
     alnplug_message message;
-} order;
+} submission;
 
 struct alnplug_session {
     alnplug_session_config config;
     arena memory;
 
-    /* Held, before `lock`, to start an engine or to change the pools or the hooks. */
+    /* Held, before `lock`, to start a plugin instance or to change the pools or the hooks. */
     pthread_mutex_t changing;
     kept_pool *pools;
     bool has_noted; /* that the plugin declines work */
 
-    pthread_mutex_t lock; /* guards the rest, and each order's state */
+    pthread_mutex_t lock; /* guards the rest, and each submission's state */
     pthread_cond_t news;
-    engine *current, *fallback;
+    plugin_instance *current, *fallback;
     alnplug_hooks hooks;
-    order *orders; /* oldest first */
+    submission *submissions; /* oldest first */
     alnplug_ticket last_ticket;
-    unsigned turn; /* between two engines that both have work */
+    unsigned turn; /* between two instances that both have work */
     bool has_warned;
 };
 
-/* engine.c. Hold `changing`, but not `lock`. `plugin` may be auto, or NULL for the default
- * fall-back. The new engine has one user, and the session's pools and hooks. */
-alnplug_status engine_start(alnplug_session *s, const char *plugin, engine **out,
-                            alnplug_message *message);
-alnplug_status engine_register(const alnplug_session *s, const engine *e, const kept_pool *p,
-                               alnplug_message *message);
-void engine_drop(const engine *e, const alnplug_pool *pool);
+/* plugin_instance.c. Hold `changing`, but not `lock`. `plugin` may be auto, or NULL for the default
+ * fall-back. The new instance has one user, and the session's pools and hooks. */
+alnplug_status instance_start(alnplug_session *s, const char *plugin, plugin_instance **out,
+                              alnplug_message *message);
+alnplug_status instance_register(const alnplug_session *s, const plugin_instance *e,
+                                 const kept_pool *p, alnplug_message *message);
+void instance_drop(const plugin_instance *e, const alnplug_pool *pool);
 /* For one that is no longer current. It may live on for its batches, but gives the pools back. */
-void engine_retire(const alnplug_session *s, const engine *e);
-alnplug_status engine_set_hooks(const engine *e, const alnplug_hooks *hooks,
-                                alnplug_message *message);
+void instance_retire(const alnplug_session *s, const plugin_instance *e);
+alnplug_status instance_set_hooks(const plugin_instance *e, const alnplug_hooks *hooks,
+                                  alnplug_message *message);
 
 /* Neither lock may be held. Both accept NULL in `*which` or `e`. */
-engine *engine_take(alnplug_session *s, engine *const *which);
-void engine_release(alnplug_session *s, engine *e);
+plugin_instance *instance_take(alnplug_session *s, plugin_instance *const *which);
+void instance_release(alnplug_session *s, plugin_instance *e);
 
 void session_log(const alnplug_session *s, int level, const char *text);
 
-/* orders.c. As alnplug_submit(), with any allocator. */
+/* submission.c. As alnplug_submit(), with any allocator. */
 alnplug_status session_submit(alnplug_session *session, const alnplug_batch *batch,
                               allocator *allocate, bool is_private, alnplug_ticket *ticket,
                               alnplug_message *message);
 
-/* fallback.c. The caller holds the order, and neither lock. */
+/* fallback.c. The caller holds the submission, and neither lock. */
 
-/* Sends the order to an engine, on which it then counts as a user. */
-alnplug_status order_send(order *o, engine *e);
+/* Sends the submission to a plugin instance, on which it then counts as a user. */
+alnplug_status submission_send(submission *o, plugin_instance *e);
 
-/* Takes the result of a submit or a poll on the order's engine, and returns the order's next
- * state: waiting or done. */
-order_state order_settle(order *o, engine *e, alnplug_status status);
+/* Takes the result of a submit or a poll on the submission's instance, and returns the submission's
+ * next state: waiting or done. */
+submission_state submission_settle(submission *o, plugin_instance *e, alnplug_status status);
 
-/* Offers a waiting order to the fall-back, and returns its next state. */
-order_state order_fall_back(order *o);
+/* Offers a waiting submission to the fall-back, and returns its next state. */
+submission_state submission_fall_back(submission *o);
 
 /* Warns once that the plugin failed, and after a lost device makes the fall-back current. */
-void session_give_up(alnplug_session *s, engine *e, alnplug_status status,
+void session_give_up(alnplug_session *s, plugin_instance *e, alnplug_status status,
                      const alnplug_message *cause);
 
 #endif

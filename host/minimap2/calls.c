@@ -1,12 +1,11 @@
 /* minimap2's three alignment functions, as calls to the plugin. */
+#include "pair_call.h"
 #include "sites.h"
 #include "stock.h"
 
 #include <alnplug/ksw2.h>
 #include <stdlib.h>
-#include <sys/param.h>
 
-#define LETTERS 5
 #define JOB_FLAGS                                                                                  \
     (KSW_EZ_SCORE_ONLY | KSW_EZ_RIGHT | KSW_EZ_APPROX_MAX | KSW_EZ_EXTZ_ONLY | KSW_EZ_REV_CIGAR)
 #define STRANDS (KSW_EZ_SPLICE_FOR | KSW_EZ_SPLICE_REV)
@@ -23,8 +22,7 @@ typedef struct request {
 
 /* The arguments that the three functions share. */
 typedef struct arguments {
-    int query_length, target_length;
-    const uint8_t *query, *target;
+    coded_pair pair;
     int letters;
     const int8_t *matrix;
     alnplug_gap gap, gap2;
@@ -32,41 +30,25 @@ typedef struct arguments {
 } arguments;
 
 static bool can_ask(const arguments *a) {
-    return calls_adapter != NULL && a->letters == LETTERS && a->query_length > 0 &&
-           a->target_length > 0 && (a->flags & STRANDS) != STRANDS &&
+    return calls_adapter != NULL && a->letters == PAIR_LETTERS && a->pair.query_length > 0 &&
+           a->pair.target_length > 0 && (a->flags & STRANDS) != STRANDS &&
            !(a->flags & ~(JOB_FLAGS | SPLICE_FLAGS | KSW_EZ_GENERIC_SC));
 }
 
 static int ask(request *r, uint32_t operation, const arguments *a, const int8_t *sites) {
-    static const char letters[] = "ACGTN";
     r->params =
         (alnplug_ksw2_params){.size = sizeof r->params,
                               .flags = a->flags & KSW_EZ_GENERIC_SC ? ALNPLUG_KSW2_WHOLE_MATRIX : 0,
                               .gap = a->gap,
                               .gap2 = a->gap2};
     memcpy(r->params.matrix, a->matrix, sizeof r->params.matrix);
-    r->job = (alnplug_ksw2_job){.query.length = (uint32_t)a->query_length,
-                                .target.length = (uint32_t)a->target_length,
-                                .flags = (uint32_t)a->flags & JOB_FLAGS,
+    r->job = (alnplug_ksw2_job){.flags = (uint32_t)a->flags & JOB_FLAGS,
                                 .band = a->band,
                                 .zdrop = a->zdrop,
                                 .end_bonus = a->end_bonus,
                                 .donors = sites,
-                                .acceptors = sites != NULL ? sites + a->target_length : NULL};
-    const int64_t shorter = MIN(a->query_length, a->target_length),
-                  longer = MAX(a->query_length, a->target_length);
-    const int64_t width = a->band >= 0 ? MIN(longer, 2L * a->band + 1) : longer;
-    r->call = (alnplug_call){.size = sizeof r->call,
-                             .operation = operation,
-                             .params = &r->params,
-                             .query = a->query,
-                             .target = a->target,
-                             .letters = letters,
-                             .job = &r->job,
-                             .hit = &r->hit,
-                             .job_size = sizeof r->job,
-                             .hit_size = sizeof r->hit,
-                             .cells = (uint64_t)(shorter * width)};
+                                .acceptors = sites != NULL ? sites + a->pair.target_length : NULL};
+    r->call = pair_call(CALL_OF(operation, r), a->pair, a->band);
     return alnplug_adapter_call(calls_adapter, &r->call);
 }
 
@@ -115,8 +97,8 @@ static bool has_sse41(void) {
 void our_ksw_extz2_sse(void *km, int qlen, const uint8_t *query, int tlen, const uint8_t *target,
                        int8_t m, const int8_t *mat, int8_t q, int8_t e, int w, int zdrop,
                        int end_bonus, int flag, ksw_extz_t *ez) {
-    const arguments a = {qlen,   tlen,   query, target, m,         mat,
-                         {q, e}, {0, 0}, w,     zdrop,  end_bonus, flag};
+    const arguments a = {
+        {qlen, query, tlen, target}, m, mat, {q, e}, {0, 0}, w, zdrop, end_bonus, flag};
     request r;
     const int use = can_ask(&a) && (has_sse41() || w < 0 || w >= MAX(qlen, tlen))
                         ? ask(&r, ALNPLUG_KSW2_EXTZ2, &a, NULL)
@@ -130,8 +112,15 @@ void our_ksw_extz2_sse(void *km, int qlen, const uint8_t *query, int tlen, const
 void our_ksw_extd2_sse(void *km, int qlen, const uint8_t *query, int tlen, const uint8_t *target,
                        int8_t m, const int8_t *mat, int8_t gapo, int8_t gape, int8_t gapo2,
                        int8_t gape2, int w, int zdrop, int end_bonus, int flag, ksw_extz_t *ez) {
-    const arguments a = {qlen,         tlen,           query, target, m,         mat,
-                         {gapo, gape}, {gapo2, gape2}, w,     zdrop,  end_bonus, flag};
+    const arguments a = {{qlen, query, tlen, target},
+                         m,
+                         mat,
+                         {gapo, gape},
+                         {gapo2, gape2},
+                         w,
+                         zdrop,
+                         end_bonus,
+                         flag};
     request r;
     const int use = can_ask(&a) ? ask(&r, ALNPLUG_KSW2_EXTD2, &a, NULL) : ALNPLUG_USE_OWN;
     if (use != ALNPLUG_USE_HIT)
@@ -153,8 +142,8 @@ void our_ksw_exts2_sse(void *km, int qlen, const uint8_t *query, int tlen, const
                        int8_t m, const int8_t *mat, int8_t gapo, int8_t gape, int8_t gapo2,
                        int8_t noncan, int zdrop, SPLICE_PARAMETERS, int flag, const uint8_t *junc,
                        ksw_extz_t *ez) {
-    const arguments a = {qlen,         tlen,       query, target, m,         mat,
-                         {gapo, gape}, {gapo2, 0}, -1,    zdrop,  end_bonus, flag};
+    const arguments a = {
+        {qlen, query, tlen, target}, m, mat, {gapo, gape}, {gapo2, 0}, -1, zdrop, end_bonus, flag};
     int8_t *sites = can_ask(&a) ? malloc(2 * (size_t)tlen) : NULL;
     request r;
     int use = ALNPLUG_USE_OWN;

@@ -1,7 +1,7 @@
 /* Random batches from many threads, each compared with ref, on one session that keeps swapping its
  * plugin and one that keeps the first. Memory is measured between rounds, and must not grow.
  * usage: soak SECONDS PLUGIN... */
-#include "check/exam.h"
+#include "check/conformance.h"
 #include "neighbour.h"
 
 #include <malloc.h>
@@ -19,7 +19,7 @@
 #define PATIENCE_SECONDS 120 /* for what is under way when a round ends */
 
 typedef struct soak {
-    exam *exam;
+    conformance *conformance;
     alnplug_session *swapping, *lasting;
     gint64 round_end;
     _Atomic long callers, batches, jobs, swaps;
@@ -35,7 +35,7 @@ static double seconds;
 static const recipe recipes[] = {
     {.jobs = 60, .longest_query = 270, .longest_target = 330},
     {.jobs = 1500, .longest_query = 40, .longest_target = 60},
-    {.jobs = 300, .longest_query = 120, .longest_target = 150, .has_twins = true},
+    {.jobs = 300, .longest_query = 120, .longest_target = 150, .is_uniform = true},
     {.always = ALNPLUG_HAS_CIGAR,
      .jobs = 60,
      .longest_query = 200,
@@ -68,9 +68,9 @@ static recipe recipe_for(long number) {
 }
 
 static bool run_batch(soak *s, long number) {
-    exam *e = s->exam;
+    conformance *e = s->conformance;
     alnplug_session *session = number % 2 == 0 ? s->swapping : s->lasting;
-    g_autoptr(trial) t = exam_trial(e, recipe_for(number), 0);
+    g_autoptr(random_batch) t = conformance_batch(e, recipe_for(number), 0);
     g_autoptr(attempt) a = attempt_new(t);
     const bool registers = number % 7 == 0;
     alnplug_status status = registers ? alnplug_register_pool(session, &t->targets.pool,
@@ -81,7 +81,8 @@ static bool run_batch(soak *s, long number) {
     if (status == ALNPLUG_OK && registers)
         status = alnplug_drop_pool(session, &t->targets.pool, &a->message);
     s->jobs += (long)t->batch.job_count;
-    return exam_expect(e, status, ALNPLUG_OK, "a batch", &a->message) && exam_compare(e, a);
+    return conformance_expect(e, status, ALNPLUG_OK, "a batch", &a->message) &&
+           conformance_compare(e, a);
 }
 
 static gpointer call(gpointer argument) {
@@ -90,15 +91,15 @@ static gpointer call(gpointer argument) {
     neighbour_enter(context);
     while (g_get_monotonic_time() < s->round_end && run_batch(s, s->batches++))
         if (!neighbour_is_well(context))
-            exam_fail(s->exam, "the host's own context or buffer has changed");
+            conformance_fail(s->conformance, "the host's own context or buffer has changed");
     return NULL;
 }
 
 static bool swap(soak *s, const char *plugin) {
     alnplug_message message = {""};
     s->swaps++;
-    return exam_expect(s->exam, alnplug_swap(s->swapping, plugin, &message), ALNPLUG_OK, plugin,
-                       &message);
+    return conformance_expect(s->conformance, alnplug_swap(s->swapping, plugin, &message),
+                              ALNPLUG_OK, plugin, &message);
 }
 
 static bool run_round(soak *s) {
@@ -115,7 +116,7 @@ static bool run_round(soak *s) {
         g_thread_join(callers[i]);
     const bool has_swapped = swap(s, "ref");
     s->swaps--;
-    return has_swapped && s->exam->failure == NULL;
+    return has_swapped && s->conformance->failure == NULL;
 }
 
 static usage measure(void) {
@@ -131,7 +132,7 @@ static usage measure(void) {
 
 /* The child is refused its parent's plugin, and one of its own starts or says that it cannot. */
 static bool survives_a_fork(soak *s, const alnplug_session_config *config) {
-    g_autoptr(trial) t = exam_trial(s->exam, recipes[0], 0);
+    g_autoptr(random_batch) t = conformance_batch(s->conformance, recipes[0], 0);
     g_autoptr(attempt) a = attempt_new(t);
     const pid_t child = fork();
     if (child == 0) {
@@ -145,23 +146,23 @@ static bool survives_a_fork(soak *s, const alnplug_session_config *config) {
     }
     int status = -1;
     waitpid(child, &status, 0);
-    REQUIRE(s->exam, status == 0, "a child of fork ended with status 0x%x", status);
+    REQUIRE(s->conformance, status == 0, "a child of fork ended with status 0x%x", status);
     return run_batch(s, 1);
 }
 
-static bool run_soak(exam *e, const test *self) {
+static bool run_soak(conformance *e, const test *self) {
     (void)self;
-    soak s = {.exam = e};
+    soak s = {.conformance = e};
     alnplug_session_config config = {.size = sizeof config,
                                      .flags = ALNPLUG_NO_FALLBACK,
                                      .plugin = plugins[0],
                                      .allocate = attempt_allocate};
     alnplug_message message = {""};
-    PASSES(
-        exam_expect(e, alnplug_open(&config, &s.swapping, &message), ALNPLUG_OK, "open", &message));
+    PASSES(conformance_expect(e, alnplug_open(&config, &s.swapping, &message), ALNPLUG_OK, "open",
+                              &message));
     config.options = BUDGET;
-    PASSES(
-        exam_expect(e, alnplug_open(&config, &s.lasting, &message), ALNPLUG_OK, "open", &message));
+    PASSES(conformance_expect(e, alnplug_open(&config, &s.lasting, &message), ALNPLUG_OK, "open",
+                              &message));
     usage warm = {0}, now = {0};
     g_autoptr(GTimer) timer = g_timer_new();
     for (int round = 1; round <= ROUNDS; round++) {
@@ -198,8 +199,8 @@ int main(int argc, char **argv) {
     /* Left to itself, malloc keeps more and more of what is freed. */
     (void)mallopt(M_MMAP_THRESHOLD, 128 << 10);
     puts(neighbour_start() ? "the host uses the card too" : "there is no card");
-    exam e = {.seed = 1, .effort = 1};
-    if (exam_run(&e, "ref", &(test){"soak", run_soak, {0}}))
+    conformance e = {.seed = 1, .effort = 1};
+    if (conformance_run(&e, "ref", &(test){"soak", run_soak, {0}}))
         return 0;
     (void)fprintf(stderr, "FAIL: %s\n", e.failure);
     return 1;

@@ -1,8 +1,8 @@
 /* The parsers of files. FUZZ_TARGET chooses one. Each gives sound data, or an error that names the
  * file. */
-#include "cli/io/candidates.h"
-#include "cli/io/matrix.h"
 #include "fuzz.h"
+#include "io/candidates.h"
+#include "io/matrix.h"
 
 #include <htslib/hts_log.h>
 #include <sys/mman.h>

@@ -76,10 +76,11 @@ END_TEST
 START_TEST(random_batches) {
     alnplug_session *session = open_session(plugins[_i], ALNPLUG_NO_FALLBACK);
     for (uint64_t seed = 0; seed < 150; seed++) {
-        g_autoptr(trial) t = trial_new(seed, &(recipe){.sometimes = ALL_FEATURES,
-                                                       .jobs = seed % 10 == 0 ? 500 : 30,
-                                                       .longest_query = 70,
-                                                       .longest_target = 90});
+        g_autoptr(random_batch) t =
+            random_batch_new(seed, &(recipe){.sometimes = ALL_FEATURES,
+                                             .jobs = seed % 10 == 0 ? 500 : 30,
+                                             .longest_query = 70,
+                                             .longest_target = 90});
         run_and_compare(session, t);
     }
     alnplug_close(session);
@@ -88,7 +89,7 @@ END_TEST
 
 /* Every byte, in every place of a vector, must count as the letter that ref takes it for. */
 START_TEST(every_byte) {
-    g_autoptr(trial) t = plain_trial(1, ALNPLUG_HAS_GLOBAL, 256);
+    g_autoptr(random_batch) t = plain_batch(1, ALNPLUG_HAS_GLOBAL, 256);
     uint8_t bytes[256 * 33];
     for (size_t i = 0; i < sizeof bytes; i++)
         bytes[i] = (uint8_t)(i % 257);

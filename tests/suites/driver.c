@@ -33,8 +33,8 @@ static void check_times(void *stages, const alnplug_times *times) {
 START_TEST(hooks_fire_in_order_and_cost_nothing_when_off) {
     const bool times = _i & 1, syncs = _i & 2;
     g_autoptr(GString) stages = g_string_new(NULL);
-    g_autoptr(trial) t =
-        plain_trial(2, ALNPLUG_HAS_SEARCH | ALNPLUG_HAS_CIGAR | ALNPLUG_HAS_LOCAL, 30);
+    g_autoptr(random_batch) t =
+        plain_batch(2, ALNPLUG_HAS_SEARCH | ALNPLUG_HAS_CIGAR | ALNPLUG_HAS_LOCAL, 30);
     alnplug_session *session = open_session("cuda", ALNPLUG_NO_FALLBACK);
     const alnplug_hooks hooks = {sizeof hooks, 0, stages, times ? check_times : NULL,
                                  syncs ? note_stage : NULL};
@@ -49,7 +49,7 @@ START_TEST(hooks_fire_in_order_and_cost_nothing_when_off) {
 END_TEST
 
 START_TEST(submit_does_not_wait_and_batches_overlap) {
-    g_autoptr(trial) t = plain_trial(1, ALNPLUG_HAS_CIGAR, 30);
+    g_autoptr(random_batch) t = plain_batch(1, ALNPLUG_HAS_CIGAR, 30);
     attempt *attempts[3];
     alnplug_session *session =
         open_session(_i == 0 ? "cuda:threads=0" : "cuda:threads=2", ALNPLUG_NO_FALLBACK);
@@ -76,11 +76,11 @@ START_TEST(submit_does_not_wait_and_batches_overlap) {
 END_TEST
 
 START_TEST(a_registered_pool_is_sent_once_and_again_after_a_swap) {
-    g_autoptr(trial) t = trial_new(1, &(recipe){.always = ALNPLUG_HAS_GLOBAL,
-                                                .jobs = 20,
-                                                .longest_query = 8,
-                                                .longest_target = 4000,
-                                                .is_long = true});
+    g_autoptr(random_batch) t = random_batch_new(1, &(recipe){.always = ALNPLUG_HAS_GLOBAL,
+                                                              .jobs = 20,
+                                                              .longest_query = 8,
+                                                              .longest_target = 4000,
+                                                              .is_long = true});
     const long packed = (long)t->targets.pool.length / 2;
     alnplug_session *session = open_session("cuda", ALNPLUG_NO_FALLBACK);
     ck_assert_int_eq(alnplug_register_pool(session, &t->targets.pool, NULL, NULL), ALNPLUG_OK);
@@ -97,7 +97,7 @@ START_TEST(a_registered_pool_is_sent_once_and_again_after_a_swap) {
 END_TEST
 
 START_TEST(a_plugin_that_is_swapped_out_gives_its_pools_back) {
-    g_autoptr(trial) t = plain_trial(1, 0, 10), other = plain_trial(2, 0, 10);
+    g_autoptr(random_batch) t = plain_batch(1, 0, 10), other = plain_batch(2, 0, 10);
     g_autoptr(attempt) a = attempt_new(t);
     alnplug_session *session = open_session("cuda:threads=0", ALNPLUG_NO_FALLBACK);
     submit_attempt(session, a); /* its ticket keeps the instance alive */
@@ -125,7 +125,7 @@ START_TEST(a_host_keeps_its_own_context) {
     *(void **)&pop = driver_call("cuCtxPopCurrent");
     void *own = NULL, *current = NULL;
     ck_assert(retain(&own, 1) == 0 && push(own) == 0);
-    g_autoptr(trial) t = plain_trial(1, ALNPLUG_HAS_CIGAR, 10);
+    g_autoptr(random_batch) t = plain_batch(1, ALNPLUG_HAS_CIGAR, 10);
     alnplug_session *session = open_session("cuda:threads=0", ALNPLUG_NO_FALLBACK);
     run_and_compare(session, t);
     alnplug_close(session);
@@ -141,7 +141,7 @@ static void keep_times(void *kept, const alnplug_times *times) {
 START_TEST(a_large_batch_is_split_over_the_devices_within_the_budget) {
     const char *plugin[] = {"cuda:memory=1M,device=0+1", "cuda:memory=1M,device=all",
                             "cuda:memory=1M,device=1+1"};
-    g_autoptr(trial) t = plain_trial(3, ALNPLUG_HAS_CIGAR, 6000);
+    g_autoptr(random_batch) t = plain_batch(3, ALNPLUG_HAS_CIGAR, 6000);
     alnplug_session *session = open_session(plugin[_i], ALNPLUG_NO_FALLBACK);
     alnplug_times times = {0};
     ck_assert_int_eq(
@@ -172,7 +172,7 @@ START_TEST(auto_says_why_it_passes_over_a_plugin) {
 END_TEST
 
 START_TEST(a_swap_outlives_a_pool_that_does_not_fit) {
-    g_autoptr(trial) t = plain_trial(1, 0, 10);
+    g_autoptr(random_batch) t = plain_batch(1, 0, 10);
     alnplug_session *session = open_session("cuda", 0);
     const long calls_to_start = driver->calls;
     ck_assert_int_eq(alnplug_register_pool(session, &t->targets.pool, NULL, NULL), ALNPLUG_OK);
@@ -191,7 +191,7 @@ static gpointer wait_for_attempt(gpointer both) {
 }
 
 typedef struct handover {
-    void *parts[2]; /* the exam and the attempt */
+    void *parts[2]; /* the conformance run and the attempt */
     GThread *waiter;
 } handover;
 
@@ -205,11 +205,11 @@ static void start_waiter(void *context, const alnplug_stage_end *end) {
 }
 
 START_TEST(a_caller_that_leaves_hands_its_work_on) {
-    g_autoptr(trial) t = plain_trial(1, 0, 10);
+    g_autoptr(random_batch) t = plain_batch(1, 0, 10);
     g_autoptr(attempt) a = attempt_new(t);
-    exam e = {0};
+    conformance e = {0};
     ck_assert(alnplug_load("cuda", &e.table, &e.options, NULL) == ALNPLUG_OK &&
-              exam_restart(&e, "threads=0"));
+              conformance_restart(&e, "threads=0"));
     handover h = {{&e, a}, NULL};
     const alnplug_timing *timing = e.table->extension(ALNPLUG_TIMING_NAME, 1);
     ck_assert_int_eq(

@@ -11,33 +11,33 @@
 
 #define CUDA_OUT_OF_MEMORY 2
 #define OPENCL_OUT_OF_RESOURCES (-5)
-#define MOST_TRIALS 3
+#define MOST_BATCHES 3
 
 typedef struct scenario {
     const char *plugin;
     uint32_t flags;
-    int trial_count;
+    int batch_count;
     bool has_loop;
-    trial *trials[MOST_TRIALS];
-    attempt *answers[MOST_TRIALS];
+    random_batch *batches[MOST_BATCHES];
+    attempt *answers[MOST_BATCHES];
     _Atomic long failures;
 } scenario;
 
 static void scenario_begin(scenario *s) {
     const uint64_t features[] = {0, ALNPLUG_HAS_CIGAR, ALNPLUG_HAS_SEARCH | ALNPLUG_HAS_CIGAR};
     alnplug_session *ref = open_session("ref", 0);
-    for (int i = 0; i < s->trial_count; i++) {
-        s->trials[i] = plain_trial((uint64_t)i + 1, features[i], 6);
-        submit_attempt(ref, s->answers[i] = attempt_new(s->trials[i]));
+    for (int i = 0; i < s->batch_count; i++) {
+        s->batches[i] = plain_batch((uint64_t)i + 1, features[i], 6);
+        submit_attempt(ref, s->answers[i] = attempt_new(s->batches[i]));
         ck_assert_int_eq(poll_attempt(ref, s->answers[i]), ALNPLUG_OK);
     }
     alnplug_close(ref);
 }
 
 static void scenario_end(scenario *s) {
-    for (int i = 0; i < s->trial_count; i++) {
+    for (int i = 0; i < s->batch_count; i++) {
         attempt_free(s->answers[i]);
-        trial_free(s->trials[i]);
+        random_batch_free(s->batches[i]);
     }
 }
 
@@ -80,11 +80,11 @@ static void align_globally(void *context, uint64_t index, uint32_t slot) {
 static void use_session(scenario *s, alnplug_session *session) {
     const alnplug_hooks hooks = {.size = sizeof hooks, .on_times = ignore_times};
     ck_assert_int_eq(alnplug_set_hooks(session, &hooks, NULL), ALNPLUG_OK);
-    succeeds(s, alnplug_register_pool(session, &s->trials[0]->targets.pool, NULL, NULL));
-    attempt *attempts[MOST_TRIALS];
-    const int count = s->trial_count;
+    succeeds(s, alnplug_register_pool(session, &s->batches[0]->targets.pool, NULL, NULL));
+    attempt *attempts[MOST_BATCHES];
+    const int count = s->batch_count;
     for (int i = 0; i < count; i++) {
-        attempts[i] = attempt_new(s->trials[i]);
+        attempts[i] = attempt_new(s->batches[i]);
         succeeds(s, alnplug_submit(session, &attempts[i]->batch, &attempts[i]->ticket, NULL));
     }
     const alnplug_loop loop = {
@@ -94,7 +94,7 @@ static void use_session(scenario *s, alnplug_session *session) {
     for (int i = 0; i < count; i++) {
         attempt *a = attempts[i];
         if (a->ticket != 0 && succeeds(s, poll_attempt(session, a)))
-            for (size_t k = 0; k < a->batch.job_count * trial_hits_per_job(a->trial); k++)
+            for (size_t k = 0; k < a->batch.job_count * random_batch_hits_per_job(a->input); k++)
                 ck_assert(hits_equal(&a->hits[k], &s->answers[i]->hits[k]));
         attempt_free(a);
     }
@@ -131,7 +131,7 @@ START_TEST(each_allocation_and_thread_start_fails_in_turn) {
     g_autofree char *plugin = g_strconcat(plugins[_i / 3], ":threads=2", NULL);
     scenario s = {.plugin = plugin,
                   .flags = _i % 3 == 0 ? ALNPLUG_NO_FALLBACK : 0,
-                  .trial_count = is_opencl ? 1 : MOST_TRIALS,
+                  .batch_count = is_opencl ? 1 : MOST_BATCHES,
                   .has_loop = !is_opencl};
     scenario_begin(&s);
     long request = 0, leaked;
@@ -152,7 +152,7 @@ START_TEST(each_cuda_call_fails_in_turn) {
     stand_in_controls *driver = find_stand_in();
     scenario s = {.plugin = "cuda:threads=0",
                   .flags = _i & 2 ? ALNPLUG_NO_FALLBACK : 0,
-                  .trial_count = MOST_TRIALS,
+                  .batch_count = MOST_BATCHES,
                   .has_loop = true};
     scenario_begin(&s);
     long call = 0, warnings = 0;
@@ -184,7 +184,7 @@ static relay_controls *open_relay(void) {
 
 START_TEST(each_opencl_call_fails_in_turn) {
     relay_controls *relay = open_relay();
-    scenario s = {.plugin = "opencl:threads=0", .trial_count = 1};
+    scenario s = {.plugin = "opencl:threads=0", .batch_count = 1};
     scenario_begin(&s);
     long warnings = 0;
     relay->failure = OPENCL_OUT_OF_RESOURCES;

@@ -6,9 +6,9 @@
 
 #define SLOTS ((size_t)128 * 1024)
 
-/* Item i makes i % 4 calls, each of which depends on the trial and the job that it picks. */
+/* Item i makes i % 4 calls, each of which depends on the random batch and the job that it picks. */
 typedef struct aligner {
-    trial *trials[2];
+    random_batch *batches[2];
     attempt *answers[2];
     _Atomic int bodies, answered, declined, wrong;
     _Atomic uint64_t bases, most_bases;
@@ -21,7 +21,7 @@ static uint64_t bases_of(void *context, uint64_t index) {
 }
 
 static void align_one(aligner *a, uint64_t number) {
-    const trial *t = a->trials[number % 2];
+    const random_batch *t = a->batches[number % 2];
     const size_t index = number / 2 % t->jobs->len;
     const alnplug_scoring scoring = t->scoring;
     alnplug_params params = t->params;
@@ -65,10 +65,10 @@ static void body(void *context, uint64_t index, uint32_t slot) {
 static alnplug_tally run_loop(const char *plugin, alnplug_loop loop, aligner *a) {
     alnplug_session *ref = open_session("ref:threads=0", 0), *session = open_session(plugin, 0);
     for (int i = 0; i < 2; i++) {
-        a->trials[i] =
-            plain_trial((uint64_t)i,
+        a->batches[i] =
+            plain_batch((uint64_t)i,
                         ALNPLUG_HAS_CIGAR | ALNPLUG_HAS_SEQUENCE_FLAGS | ALNPLUG_HAS_MIN_SCORE, 50);
-        submit_attempt(ref, a->answers[i] = attempt_new(a->trials[i]));
+        submit_attempt(ref, a->answers[i] = attempt_new(a->batches[i]));
         ck_assert_int_eq(poll_attempt(ref, a->answers[i]), ALNPLUG_OK);
     }
     a->slots = g_malloc0(SLOTS);
@@ -83,7 +83,7 @@ static alnplug_tally run_loop(const char *plugin, alnplug_loop loop, aligner *a)
     ck_assert_uint_eq(tally.calls, loop.count / 4 * 6);
     for (int i = 0; i < 2; i++) {
         attempt_free(a->answers[i]);
-        trial_free(a->trials[i]);
+        random_batch_free(a->batches[i]);
     }
     g_free((void *)a->slots);
     alnplug_close(ref);
@@ -139,7 +139,7 @@ START_TEST(small_rounds_stay_off_the_plugin) {
 END_TEST
 
 static void bad_call(void *context, uint64_t index, uint32_t slot) {
-    const trial *t = context;
+    const random_batch *t = context;
     alnplug_align_job job = {.flags = index == 1 ? 1U << 30 : 0};
     alnplug_params params = t->params;
     params.top = index == 2;
@@ -155,7 +155,7 @@ static void bad_call(void *context, uint64_t index, uint32_t slot) {
 }
 
 START_TEST(a_bad_call_spoils_no_other) {
-    g_autoptr(trial) t = plain_trial(1, 0, 1);
+    g_autoptr(random_batch) t = plain_batch(1, 0, 1);
     alnplug_session *session = open_session("ref", ALNPLUG_NO_FALLBACK);
     bad_call(t, 0, UINT32_MAX); /* outside a loop */
     ck_assert_int_eq(

@@ -55,28 +55,28 @@ alnplug_status poll_attempt(alnplug_session *session, attempt *a) {
 }
 
 void assert_as_ref(const attempt *a) {
-    exam e = {0};
+    conformance e = {0};
     const alnplug_config config = {sizeof config, 0, "threads=0", attempt_allocate};
     ck_assert_int_eq(alnplug_load("ref", &e.ref_table, &e.options, NULL), ALNPLUG_OK);
     ck_assert_int_eq(e.ref_table->init(&config, &e.ref, NULL), ALNPLUG_OK);
-    const bool is_equal = exam_compare(&e, a);
+    const bool is_equal = conformance_compare(&e, a);
     ck_assert_msg(is_equal, "%s", e.failure);
     e.ref_table->fini(e.ref);
 }
 
-void run_and_compare(alnplug_session *session, const trial *t) {
+void run_and_compare(alnplug_session *session, const random_batch *t) {
     g_autoptr(attempt) a = attempt_new(t);
     submit_attempt(session, a);
     ck_assert_int_eq(poll_attempt(session, a), ALNPLUG_OK);
     assert_as_ref(a);
 }
 
-trial *plain_trial(uint64_t seed, uint64_t features, int jobs) {
-    return trial_new(seed, &(recipe){.always = features,
-                                     .sometimes = MODE_FEATURES,
-                                     .jobs = jobs,
-                                     .longest_query = 50,
-                                     .longest_target = 70});
+random_batch *plain_batch(uint64_t seed, uint64_t features, int jobs) {
+    return random_batch_new(seed, &(recipe){.always = features,
+                                            .sometimes = MODE_FEATURES,
+                                            .jobs = jobs,
+                                            .longest_query = 50,
+                                            .longest_target = 70});
 }
 
 int main(void) {

@@ -7,7 +7,7 @@
 #define NEVER (INT64_MIN / 2)
 #define LONGEST 80
 
-static attempt *run_on_ref(const trial *t) {
+static attempt *run_on_ref(const random_batch *t) {
     alnplug_session *session = open_session("ref:threads=0", ALNPLUG_NO_FALLBACK);
     attempt *a = attempt_new(t);
     submit_attempt(session, a);
@@ -16,7 +16,7 @@ static attempt *run_on_ref(const trial *t) {
     return a;
 }
 
-static char *bases_of(const trial_pool *p, alnplug_sequence s) {
+static char *bases_of(const random_pool *p, alnplug_sequence s) {
     char *bases = g_ascii_strup(p->text->str + s.offset, s.length);
     return g_strcanon(g_strdelimit(bases, "U", 'T'), "ACGT", 'N');
 }
@@ -33,10 +33,11 @@ START_TEST(against_parasail) {
         {ALNPLUG_GLOBAL, ALNPLUG_FREE_TARGET_BEGIN, parasail_sg_db},
     };
     const size_t form = (size_t)_i % G_N_ELEMENTS(forms);
-    g_autoptr(trial) t = trial_new((uint64_t)_i, &(recipe){.always = ALNPLUG_HAS_GLOBAL,
-                                                           .jobs = 150,
-                                                           .longest_query = 200,
-                                                           .longest_target = 200});
+    g_autoptr(random_batch) t =
+        random_batch_new((uint64_t)_i, &(recipe){.always = ALNPLUG_HAS_GLOBAL,
+                                                 .jobs = 150,
+                                                 .longest_query = 200,
+                                                 .longest_target = 200});
     const alnplug_gap gap = t->scoring.insertion = t->scoring.deletion;
     t->params.mode = forms[form].mode;
     t->params.flags = forms[form].free_ends;
@@ -48,7 +49,7 @@ START_TEST(against_parasail) {
     }
     g_autoptr(attempt) a = run_on_ref(t);
     for (guint i = 0; i < t->jobs->len; i++) {
-        const alnplug_align_job job = trial_pair(t, i, NULL);
+        const alnplug_align_job job = random_batch_pair(t, i, NULL);
         if (job.query.length == 0 || job.target.length == 0)
             continue; /* which parasail refuses */
         g_autofree char *query = bases_of(&t->queries, job.query),
@@ -68,7 +69,7 @@ START_TEST(against_parasail) {
 END_TEST
 
 typedef struct whole {
-    const trial *trial;
+    const random_batch *input;
     alnplug_align_job job;
     uint32_t free_ends;
     int64_t h[LONGEST + 1][LONGEST + 1];
@@ -80,23 +81,24 @@ static bool is_in_band(const whole *w, int i, int j) {
 }
 
 static int64_t cell_value(const whole *w, int i, int j) {
-    const bool is_start = w->trial->params.mode == ALNPLUG_LOCAL ||
+    const bool is_start = w->input->params.mode == ALNPLUG_LOCAL ||
                           (i == 0 && (j == 0 || w->free_ends & ALNPLUG_FREE_TARGET_BEGIN)) ||
                           (j == 0 && w->free_ends & ALNPLUG_FREE_QUERY_BEGIN);
     int64_t best = is_start ? w->job.initial_score : NEVER;
     if (i > 0 && j > 0)
-        best = MAX(best, w->h[i - 1][j - 1] + trial_substitution(w->trial, &w->job, (uint32_t)i - 1,
+        best =
+            MAX(best, w->h[i - 1][j - 1] + rescored_substitution(w->input, &w->job, (uint32_t)i - 1,
                                                                  (uint32_t)j - 1));
     for (int k = 1; k <= j; k++)
-        best = MAX(best, w->h[i][j - k] - trial_gap(w->trial, ALNPLUG_CIGAR_D, k));
+        best = MAX(best, w->h[i][j - k] - rescored_gap(w->input, ALNPLUG_CIGAR_D, k));
     for (int k = 1; k <= i; k++)
-        best = MAX(best, w->h[i - k][j] - trial_gap(w->trial, ALNPLUG_CIGAR_I, k));
+        best = MAX(best, w->h[i - k][j] - rescored_gap(w->input, ALNPLUG_CIGAR_I, k));
     return is_in_band(w, i, j) && best > NEVER / 2 ? best : NEVER;
 }
 
 /* Returns the last query position, after z-drop. */
 static int fill(whole *w) {
-    const int m = (int)w->job.query.length, zdrop = w->trial->params.zdrop;
+    const int m = (int)w->job.query.length, zdrop = w->input->params.zdrop;
     int64_t best = NEVER;
     for (int i = 0; i < m + 1; i++) {
         int64_t here = NEVER;
@@ -112,7 +114,7 @@ static int fill(whole *w) {
 }
 
 static alnplug_hit defined_hit(whole *w) {
-    const alnplug_params *p = &w->trial->params;
+    const alnplug_params *p = &w->input->params;
     const int m = (int)w->job.query.length, n = (int)w->job.target.length, last = fill(w);
     alnplug_hit hit = {.status = p->mode == ALNPLUG_LOCAL ? ALNPLUG_OK : ALNPLUG_NO_HIT,
                        .flags = last < m ? ALNPLUG_HIT_DROPPED : 0};
@@ -151,16 +153,16 @@ static alnplug_hit defined_hit(whole *w) {
 START_TEST(against_the_definition) {
     const uint64_t sometimes = ALL_FEATURES & ~(uint64_t)(ALNPLUG_HAS_SEARCH | ALNPLUG_HAS_CIGAR);
     for (uint64_t seed = 0; seed < 300; seed++) {
-        g_autoptr(trial) t = trial_new(seed, &(recipe){.sometimes = sometimes,
-                                                       .jobs = 20,
-                                                       .longest_query = LONGEST,
-                                                       .longest_target = LONGEST});
+        g_autoptr(random_batch) t = random_batch_new(seed, &(recipe){.sometimes = sometimes,
+                                                                     .jobs = 20,
+                                                                     .longest_query = LONGEST,
+                                                                     .longest_target = LONGEST});
         g_autoptr(attempt) a = run_on_ref(t);
-        whole w = {.trial = t, .free_ends = t->params.flags};
+        whole w = {.input = t, .free_ends = t->params.flags};
         if (t->params.mode == ALNPLUG_SEMIGLOBAL)
             w.free_ends |= ALNPLUG_FREE_TARGET_BEGIN | ALNPLUG_FREE_TARGET_END;
         for (guint i = 0; i < t->jobs->len; i++) {
-            w.job = trial_pair(t, i, NULL);
+            w.job = random_batch_pair(t, i, NULL);
             const alnplug_hit wanted = defined_hit(&w);
             if (!hits_equal(&wanted, &a->hits[i]))
                 ck_abort_msg("seed %d, job %u: %s, not %s", (int)seed, i, hit_describe(&a->hits[i]),

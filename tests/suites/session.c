@@ -10,12 +10,12 @@
 
 START_TEST(swapping_with_batches_in_flight) {
     alnplug_session *session = open_session("ref", ALNPLUG_NO_FALLBACK);
-    trial *trials[BATCHES];
+    random_batch *batches[BATCHES];
     attempt *attempts[BATCHES];
     for (int i = 0; i < BATCHES; i++) {
-        trials[i] = plain_trial((uint64_t)i, ALNPLUG_HAS_CIGAR, 50);
-        attempts[i] = attempt_new(trials[i]);
-        ck_assert_int_eq(alnplug_register_pool(session, &trials[i]->targets.pool, NULL, NULL),
+        batches[i] = plain_batch((uint64_t)i, ALNPLUG_HAS_CIGAR, 50);
+        attempts[i] = attempt_new(batches[i]);
+        ck_assert_int_eq(alnplug_register_pool(session, &batches[i]->targets.pool, NULL, NULL),
                          ALNPLUG_OK);
         submit_attempt(session, attempts[i]);
         const char *next = plugins[i % plugin_count()];
@@ -35,12 +35,12 @@ START_TEST(swapping_with_batches_in_flight) {
     ck_assert_int_eq(alnplug_poll(session, ALNPLUG_ANY_TICKET, ALNPLUG_FOREVER, &done, NULL),
                      ALNPLUG_IDLE);
     ck_assert_int_eq(poll_attempt(session, attempts[0]), ALNPLUG_INVALID);
-    ck_assert_int_eq(alnplug_drop_pool(session, &trials[0]->targets.pool, NULL), ALNPLUG_OK);
-    ck_assert_int_eq(alnplug_drop_pool(session, &trials[0]->targets.pool, NULL), ALNPLUG_INVALID);
+    ck_assert_int_eq(alnplug_drop_pool(session, &batches[0]->targets.pool, NULL), ALNPLUG_OK);
+    ck_assert_int_eq(alnplug_drop_pool(session, &batches[0]->targets.pool, NULL), ALNPLUG_INVALID);
     alnplug_close(session);
     for (int i = 0; i < BATCHES; i++) {
         attempt_free(attempts[i]);
-        trial_free(trials[i]);
+        random_batch_free(batches[i]);
     }
 }
 END_TEST
@@ -49,7 +49,7 @@ static gpointer call_and_swap(gpointer session) {
     static gint seed;
     for (int round = 0; round < 10; round++) {
         const int number = g_atomic_int_add(&seed, 1);
-        g_autoptr(trial) t = plain_trial((uint64_t)number, ALNPLUG_HAS_CIGAR, 20);
+        g_autoptr(random_batch) t = plain_batch((uint64_t)number, ALNPLUG_HAS_CIGAR, 20);
         g_autoptr(attempt) a = attempt_new(t);
         submit_attempt(session, a);
         if (number % 3 == 0)
@@ -79,16 +79,16 @@ END_TEST
 
 START_TEST(declined_jobs_run_on_the_fallback) {
     setenv("FAULT", "declines", 1);
-    g_autoptr(trial) t =
-        trial_new((uint64_t)_i, &(recipe){.always = ALNPLUG_HAS_CIGAR,
-                                          .sometimes = ALL_FEATURES & ~(uint64_t)ALNPLUG_HAS_SEARCH,
-                                          .jobs = 40,
-                                          .longest_query = 50,
-                                          .longest_target = 50});
+    g_autoptr(random_batch) t = random_batch_new(
+        (uint64_t)_i, &(recipe){.always = ALNPLUG_HAS_CIGAR,
+                                .sometimes = ALL_FEATURES & ~(uint64_t)ALNPLUG_HAS_SEARCH,
+                                .jobs = 40,
+                                .longest_query = 50,
+                                .longest_target = 50});
     g_array_index(t->jobs, alnplug_align_job, 20).query.offset = UINT64_MAX;
     g_autoptr(attempt) a = attempt_new(t), alone = attempt_new(t);
     alnplug_session *session = open_session("faulty", 0);
-    const trial kept = *t;
+    const random_batch kept = *t;
     submit_attempt(session, a);
     memset(t, 0x7f, sizeof *t); /* a replay must not need the host's structs */
     ck_assert_int_eq(poll_attempt(session, a), ALNPLUG_OK);
@@ -107,7 +107,7 @@ START_TEST(declined_jobs_run_on_the_fallback) {
 END_TEST
 
 START_TEST(a_declined_batch_runs_on_the_fallback) {
-    g_autoptr(trial) t = plain_trial(1, ALNPLUG_HAS_SEARCH | ALNPLUG_HAS_CIGAR, 30);
+    g_autoptr(random_batch) t = plain_batch(1, ALNPLUG_HAS_SEARCH | ALNPLUG_HAS_CIGAR, 30);
     g_autoptr(attempt) a = attempt_new(t);
     alnplug_session *session = open_session("tiny", ALNPLUG_NO_FALLBACK);
     ck_assert_int_eq(alnplug_submit(session, &a->batch, &a->ticket, NULL), ALNPLUG_UNSUPPORTED);
@@ -124,7 +124,7 @@ START_TEST(a_declined_batch_runs_on_the_fallback) {
 END_TEST
 
 START_TEST(cigars_without_a_context_are_a_wrong_call) {
-    g_autoptr(trial) t = plain_trial(1, ALNPLUG_HAS_CIGAR, 30);
+    g_autoptr(random_batch) t = plain_batch(1, ALNPLUG_HAS_CIGAR, 30);
     g_autoptr(attempt) a = attempt_new(t);
     alnplug_session_config config = session_config(plugins[_i], 0);
     config.allocate = NULL;
@@ -140,7 +140,7 @@ END_TEST
 
 /* Returns 0 if the parent's open batch fails or is right, and a new one has this status. */
 static int use_in_child(alnplug_session *session, attempt *open, alnplug_status wanted) {
-    g_autoptr(attempt) a = attempt_new(open->trial);
+    g_autoptr(attempt) a = attempt_new(open->input);
     const alnplug_status status = alnplug_run(session, &a->batch, NULL, &a->message);
     if (status == ALNPLUG_OK)
         assert_as_ref(a);
@@ -152,7 +152,7 @@ static int use_in_child(alnplug_session *session, attempt *open, alnplug_status 
 
 START_TEST(a_child_of_fork_is_refused_or_falls_back) {
     const bool falls_back = _i % 2 == 1;
-    g_autoptr(trial) t = plain_trial(1, 0, 5);
+    g_autoptr(random_batch) t = plain_batch(1, 0, 5);
     g_autoptr(attempt) a = attempt_new(t);
     g_autofree char *plugin = g_strconcat(plugins[_i / 2], ":threads=0", NULL);
     alnplug_session_config config = session_config(plugin, falls_back ? 0 : ALNPLUG_NO_FALLBACK);
@@ -182,7 +182,7 @@ static int entries_of(const char *folder) {
 
 /* A thread that was joined may be listed for a moment longer. */
 START_TEST(loading_again_and_again_leaves_no_thread_or_file) {
-    g_autoptr(trial) t = plain_trial(1, 0, 5);
+    g_autoptr(random_batch) t = plain_batch(1, 0, 5);
     int threads = 0, files = 0;
     for (int round = 0; round < 20; round++) {
         alnplug_session *session = open_session(plugins[_i], ALNPLUG_NO_FALLBACK);
@@ -201,7 +201,7 @@ END_TEST
 static gint has_run;
 
 static gpointer run_many(gpointer session) {
-    g_autoptr(trial) t = plain_trial(1, 0, 2);
+    g_autoptr(random_batch) t = plain_batch(1, 0, 2);
     g_autoptr(attempt) a = attempt_new(t);
     for (int round = 0; round < 3000; round++)
         ck_assert_int_eq(alnplug_run(session, &a->batch, NULL, NULL), ALNPLUG_OK);
@@ -223,7 +223,7 @@ END_TEST
 
 START_TEST(a_batch_past_a_limit_runs_on_the_fallback) {
     setenv("FAULT", "too-large", 1);
-    g_autoptr(trial) t = plain_trial(1, ALNPLUG_HAS_SEARCH, 30);
+    g_autoptr(random_batch) t = plain_batch(1, ALNPLUG_HAS_SEARCH, 30);
     alnplug_session *session = open_session("faulty", 0);
     ck_assert_int_eq(alnplug_register_pool(session, &t->targets.pool, NULL, NULL), ALNPLUG_OK);
     assert_has(session_log->str, "the pool stays on the host");

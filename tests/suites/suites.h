@@ -1,8 +1,8 @@
 /* What the Check suites share. */
-#ifndef TESTS_SUITES_H
-#define TESTS_SUITES_H
+#ifndef SUITES_SUITES_H
+#define SUITES_SUITES_H
 
-#include "check/exam.h"
+#include "check/conformance.h"
 
 #include <check.h>
 
@@ -36,11 +36,11 @@ alnplug_status poll_attempt(alnplug_session *session, attempt *a);
 /* Fails the test unless the attempt's hits are ref's. */
 void assert_as_ref(const attempt *a);
 
-/* Runs the trial on the session, and does the same. */
-void run_and_compare(alnplug_session *session, const trial *t);
+/* Runs the random batch on the session, and does the same. */
+void run_and_compare(alnplug_session *session, const random_batch *t);
 
-/* A trial with these features and no others. */
-trial *plain_trial(uint64_t seed, uint64_t features, int jobs);
+/* A random batch with these features and no others. */
+random_batch *plain_batch(uint64_t seed, uint64_t features, int jobs);
 
 #define ALL_FEATURES ((uint64_t)ALNPLUG_HAS_SEQUENCE_FLAGS * 2 - 1)
 #define assert_has(text, part)                                                                     \

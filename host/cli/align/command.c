@@ -1,9 +1,9 @@
 /* alnplug align: the queries stream through in blocks, with their targets if they are paired. Other
  * targets are loaded whole. This thread reads, the plugin aligns and the writers write, all at
  * once. */
-#include "cli/io/stream.h"
-#include "cli/io/whole.h"
 #include "heap.h"
+#include "io/preload.h"
+#include "io/stream.h"
 #include "partners.h"
 #include "record.h"
 #include "writers.h"
@@ -23,7 +23,7 @@
 typedef struct run {
     goal goal;
     stream *queries;
-    whole *loading;     /* the targets, unless they only stream */
+    preload *loading;   /* the targets, unless they only stream */
     partners *partners; /* with --paired */
     alnplug_session *session;
     double block_cells;
@@ -32,7 +32,7 @@ typedef struct run {
 static void run_clear(run *r) {
     alnplug_close(r->session);
     stream_close(r->queries);
-    whole_free(r->loading);
+    preload_free(r->loading);
     partners_close(r->partners);
     candidates_free(r->goal.candidates);
     reads_free(r->goal.targets);
@@ -59,14 +59,14 @@ static bool open_inputs(run *r, GError **error) {
     const settings *s = r->goal.settings;
     r->queries = stream_open(s->query_path, reader_flags_of(s), threads_of(s), error);
     if (r->queries != NULL && (!s->is_paired || is_sam(s)))
-        r->loading = whole_begin(s->target_path, reader_flags_of(s), threads_of(s),
-                                 s->is_paired && is_regular_file(s->target_path), error);
+        r->loading = preload_begin(s->target_path, reader_flags_of(s), threads_of(s),
+                                   s->is_paired && is_regular_file(s->target_path), error);
     return *error == NULL;
 }
 
-static bool load_goal(goal *g, whole *loading, GError **error) {
+static bool load_goal(goal *g, preload *loading, GError **error) {
     const settings *s = g->settings;
-    g->targets = whole_finish(loading, error);
+    g->targets = preload_finish(loading, error);
     if (g->targets == NULL)
         return false;
     if (reads_count(g->targets) == 0)
@@ -87,7 +87,7 @@ static bool load_goal(goal *g, whole *loading, GError **error) {
 
 static bool open_partners(run *r, GError **error) {
     const settings *s = r->goal.settings;
-    reads *listed = r->loading != NULL ? whole_finish(r->loading, error) : NULL;
+    reads *listed = r->loading != NULL ? preload_finish(r->loading, error) : NULL;
     if (*error == NULL)
         r->partners =
             partners_open(s->target_path, reader_flags_of(s), threads_of(s), listed, error);

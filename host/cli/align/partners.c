@@ -1,6 +1,6 @@
 #include "partners.h"
 
-#include "cli/io/stream.h"
+#include "io/stream.h"
 
 struct partners {
     stream *source; /* NULL if `listed` has the bases */

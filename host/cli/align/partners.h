@@ -1,10 +1,10 @@
 /* The targets of --paired, one for each query. They stream, so memory does not grow with the file.
  * But a SAM header lists them all first: then a regular file is read twice, and only its names are
  * kept, and anything else is kept whole. */
-#ifndef ALIGN_PARTNERS_H
-#define ALIGN_PARTNERS_H
+#ifndef CLI_ALIGN_PARTNERS_H
+#define CLI_ALIGN_PARTNERS_H
 
-#include "cli/io/reads.h"
+#include "io/reads.h"
 
 typedef struct partners partners;
 

@@ -1,6 +1,6 @@
 #include "record.h"
 
-#include "cli/io/vectors.h"
+#include "io/vectors.h"
 
 void letters_init(letters *l, const settings *s) {
     static const char codes[] = "ACGTRYKMBVDHSWN", complements[] = "TGCAYRMKVBHDSWN";

@@ -1,8 +1,8 @@
 /* One hit as text, in each output format. */
-#ifndef ALIGN_RECORD_H
-#define ALIGN_RECORD_H
+#ifndef CLI_ALIGN_RECORD_H
+#define CLI_ALIGN_RECORD_H
 
-#include "cli/io/reads.h"
+#include "io/reads.h"
 #include "settings.h"
 
 /* Tables by character, made once. */

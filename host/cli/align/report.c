@@ -60,9 +60,9 @@ static void add_times(void *context, const alnplug_times *times) {
 
 static void say_stage(void *context, const alnplug_stage_end *end) {
     (void)context;
-    cli_say("sync: batch %" G_GUINT64_FORMAT ", part %u, %s: %s", end->ticket, end->part + 1,
-            end->stage < ALNPLUG_STAGE_COUNT ? stage_names[end->stage] : "another stage",
-            alnplug_status_name(end->status));
+    program_say("sync: batch %" G_GUINT64_FORMAT ", part %u, %s: %s", end->ticket, end->part + 1,
+                end->stage < ALNPLUG_STAGE_COUNT ? stage_names[end->stage] : "another stage",
+                alnplug_status_name(end->status));
 }
 
 report *report_start(const settings *s, alnplug_session *session, GError **error) {
@@ -75,7 +75,7 @@ report *report_start(const settings *s, alnplug_session *session, GError **error
                                  s->syncs ? say_stage : NULL};
     alnplug_message message;
     if (alnplug_set_hooks(session, &hooks, &message) != ALNPLUG_OK) {
-        cli_set_error(error, EXIT_FAILED, "--timing and --sync: %s", message.text);
+        program_set_error(error, EXIT_FAILED, "--timing and --sync: %s", message.text);
         report_finish(r, false);
         return NULL;
     }
@@ -94,13 +94,14 @@ void report_add(report *r, const counts *done) {
 }
 
 static void say_times(const alnplug_times *times) {
-    cli_say("timing: summed over %u part%s, which overlap", times->parts,
-            times->parts == 1 ? "" : "s");
+    program_say("timing: summed over %u part%s, which overlap", times->parts,
+                times->parts == 1 ? "" : "s");
     for (int stage = 0; stage < ALNPLUG_STAGE_COUNT; stage++)
-        cli_say("timing: %-8s %10.3f ms", stage_names[stage], 1e3 * times->stage_seconds[stage]);
+        program_say("timing: %-8s %10.3f ms", stage_names[stage],
+                    1e3 * times->stage_seconds[stage]);
     if (times->device_bytes > 0)
-        cli_say("timing: kernels ran for %.3f ms, with at most %.1f MiB on the device",
-                1e3 * times->kernel_seconds, (double)times->device_bytes / (1 << 20));
+        program_say("timing: kernels ran for %.3f ms, with at most %.1f MiB on the device",
+                    1e3 * times->kernel_seconds, (double)times->device_bytes / (1 << 20));
 }
 
 void report_finish(report *r, bool is_complete) {
@@ -114,10 +115,10 @@ void report_finish(report *r, bool is_complete) {
     if (is_complete && r->shows_timing)
         say_times(&r->times);
     if (is_complete)
-        cli_say("%" G_GUINT64_FORMAT " quer%s, %" G_GUINT64_FORMAT " hit%s, %" G_GUINT64_FORMAT
-                " without a hit; %.3f s, %.1f GCUPS",
-                c->queries, c->queries == 1 ? "y" : "ies", c->hits, c->hits == 1 ? "" : "s",
-                c->without_hit, seconds_of(r), 1e-9 * c->cells / MAX(seconds_of(r), 1e-6));
+        program_say("%" G_GUINT64_FORMAT " quer%s, %" G_GUINT64_FORMAT " hit%s, %" G_GUINT64_FORMAT
+                    " without a hit; %.3f s, %.1f GCUPS",
+                    c->queries, c->queries == 1 ? "y" : "ies", c->hits, c->hits == 1 ? "" : "s",
+                    c->without_hit, seconds_of(r), 1e-9 * c->cells / MAX(seconds_of(r), 1e-6));
     pthread_cond_destroy(&r->ended);
     pthread_mutex_destroy(&r->lock);
     g_free(r);

@@ -1,8 +1,9 @@
 /* The options of alnplug align. */
-#ifndef ALIGN_SETTINGS_H
-#define ALIGN_SETTINGS_H
+#ifndef CLI_ALIGN_SETTINGS_H
+#define CLI_ALIGN_SETTINGS_H
 
-#include "cli/io/matrix.h"
+#include "cli/cli.h"
+#include "io/matrix.h"
 
 #define PHRED_VALUES 94
 

@@ -1,8 +1,8 @@
 /* A block of queries on its way from the reader to the output. */
-#ifndef ALIGN_WORK_H
-#define ALIGN_WORK_H
+#ifndef CLI_ALIGN_WORK_H
+#define CLI_ALIGN_WORK_H
 
-#include "cli/io/candidates.h"
+#include "io/candidates.h"
 #include "settings.h"
 
 /* What every block is aligned to. */

@@ -1,6 +1,6 @@
 #include "writers.h"
 
-#include "cli/team.h"
+#include "io/thread_pool.h"
 #include "record.h"
 
 #define MOST_BLOCKS 12 /* in flight */
@@ -11,7 +11,7 @@ struct writers {
     output *output;
     report *report;
     letters letters;
-    team *team;
+    thread_pool *thread_pool;
     guint64 most_blocks;
 
     pthread_mutex_t lock;
@@ -57,7 +57,7 @@ static bool make_text(const writers *ws, work *w, GString *text, counts *done, G
         return FAILED(error, "the %s plugin failed: %s", alnplug_current(ws->session)->name,
                       message.text);
     if (completion.refused_count > 0) {
-        cli_set_error(error, EXIT_FAILED, "%s", message.text);
+        program_set_error(error, EXIT_FAILED, "%s", message.text);
         return blame_query(ws, w, work_query_of(w, ws->goal, completion.first_refused), error);
     }
     g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(alnplug_hit));
@@ -111,10 +111,10 @@ writers *writers_start(const goal *g, alnplug_session *session, output *out, rep
     pthread_mutex_init(&ws->lock, NULL);
     pthread_cond_init(&ws->moved, NULL);
     const int threads = threads_of(g->settings);
-    ws->team = team_start(finish_block, ws, MIN(threads, MOST_BLOCKS));
+    ws->thread_pool = thread_pool_start(finish_block, ws, MIN(threads, MOST_BLOCKS));
     ws->most_blocks = (guint64)MIN(threads + 2, MOST_BLOCKS);
-    if (ws->team == NULL)
-        cli_set_error(&ws->error, EXIT_FAILED, "cannot start a thread to write the output");
+    if (ws->thread_pool == NULL)
+        program_set_error(&ws->error, EXIT_FAILED, "cannot start a thread to write the output");
     return ws;
 }
 
@@ -137,18 +137,18 @@ bool writers_submit(writers *ws, work *w) {
         status = work_submit(w, ws->goal, ws->session, &message);
     if (status == ALNPLUG_OK) {
         w->number = ws->submitted++;
-        team_give(ws->team, w);
+        thread_pool_push(ws->thread_pool, w);
         return true;
     }
     work_free(w);
     if (wait_for_room(ws, 0))
-        cli_set_error(&ws->error, EXIT_FAILED, "the %s plugin refused a batch: %s",
-                      alnplug_current(ws->session)->name, message.text);
+        program_set_error(&ws->error, EXIT_FAILED, "the %s plugin refused a batch: %s",
+                          alnplug_current(ws->session)->name, message.text);
     return false;
 }
 
 bool writers_finish(writers *ws, GError **error) {
-    team_finish(ws->team);
+    thread_pool_finish(ws->thread_pool);
     const bool is_complete = ws->error == NULL;
     if (!is_complete)
         g_propagate_error(error, ws->error);

@@ -1,8 +1,8 @@
 /* Threads that wait for submitted blocks, turn their hits into text, and write them in order. */
-#ifndef ALIGN_WRITERS_H
-#define ALIGN_WRITERS_H
+#ifndef CLI_ALIGN_WRITERS_H
+#define CLI_ALIGN_WRITERS_H
 
-#include "cli/io/output.h"
+#include "io/output.h"
 #include "report.h"
 #include "work.h"
 

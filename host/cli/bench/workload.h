@@ -1,8 +1,9 @@
 /* The benchmark's workloads, which are the same on every run. */
-#ifndef BENCH_WORKLOAD_H
-#define BENCH_WORKLOAD_H
+#ifndef CLI_BENCH_WORKLOAD_H
+#define CLI_BENCH_WORKLOAD_H
 
-#include "cli/io/matrix.h"
+#include "cli/cli.h"
+#include "io/matrix.h"
 
 typedef struct workload_kind {
     const char *name;

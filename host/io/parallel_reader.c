@@ -1,6 +1,6 @@
-#include "ahead.h"
+#include "parallel_reader.h"
 
-#include "cli/team.h"
+#include "thread_pool.h"
 
 #define RANGE_BYTES ((guint64)2 << 20)
 #define RANGES_PER_THREAD 2
@@ -15,10 +15,10 @@ typedef struct range {
     reads *records;
 } range;
 
-struct ahead {
+struct parallel_reader {
     const reader *source;
     guint64 size, next_from;
-    team *team;
+    thread_pool *parsers;
     pthread_mutex_t lock;
     pthread_cond_t finished;
     line_place place; /* after the current range */
@@ -53,7 +53,7 @@ static guint64 guess_beginning(const reader *source, guint64 from) {
 
 static void parse_range(gpointer data, gpointer user_data) {
     range *r = data;
-    ahead *a = user_data;
+    parallel_reader *a = user_data;
     reads_free(r->records);
     r->records = reads_new();
     r->records->drops_bases = a->drops_bases;
@@ -75,21 +75,21 @@ static void parse_range(gpointer data, gpointer user_data) {
     pthread_mutex_unlock(&a->lock);
 }
 
-static void queue_range(ahead *a, range *r) {
+static void queue_range(parallel_reader *a, range *r) {
     r->from = a->next_from;
     r->is_done = false;
     a->next_from += RANGE_BYTES;
     if (r->from < a->size)
-        team_give(a->team, r);
+        thread_pool_push(a->parsers, r);
 }
 
-ahead *ahead_start(const reader *source, const reads *like, int threads) {
+parallel_reader *parallel_reader_start(const reader *source, const reads *like, int threads) {
     const line_place place = lines_place(reader_lines(source));
     const guint64 size = lines_plain_size(reader_lines(source));
     if (threads < 2 || size < place.offset + 2 * RANGE_BYTES)
         return NULL;
     const guint count = (guint)threads * RANGES_PER_THREAD;
-    ahead *a = g_malloc0(sizeof *a + count * sizeof(range));
+    parallel_reader *a = g_malloc0(sizeof *a + count * sizeof(range));
     a->source = source;
     a->size = size;
     a->next_from = place.offset;
@@ -99,9 +99,9 @@ ahead *ahead_start(const reader *source, const reads *like, int threads) {
     a->drops_qualities = like->drops_qualities;
     pthread_mutex_init(&a->lock, NULL);
     pthread_cond_init(&a->finished, NULL);
-    a->team = team_start(parse_range, a, threads);
-    if (a->team == NULL) {
-        ahead_free(a);
+    a->parsers = thread_pool_start(parse_range, a, threads);
+    if (a->parsers == NULL) {
+        parallel_reader_free(a);
         return NULL;
     }
     for (range *r = a->ranges; r < a->ranges + count; r++)
@@ -109,7 +109,7 @@ ahead *ahead_start(const reader *source, const reads *like, int threads) {
     return a;
 }
 
-static bool take_range(ahead *a) {
+static bool take_range(parallel_reader *a) {
     if (a->current != NULL)
         queue_range(a, a->current);
     range *r = a->current = &a->ranges[a->taken++ % a->count];
@@ -128,25 +128,25 @@ static bool take_range(ahead *a) {
     return true;
 }
 
-size_t ahead_ready(ahead *a) {
+size_t parallel_reader_ready(parallel_reader *a) {
     while (!a->has_stopped &&
            (a->current == NULL || a->next_record == reads_count(a->current->records)))
         a->has_stopped = !take_range(a);
     return a->has_stopped ? 0 : reads_count(a->current->records) - a->next_record;
 }
 
-reads *ahead_next(ahead *a, size_t count, size_t *first) {
+reads *parallel_reader_next(parallel_reader *a, size_t count, size_t *first) {
     *first = a->next_record;
     a->next_record += count;
     return a->current->records;
 }
 
-line_place ahead_place(const ahead *a) {
+line_place parallel_reader_place(const parallel_reader *a) {
     return a->place;
 }
 
-void ahead_free(ahead *a) {
-    team_finish(a->team);
+void parallel_reader_free(parallel_reader *a) {
+    thread_pool_finish(a->parsers);
     for (guint i = 0; i < a->count; i++)
         reads_free(a->ranges[i].records);
     pthread_cond_destroy(&a->finished);

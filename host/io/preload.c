@@ -1,8 +1,8 @@
-#include "whole.h"
+#include "preload.h"
 
 #include "stream.h"
 
-struct whole {
+struct preload {
     stream *source;
     reads *records;
     GThread *thread;
@@ -16,7 +16,7 @@ bool is_regular_file(const char *path) {
 }
 
 static gpointer read_all(gpointer argument) {
-    whole *w = argument;
+    preload *w = argument;
     reads *to = w->records;
     /* The file's size bounds them. */
     reserve_bytes(to->drops_bases ? to->names : to->bases, stream_plain_size(w->source));
@@ -26,11 +26,11 @@ static gpointer read_all(gpointer argument) {
     return NULL;
 }
 
-whole *whole_begin(const char *path, int flags, int threads, bool drops_bases, GError **error) {
+preload *preload_begin(const char *path, int flags, int threads, bool drops_bases, GError **error) {
     stream *source = stream_open(path, flags, threads, error);
     if (source == NULL)
         return NULL;
-    whole *w = g_new0(whole, 1);
+    preload *w = g_new0(preload, 1);
     w->source = source;
     w->records = reads_new();
     w->records->drops_qualities = true;
@@ -39,7 +39,7 @@ whole *whole_begin(const char *path, int flags, int threads, bool drops_bases, G
     return w;
 }
 
-reads *whole_finish(whole *w, GError **error) {
+reads *preload_finish(preload *w, GError **error) {
     if (w->thread != NULL)
         g_thread_join(g_steal_pointer(&w->thread));
     else
@@ -50,7 +50,7 @@ reads *whole_finish(whole *w, GError **error) {
     return NULL;
 }
 
-void whole_free(whole *w) {
+void preload_free(preload *w) {
     if (w == NULL)
         return;
     w->gives_up = true;

@@ -2,7 +2,7 @@
 #ifndef IO_MATRIX_H
 #define IO_MATRIX_H
 
-#include "cli/cli.h"
+#include "program.h"
 
 #define MATRIX_LETTERS 32
 

@@ -2,7 +2,7 @@
 #ifndef IO_OUTPUT_H
 #define IO_OUTPUT_H
 
-#include "cli/cli.h"
+#include "program.h"
 
 typedef struct output output;
 

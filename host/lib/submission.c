@@ -16,32 +16,32 @@ static void wait_for_news(alnplug_session *s, int64_t microseconds) {
 }
 
 /* With the lock held, as for all that follows but the public calls. */
-static void set_state(order *o, order_state state) {
+static void set_state(submission *o, submission_state state) {
     o->state = state;
     pthread_cond_broadcast(&o->session->news);
 }
 
-static void remove_order(alnplug_session *s, order *o) {
-    order **link = &s->orders;
+static void remove_submission(alnplug_session *s, submission *o) {
+    submission **link = &s->submissions;
     while (*link != o)
         link = &(*link)->next;
     *link = o->next;
     pthread_cond_broadcast(&s->news);
 }
 
-static void free_order(order *o) {
+static void free_submission(submission *o) {
     alnplug_blocks_free(&o->memory.blocks);
     free(o);
 }
 
-static order *new_order(alnplug_session *s, const alnplug_batch *batch) {
-    order *o = calloc(1, sizeof *o);
+static submission *new_submission(alnplug_session *s, const alnplug_batch *batch) {
+    submission *o = calloc(1, sizeof *o);
     if (o == NULL)
         return NULL;
     o->session = s;
     o->batch = copy_batch(&o->memory, batch, !(s->config.flags & ALNPLUG_NO_FALLBACK));
     if (o->memory.has_failed) {
-        free_order(o);
+        free_submission(o);
         return NULL;
     }
     o->context = o->batch->context;
@@ -62,7 +62,7 @@ alnplug_status session_submit(alnplug_session *session, const alnplug_batch *bat
         return FAILURE(message, ALNPLUG_INVALID,
                        "the batch or the ticket is NULL, or the batch's size is not set");
     *ticket = 0;
-    order *o = new_order(session, batch);
+    submission *o = new_submission(session, batch);
     if (o == NULL)
         return NO_MEMORY(message);
     pthread_mutex_lock(&session->lock);
@@ -70,50 +70,51 @@ alnplug_status session_submit(alnplug_session *session, const alnplug_batch *bat
     o->hooks = session->hooks;
     o->allocate = allocate;
     o->is_private = is_private;
-    order **last = &session->orders;
+    submission **last = &session->submissions;
     while (*last != NULL)
         last = &(*last)->next;
     *last = o;
     pthread_mutex_unlock(&session->lock);
 
-    engine *e = engine_take(session, &session->current);
-    const alnplug_status sent = order_send(o, e);
-    order_state state = sent == ALNPLUG_OK ? ORDER_RUNNING : order_settle(o, e, sent);
-    engine_release(session, e);
-    if (state == ORDER_WAITING)
-        state = order_fall_back(o);
+    plugin_instance *e = instance_take(session, &session->current);
+    const alnplug_status sent = submission_send(o, e);
+    submission_state state =
+        sent == ALNPLUG_OK ? SUBMISSION_RUNNING : submission_settle(o, e, sent);
+    instance_release(session, e);
+    if (state == SUBMISSION_WAITING)
+        state = submission_fall_back(o);
 
     pthread_mutex_lock(&session->lock);
-    if (state == ORDER_RUNNING) {
+    if (state == SUBMISSION_RUNNING) {
         *ticket = o->ticket;
         set_state(o, state);
     } else {
-        remove_order(session, o);
+        remove_submission(session, o);
     }
     pthread_mutex_unlock(&session->lock);
-    if (state == ORDER_RUNNING)
+    if (state == SUBMISSION_RUNNING)
         return ALNPLUG_OK;
     const alnplug_status status = FAILURE(message, o->status, "%s", o->message.text);
-    free_order(o);
+    free_submission(o);
     return status;
 }
 
-/* The order is held. */
-static void settle(order *o, engine *e, alnplug_status status) {
+/* The submission is held. */
+static void settle(submission *o, plugin_instance *e, alnplug_status status) {
     alnplug_session *s = o->session;
-    o->engine = NULL;
+    o->plugin = NULL;
     pthread_mutex_unlock(&s->lock);
-    order_state state = order_settle(o, e, status);
-    if (state == ORDER_WAITING)
-        state = order_fall_back(o);
-    engine_release(s, e);
+    submission_state state = submission_settle(o, e, status);
+    if (state == SUBMISSION_WAITING)
+        state = submission_fall_back(o);
+    instance_release(s, e);
     pthread_mutex_lock(&s->lock);
     set_state(o, state);
 }
 
-/* Polls an engine once, and settles the order that it completes, whichever that is. */
-static void poll_engine(alnplug_session *s, engine *e, alnplug_ticket ticket,
-                        int64_t microseconds) {
+/* Polls a plugin instance once, and settles the submission that it completes, whichever that is. */
+static void poll_instance(alnplug_session *s, plugin_instance *e, alnplug_ticket ticket,
+                          int64_t microseconds) {
     e->users++;
     pthread_mutex_unlock(&s->lock);
     alnplug_completion done = {.size = sizeof done};
@@ -121,10 +122,10 @@ static void poll_engine(alnplug_session *s, engine *e, alnplug_ticket ticket,
     const alnplug_status status = e->table->poll(e->instance, ticket, microseconds, &done, &cause);
     pthread_mutex_lock(&s->lock);
     if (done.ticket != 0) {
-        order *o = done.context;
-        while (o->state == ORDER_HELD) /* its submit has yet to return */
+        submission *o = done.context;
+        while (o->state == SUBMISSION_HELD) /* its submit has yet to return */
             pthread_cond_wait(&s->news, &s->lock);
-        set_state(o, ORDER_HELD);
+        set_state(o, SUBMISSION_HELD);
         o->completion = done;
         o->message = cause;
         settle(o, e, status);
@@ -133,60 +134,61 @@ static void poll_engine(alnplug_session *s, engine *e, alnplug_ticket ticket,
         wait_for_news(s, is_short ? microseconds : SHORT_WAIT); /* another thread has it */
     } else if (status != ALNPLUG_PENDING) {
         /* The instance cannot be polled at all, as after a fork. */
-        order *o = s->orders;
-        while (o != NULL && (o->state != ORDER_RUNNING || o->engine != e))
+        submission *o = s->submissions;
+        while (o != NULL && (o->state != SUBMISSION_RUNNING || o->plugin != e))
             o = o->next;
         if (o != NULL) {
             o->has_fallen_back = true;
             o->message = cause;
-            set_state(o, ORDER_HELD);
+            set_state(o, SUBMISSION_HELD);
             settle(o, e, status);
         }
     }
     pthread_mutex_unlock(&s->lock);
-    engine_release(s, e);
+    instance_release(s, e);
     pthread_mutex_lock(&s->lock);
 }
 
-/* Moves on the orders with tickets from `first` to `last`, waiting at most so long. */
+/* Moves on the submissions with tickets from `first` to `last`, waiting at most so long. */
 static void advance(alnplug_session *s, alnplug_ticket first, alnplug_ticket last,
                     int64_t microseconds) {
-    order *running[2] = {NULL, NULL}; /* the oldest, and the oldest on another engine */
-    order *waiting = NULL;
-    for (order *o = s->orders; o != NULL && o->ticket <= last; o = o->next) {
-        if (o->ticket >= first && o->state == ORDER_WAITING && waiting == NULL)
+    submission *running[2] = {NULL, NULL}; /* the oldest, and the oldest on another instance */
+    submission *waiting = NULL;
+    for (submission *o = s->submissions; o != NULL && o->ticket <= last; o = o->next) {
+        if (o->ticket >= first && o->state == SUBMISSION_WAITING && waiting == NULL)
             waiting = o;
-        if (o->ticket >= first && o->state == ORDER_RUNNING && running[1] == NULL &&
-            (running[0] == NULL || running[0]->engine != o->engine))
+        if (o->ticket >= first && o->state == SUBMISSION_RUNNING && running[1] == NULL &&
+            (running[0] == NULL || running[0]->plugin != o->plugin))
             running[running[0] != NULL] = o;
     }
     const int64_t most = running[1] != NULL || waiting != NULL ? SHORT_WAIT : LONG_WAIT;
     const int64_t wait = microseconds < most ? microseconds : most;
     if (waiting != NULL) {
-        set_state(waiting, ORDER_HELD);
+        set_state(waiting, SUBMISSION_HELD);
         pthread_mutex_unlock(&s->lock);
-        const order_state state = order_fall_back(waiting);
+        const submission_state state = submission_fall_back(waiting);
         pthread_mutex_lock(&s->lock);
         set_state(waiting, state);
-        if (state == ORDER_WAITING)
-            poll_engine(s, s->fallback, ALNPLUG_ANY_TICKET, wait); /* to free one of its tickets */
+        if (state == SUBMISSION_WAITING)
+            poll_instance(s, s->fallback, ALNPLUG_ANY_TICKET,
+                          wait); /* to free one of its tickets */
     } else if (running[0] != NULL) {
-        const order *o = running[running[1] != NULL && s->turn++ % 2 == 1];
+        const submission *o = running[running[1] != NULL && s->turn++ % 2 == 1];
         const bool has_one = first == last;
-        poll_engine(s, o->engine, has_one ? o->engine_ticket : ALNPLUG_ANY_TICKET,
-                    has_one && microseconds == INT64_MAX ? ALNPLUG_FOREVER : wait);
+        poll_instance(s, o->plugin, has_one ? o->plugin_ticket : ALNPLUG_ANY_TICKET,
+                      has_one && microseconds == INT64_MAX ? ALNPLUG_FOREVER : wait);
     } else {
         wait_for_news(s, wait);
     }
 }
 
-static order *find_done(alnplug_session *s, alnplug_ticket ticket, bool *is_open) {
+static submission *find_done(alnplug_session *s, alnplug_ticket ticket, bool *is_open) {
     *is_open = false;
-    for (order *o = s->orders; o != NULL; o = o->next) {
+    for (submission *o = s->submissions; o != NULL; o = o->next) {
         if (ticket == ALNPLUG_ANY_TICKET ? o->is_private : o->ticket != ticket)
             continue;
         *is_open = true;
-        if (o->state == ORDER_DONE)
+        if (o->state == SUBMISSION_DONE)
             return o;
     }
     return NULL;
@@ -209,7 +211,7 @@ alnplug_status alnplug_poll(alnplug_session *session, alnplug_ticket ticket, int
     int64_t left = microseconds == ALNPLUG_FOREVER ? INT64_MAX : microseconds;
     bool is_open;
     pthread_mutex_lock(&session->lock);
-    order *o = find_done(session, ticket, &is_open);
+    submission *o = find_done(session, ticket, &is_open);
     while (o == NULL && is_open && left >= 0) {
         advance(session, ticket, ticket == ALNPLUG_ANY_TICKET ? UINT64_MAX : ticket, left);
         o = find_done(session, ticket, &is_open);
@@ -217,7 +219,7 @@ alnplug_status alnplug_poll(alnplug_session *session, alnplug_ticket ticket, int
             left = microseconds - 1 - (microseconds_now() - began);
     }
     if (o != NULL)
-        remove_order(session, o);
+        remove_submission(session, o);
     pthread_mutex_unlock(&session->lock);
 
     if (o == NULL && is_open)
@@ -229,7 +231,7 @@ alnplug_status alnplug_poll(alnplug_session *session, alnplug_ticket ticket, int
     o->completion.context = o->context;
     write_completion(completion, o->completion);
     const alnplug_status status = FAILURE(message, o->status, "%s", o->message.text);
-    free_order(o);
+    free_submission(o);
     return status;
 }
 
@@ -250,11 +252,11 @@ alnplug_status alnplug_barrier(alnplug_session *session, alnplug_message *messag
     (void)message;
     pthread_mutex_lock(&session->lock);
     const alnplug_ticket last = session->last_ticket;
-    for (const order *o = session->orders; o != NULL && o->ticket <= last;) {
-        const bool is_done = o->state == ORDER_DONE;
+    for (const submission *o = session->submissions; o != NULL && o->ticket <= last;) {
+        const bool is_done = o->state == SUBMISSION_DONE;
         if (!is_done)
             advance(session, 0, last, LONG_WAIT);
-        o = is_done ? o->next : session->orders;
+        o = is_done ? o->next : session->submissions;
     }
     pthread_mutex_unlock(&session->lock);
     return ALNPLUG_OK;

@@ -2,7 +2,7 @@
 #ifndef IO_LINES_H
 #define IO_LINES_H
 
-#include "cli/cli.h"
+#include "program.h"
 
 #include <htslib/bgzf.h>
 

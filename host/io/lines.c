@@ -39,7 +39,7 @@ lines *lines_open(const char *path, GError **error) {
         file = bgzf_dopen(descriptor, "r");
     }
     if (file == NULL) {
-        cli_set_error(error, EXIT_FAILED, "cannot read %s: %s", path, g_strerror(errno));
+        program_set_error(error, EXIT_FAILED, "cannot read %s: %s", path, g_strerror(errno));
         return NULL;
     }
     lines *l = g_new0(lines, 1);
@@ -121,7 +121,7 @@ static bool refill(lines *l, GError **error) {
         return true;
     if (!l->forgives_end)
         return FAILED(error, "the BGZF data is cut short: its end marker is missing");
-    cli_say("warning: %s may be cut short: its BGZF end marker is missing", l->name);
+    program_say("warning: %s may be cut short: its BGZF end marker is missing", l->name);
     return true;
 }
 

@@ -1,7 +1,8 @@
-/* A trial's pools, in every encoding. Their memory has no slack, for the sake of sanitizers. */
-#include "trial.h"
+/* A random batch's pools, in every encoding. Their memory has no slack, for the sake of sanitizers.
+ */
+#include "random_batch.h"
 
-void trial_pool_begin(trial_pool *p, rng *random, uint64_t features) {
+void random_pool_begin(random_pool *p, rng *random, uint64_t features) {
     const bool is_protein = features & ALNPLUG_HAS_MATRIX;
     p->text = g_string_new(NULL);
     p->pool = (alnplug_pool){.size = sizeof p->pool};
@@ -27,8 +28,8 @@ static char complement(char letter) {
 }
 
 /* Stores the letters so that the flags turn them back. With `random`, filler may come first. */
-alnplug_sequence trial_pool_add(trial_pool *p, rng *random, const GString *letters,
-                                uint32_t flags) {
+alnplug_sequence random_pool_add(random_pool *p, rng *random, const GString *letters,
+                                 uint32_t flags) {
     for (int filler = random != NULL && rng_one_in(random, 3) ? rng_between(random, 1, 9) : 0;
          filler > 0; filler--)
         g_string_append_c(p->text, p->choices[rng_between(random, 0, 7)]);
@@ -41,7 +42,7 @@ alnplug_sequence trial_pool_add(trial_pool *p, rng *random, const GString *lette
     return s;
 }
 
-static uint8_t *encode(trial_pool *p, rng *random) {
+static uint8_t *encode(random_pool *p, rng *random) {
     const uint32_t encoding = p->pool.encoding;
     const size_t bits = encoding == ALNPLUG_BYTES ? 8 : encoding <= ALNPLUG_4BIT_HIGH ? 4 : 2;
     const bool high_first = encoding == ALNPLUG_4BIT_HIGH || encoding == ALNPLUG_2BIT_HIGH;
@@ -58,7 +59,7 @@ static uint8_t *encode(trial_pool *p, rng *random) {
     return data;
 }
 
-void trial_pool_finish(trial_pool *p, rng *random, bool has_qualities) {
+void random_pool_finish(random_pool *p, rng *random, bool has_qualities) {
     p->pool.length = p->text->len;
     p->pool.data = p->pool.encoding == ALNPLUG_ASCII ? g_memdup2(p->text->str, p->text->len)
                                                      : encode(p, random);
@@ -72,7 +73,8 @@ void trial_pool_finish(trial_pool *p, rng *random, bool has_qualities) {
     p->pool.quality_offset = rng_one_in(random, 4) ? 0 : 33;
 }
 
-char trial_letter(const trial_pool *p, alnplug_sequence s, uint32_t position, uint64_t *place) {
+char random_batch_letter(const random_pool *p, alnplug_sequence s, uint32_t position,
+                         uint64_t *place) {
     *place = s.offset + (s.flags & ALNPLUG_REVERSED ? s.length - 1 - position : position);
     const char letter = p->text->str[*place];
     return (char)(s.flags & ALNPLUG_COMPLEMENTED ? complement(letter) : letter);

@@ -1,8 +1,8 @@
-#include "team.h"
+#include "thread_pool.h"
 
 #include <stdbool.h>
 
-struct team {
+struct thread_pool {
     GFunc work;
     gpointer context;
     pthread_mutex_t lock;
@@ -13,7 +13,7 @@ struct team {
     pthread_t threads[];
 };
 
-static gpointer next_item(team *t) {
+static gpointer next_item(thread_pool *t) {
     pthread_mutex_lock(&t->lock);
     while (t->items.length == 0 && !t->is_finishing)
         pthread_cond_wait(&t->given, &t->lock);
@@ -23,33 +23,33 @@ static gpointer next_item(team *t) {
 }
 
 static void *take_items(void *argument) {
-    team *t = argument;
+    thread_pool *t = argument;
     for (gpointer item; (item = next_item(t)) != NULL;)
         t->work(item, t->context);
     return NULL;
 }
 
-team *team_start(GFunc work, gpointer context, int threads) {
-    team *t = g_malloc(sizeof *t + (size_t)threads * sizeof *t->threads);
-    *t = (team){.work = work, .context = context};
+thread_pool *thread_pool_start(GFunc work, gpointer context, int threads) {
+    thread_pool *t = g_malloc(sizeof *t + (size_t)threads * sizeof *t->threads);
+    *t = (thread_pool){.work = work, .context = context};
     pthread_mutex_init(&t->lock, NULL);
     pthread_cond_init(&t->given, NULL);
     while (t->count < threads && pthread_create(&t->threads[t->count], NULL, take_items, t) == 0)
         t->count++;
     if (t->count > 0)
         return t;
-    team_finish(t);
+    thread_pool_finish(t);
     return NULL;
 }
 
-void team_give(team *t, gpointer item) {
+void thread_pool_push(thread_pool *t, gpointer item) {
     pthread_mutex_lock(&t->lock);
     g_queue_push_tail(&t->items, item);
     pthread_cond_signal(&t->given);
     pthread_mutex_unlock(&t->lock);
 }
 
-void team_finish(team *t) {
+void thread_pool_finish(thread_pool *t) {
     if (t == NULL)
         return;
     pthread_mutex_lock(&t->lock);

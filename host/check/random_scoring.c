@@ -1,5 +1,5 @@
-/* A trial's scoring: usual, tiny, zero and extreme values, each often. */
-#include "trial.h"
+/* A random batch's scoring: usual, tiny, zero and extreme values, each often. */
+#include "random_batch.h"
 
 static int any_score(rng *random, int usual, int largest) {
     switch (rng_between(random, 0, 7)) {
@@ -31,7 +31,7 @@ static alnplug_gap any_gap(rng *random, int largest) {
     }
 }
 
-static void choose_matrix(trial *t, rng *random, int largest) {
+static void choose_matrix(random_batch *t, rng *random, int largest) {
     static const char *const alphabets[] = {"ARNDCQEGHILKMFPSTWYVBZX*", "acgtx", "XA",
                                             "ACDEFGHIKLMNPQRSTVWYBZJUO*01234X"};
     t->scoring.alphabet = alphabets[rng_between(random, 0, 3)];
@@ -43,7 +43,7 @@ static void choose_matrix(trial *t, rng *random, int largest) {
                                                 : rng_between(random, -largest, largest / 4));
 }
 
-void trial_choose_scoring(trial *t, rng *random, bool is_moderate) {
+void random_scoring_choose(random_batch *t, rng *random, bool is_moderate) {
     alnplug_scoring *s = &t->scoring;
     *s = alnplug_default_scoring();
     const int largest = is_moderate || !rng_one_in(random, 3) ? 6 : 127;
@@ -91,7 +91,7 @@ static alnplug_gap gap_near(rng *random, int limit) {
     return (alnplug_gap){CLAMP(cost - length * extend, 0, 32767), MIN(extend, 32767)};
 }
 
-void trial_raise_gaps(trial *t, rng *random, int limit) {
+void random_scoring_raise_gaps(random_batch *t, rng *random, int limit) {
     alnplug_scoring *s = &t->scoring;
     const bool is_second = s->flags & ALNPLUG_TWO_PIECE && !rng_one_in(random, 3);
     alnplug_gap *deletion = is_second ? &s->deletion2 : &s->deletion,

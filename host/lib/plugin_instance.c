@@ -9,10 +9,10 @@ void session_log(const alnplug_session *s, int level, const char *text) {
         s->config.log(s->config.log_context, level, text);
 }
 
-/* Plugins know an order, where the host expects its own context and the session's ticket. */
+/* Plugins know a submission, where the host expects its own context and the session's ticket. */
 
-static void *allocate_for_order(void *context, uint64_t bytes) {
-    order *o = context;
+static void *allocate_for_submission(void *context, uint64_t bytes) {
+    submission *o = context;
     if (o->allocate == alnplug_blocks_allocate && o->context == NULL)
         o->lacks_blocks = true;
     return o->allocate(o->context, bytes);
@@ -20,7 +20,7 @@ static void *allocate_for_order(void *context, uint64_t bytes) {
 
 static void pass_times(void *unused, const alnplug_times *times) {
     (void)unused;
-    const order *o = times->batch_context;
+    const submission *o = times->batch_context;
     alnplug_times copy;
     copy_known(&copy, sizeof copy, times);
     copy.ticket = o->ticket;
@@ -31,15 +31,15 @@ static void pass_times(void *unused, const alnplug_times *times) {
 
 static void pass_stage(void *unused, const alnplug_stage_end *end) {
     (void)unused;
-    const order *o = end->batch_context;
+    const submission *o = end->batch_context;
     const alnplug_stage_end copy = {sizeof copy, end->stage, o->ticket,
                                     o->context,  end->part,  end->status};
     if (o->hooks.on_stage != NULL)
         o->hooks.on_stage(o->hooks.context, &copy);
 }
 
-alnplug_status engine_set_hooks(const engine *e, const alnplug_hooks *hooks,
-                                alnplug_message *message) {
+alnplug_status instance_set_hooks(const plugin_instance *e, const alnplug_hooks *hooks,
+                                  alnplug_message *message) {
     const alnplug_timing *timing = NULL;
     if (HAS_FIELD(e->table, alnplug_plugin, extension) && e->table->extension != NULL)
         timing = e->table->extension(ALNPLUG_TIMING_NAME, 1);
@@ -54,8 +54,8 @@ alnplug_status engine_set_hooks(const engine *e, const alnplug_hooks *hooks,
 }
 
 /* A copy on the device only saves time, so with a fall-back its failure is no failure. */
-alnplug_status engine_register(const alnplug_session *s, const engine *e, const kept_pool *p,
-                               alnplug_message *message) {
+alnplug_status instance_register(const alnplug_session *s, const plugin_instance *e,
+                                 const kept_pool *p, alnplug_message *message) {
     if (!HAS_FIELD(e->table, alnplug_plugin, drop_pool) || e->table->register_pool == NULL)
         return ALNPLUG_OK;
     alnplug_message cause = {""};
@@ -69,17 +69,17 @@ alnplug_status engine_register(const alnplug_session *s, const engine *e, const 
     return ALNPLUG_OK;
 }
 
-void engine_drop(const engine *e, const alnplug_pool *pool) {
+void instance_drop(const plugin_instance *e, const alnplug_pool *pool) {
     if (e != NULL && HAS_FIELD(e->table, alnplug_plugin, drop_pool) && e->table->drop_pool != NULL)
         (void)e->table->drop_pool(e->instance, pool, NULL);
 }
 
-void engine_retire(const alnplug_session *s, const engine *e) {
+void instance_retire(const alnplug_session *s, const plugin_instance *e) {
     for (const kept_pool *p = s->pools; p != NULL && e != s->fallback; p = p->next)
-        engine_drop(e, p->pool);
+        instance_drop(e, p->pool);
 }
 
-static alnplug_status start_named(const alnplug_session *s, const char *plugin, engine *e,
+static alnplug_status start_named(const alnplug_session *s, const char *plugin, plugin_instance *e,
                                   alnplug_message *message) {
     const char *own, *shared = s->config.options != NULL ? s->config.options : "";
     alnplug_status status = alnplug_load(plugin, &e->table, &own, message);
@@ -88,7 +88,7 @@ static alnplug_status start_named(const alnplug_session *s, const char *plugin, 
     char *options;
     if (asprintf(&options, "%s%s%s", shared, *shared != '\0' && *own != '\0' ? "," : "", own) < 0)
         return NO_MEMORY(message);
-    const alnplug_config config = {sizeof config, 0, options, allocate_for_order};
+    const alnplug_config config = {sizeof config, 0, options, allocate_for_submission};
     alnplug_message cause = {""};
     status = e->table->init(&config, &e->instance, &cause);
     free(options);
@@ -97,7 +97,7 @@ static alnplug_status start_named(const alnplug_session *s, const char *plugin, 
                                           e->table->name, cause.text);
 }
 
-static void log_choice(const alnplug_session *s, const engine *e) {
+static void log_choice(const alnplug_session *s, const plugin_instance *e) {
     alnplug_description d = {.size = sizeof d};
     alnplug_message line;
     (void)e->table->describe(e->instance, &d, NULL);
@@ -107,7 +107,7 @@ static void log_choice(const alnplug_session *s, const engine *e) {
 
 /* `options` starts with its colon, or is empty. */
 static alnplug_status start_best(const alnplug_session *s, bool is_fallback, const char *options,
-                                 engine *e, alnplug_message *message) {
+                                 plugin_instance *e, alnplug_message *message) {
     static const char *const candidates[] = {"cuda:", "opencl:type=gpu,", "cpu:", "ref:"};
     const size_t count = sizeof candidates / sizeof *candidates;
     alnplug_status status = ALNPLUG_NO_DEVICE;
@@ -127,9 +127,9 @@ static alnplug_status start_best(const alnplug_session *s, bool is_fallback, con
     return status;
 }
 
-alnplug_status engine_start(alnplug_session *s, const char *plugin, engine **out,
-                            alnplug_message *message) {
-    engine *e = calloc(1, sizeof *e);
+alnplug_status instance_start(alnplug_session *s, const char *plugin, plugin_instance **out,
+                              alnplug_message *message) {
+    plugin_instance *e = calloc(1, sizeof *e);
     if (e == NULL)
         return NO_MEMORY(message);
     const bool is_auto = plugin != NULL && strncmp(plugin, "auto", 4) == 0 &&
@@ -143,27 +143,27 @@ alnplug_status engine_start(alnplug_session *s, const char *plugin, engine **out
     }
     e->users = 1;
     alnplug_message cause = {""};
-    if (engine_set_hooks(e, &s->hooks, &cause) != ALNPLUG_OK)
+    if (instance_set_hooks(e, &s->hooks, &cause) != ALNPLUG_OK)
         session_log(s, ALNPLUG_NOTE, cause.text);
     for (const kept_pool *p = s->pools; p != NULL && status == ALNPLUG_OK; p = p->next)
-        status = engine_register(s, e, p, message);
+        status = instance_register(s, e, p, message);
     if (status == ALNPLUG_OK)
         *out = e;
     else
-        engine_release(s, e);
+        instance_release(s, e);
     return status;
 }
 
-engine *engine_take(alnplug_session *s, engine *const *which) {
+plugin_instance *instance_take(alnplug_session *s, plugin_instance *const *which) {
     pthread_mutex_lock(&s->lock);
-    engine *e = *which;
+    plugin_instance *e = *which;
     if (e != NULL)
         e->users++;
     pthread_mutex_unlock(&s->lock);
     return e;
 }
 
-void engine_release(alnplug_session *s, engine *e) {
+void instance_release(alnplug_session *s, plugin_instance *e) {
     if (e == NULL)
         return;
     pthread_mutex_lock(&s->lock);

@@ -1,7 +1,7 @@
-#include "trial.h"
+#include "random_batch.h"
 
 typedef struct maker {
-    trial *trial;
+    random_batch *input;
     const recipe *recipe;
     rng random;
     GString *query, *target;
@@ -27,7 +27,7 @@ static uint64_t choose_features(const recipe *r, rng *random) {
     return features;
 }
 
-static void choose_params(trial *t, rng *random) {
+static void choose_params(random_batch *t, rng *random) {
     alnplug_params *p = &t->params;
     *p = (alnplug_params){.size = sizeof *p,
                           .scoring = &t->scoring,
@@ -63,7 +63,7 @@ static int any_length(maker *m, int longest) {
 }
 
 static char any_letter(maker *m, int common) {
-    const char *choices = m->trial->targets.choices;
+    const char *choices = m->input->targets.choices;
     const int count =
         m->recipe->exact_match == 0 && rng_one_in(&m->random, 60) ? (int)strlen(choices) : common;
     return choices[rng_between(&m->random, 0, count - 1)];
@@ -73,7 +73,7 @@ static char any_letter(maker *m, int common) {
 static void append_any(maker *m, GString *to, int length) {
     const int kind = rng_between(&m->random, 0, m->recipe->is_long ? 20 : 5),
               period = rng_between(&m->random, 1, 7);
-    const int common = kind == 0 ? 2 : m->trial->features & ALNPLUG_HAS_MATRIX ? 20 : 4;
+    const int common = kind == 0 ? 2 : m->input->features & ALNPLUG_HAS_MATRIX ? 20 : 4;
     for (int i = 0; i < length; i++) {
         const bool repeats = kind == 1 && i >= period && !rng_one_in(&m->random, 40);
         g_string_append_c(
@@ -87,7 +87,7 @@ static void make_query(maker *m, int length) {
     const int related = rng_one_in(&m->random, 3)
                             ? rng_between(&m->random, m->recipe->is_long ? length / 2 : 0, length)
                             : length;
-    const bool is_anchored = m->trial->features & (ALNPLUG_HAS_EXTEND | ALNPLUG_HAS_GLOBAL) &&
+    const bool is_anchored = m->input->features & (ALNPLUG_HAS_EXTEND | ALNPLUG_HAS_GLOBAL) &&
                              !rng_one_in(&m->random, 4);
     size_t at = is_anchored
                     ? 0
@@ -119,7 +119,7 @@ static void make_query(maker *m, int length) {
 }
 
 static uint32_t any_flags(maker *m) {
-    const uint64_t features = m->trial->features;
+    const uint64_t features = m->input->features;
     return features & ALNPLUG_HAS_SEQUENCE_FLAGS
                ? (uint32_t)rng_between(&m->random, 0, features & ALNPLUG_HAS_MATRIX ? 1 : 3)
                : 0;
@@ -129,16 +129,16 @@ static alnplug_sequence add_target(maker *m) {
     if (m->target->len == 0 ||
         !rng_one_in(&m->random, 6)) /* else the same again, for ties in rank */
         append_any(m, g_string_truncate(m->target, 0), any_length(m, m->recipe->longest_target));
-    return trial_pool_add(&m->trial->targets, &m->random, m->target, any_flags(m));
+    return random_pool_add(&m->input->targets, &m->random, m->target, any_flags(m));
 }
 
 /* The fields that both kinds of job have. */
 static alnplug_align_job any_job(maker *m) {
-    const trial *t = m->trial;
+    const random_batch *t = m->input;
     rng *random = &m->random;
     make_query(m, any_length(m, m->recipe->longest_query));
     alnplug_align_job job = {
-        .query = trial_pool_add(&m->trial->queries, random, m->query, any_flags(m))};
+        .query = random_pool_add(&m->input->queries, random, m->query, any_flags(m))};
     if (t->features & ALNPLUG_HAS_BAND && !rng_one_in(random, 8)) {
         const int corner = (int)m->target->len - (int)m->query->len,
                   reach = 1 << rng_between(random, 0, m->recipe->is_long ? 11 : 7);
@@ -171,12 +171,12 @@ static void make_align_jobs(maker *m, int count) {
             target = add_target(m);
         alnplug_align_job job = any_job(m);
         job.target = target;
-        g_array_append_val(m->trial->jobs, job);
+        g_array_append_val(m->input->jobs, job);
     }
 }
 
-static void make_twin_jobs(maker *m) {
-    trial *t = m->trial;
+static void make_uniform_jobs(maker *m) {
+    random_batch *t = m->input;
     rng *random = &m->random;
     make_align_jobs(m, 1);
     const alnplug_align_job first = g_array_index(t->jobs, alnplug_align_job, 0);
@@ -189,8 +189,8 @@ static void make_twin_jobs(maker *m) {
         alnplug_align_job job = first;
         append_any(m, g_string_truncate(m->target, 0), (int)first.target.length);
         make_query(m, (int)first.query.length);
-        job.query = trial_pool_add(&t->queries, NULL, m->query, first.query.flags);
-        job.target = trial_pool_add(&t->targets, NULL, m->target, first.target.flags);
+        job.query = random_pool_add(&t->queries, NULL, m->query, first.query.flags);
+        job.target = random_pool_add(&t->targets, NULL, m->target, first.target.flags);
         g_array_append_val(t->jobs, job);
     }
     alnplug_align_job *jobs = (alnplug_align_job *)t->jobs->data;
@@ -204,7 +204,7 @@ static void make_twin_jobs(maker *m) {
 }
 
 static void make_search_jobs(maker *m) {
-    trial *t = m->trial;
+    random_batch *t = m->input;
     rng *random = &m->random;
     const int database = m->recipe->database;
     const int targets =
@@ -240,15 +240,15 @@ static void make_search_jobs(maker *m) {
     t->params.target_count = t->target_list->len;
 }
 
-trial *trial_new(uint64_t seed, const recipe *r) {
-    trial *t = g_new0(trial, 1);
+random_batch *random_batch_new(uint64_t seed, const recipe *r) {
+    random_batch *t = g_new0(random_batch, 1);
     maker m = {t, r, {seed}, g_string_new(NULL), g_string_new(NULL)};
     t->features = choose_features(r, &m.random);
     const bool is_search = t->features & ALNPLUG_HAS_SEARCH;
     t->jobs = g_array_new(FALSE, FALSE,
                           is_search ? sizeof(alnplug_search_job) : sizeof(alnplug_align_job));
     t->target_list = g_array_new(FALSE, FALSE, sizeof(alnplug_sequence));
-    trial_choose_scoring(t, &m.random, r->is_long);
+    random_scoring_choose(t, &m.random, r->is_long);
     if (r->exact_match > 0) {
         t->scoring.match = r->exact_match;
         t->scoring.mismatch = -MIN(4 * r->exact_match, 127);
@@ -256,18 +256,18 @@ trial *trial_new(uint64_t seed, const recipe *r) {
             (alnplug_gap){6 * r->exact_match, r->exact_match};
     }
     if (r->gap_limit > 0)
-        trial_raise_gaps(t, &m.random, r->gap_limit);
+        random_scoring_raise_gaps(t, &m.random, r->gap_limit);
     choose_params(t, &m.random);
-    trial_pool_begin(&t->queries, &m.random, t->features);
-    trial_pool_begin(&t->targets, &m.random, t->features);
+    random_pool_begin(&t->queries, &m.random, t->features);
+    random_pool_begin(&t->targets, &m.random, t->features);
     if (is_search)
         make_search_jobs(&m);
-    else if (r->has_twins)
-        make_twin_jobs(&m);
+    else if (r->is_uniform)
+        make_uniform_jobs(&m);
     else
         make_align_jobs(&m, r->jobs);
-    trial_pool_finish(&t->queries, &m.random, t->features & ALNPLUG_HAS_QUALITIES);
-    trial_pool_finish(&t->targets, &m.random, false);
+    random_pool_finish(&t->queries, &m.random, t->features & ALNPLUG_HAS_QUALITIES);
+    random_pool_finish(&t->targets, &m.random, false);
     t->batch = (alnplug_batch){.size = sizeof t->batch,
                                .operation = is_search ? ALNPLUG_SEARCH : ALNPLUG_ALIGN,
                                .params = &t->params,
@@ -282,13 +282,13 @@ trial *trial_new(uint64_t seed, const recipe *r) {
     return t;
 }
 
-static void free_pool(trial_pool *p) {
+static void free_pool(random_pool *p) {
     g_string_free(p->text, TRUE);
     g_free((void *)p->pool.data);
     g_free((void *)p->pool.qualities);
 }
 
-void trial_free(trial *t) {
+void random_batch_free(random_batch *t) {
     free_pool(&t->queries);
     free_pool(&t->targets);
     g_array_unref(t->jobs);
@@ -296,7 +296,7 @@ void trial_free(trial *t) {
     g_free(t);
 }
 
-alnplug_align_job trial_pair(const trial *t, size_t job, const alnplug_hit *hit) {
+alnplug_align_job random_batch_pair(const random_batch *t, size_t job, const alnplug_hit *hit) {
     if (t->batch.operation == ALNPLUG_ALIGN)
         return g_array_index(t->jobs, alnplug_align_job, job);
     const alnplug_search_job *j = &g_array_index(t->jobs, alnplug_search_job, job);

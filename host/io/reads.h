@@ -6,6 +6,8 @@
 #include "bytes.h"
 #include "lines.h"
 
+#include <alnplug/host.h>
+
 #define PHRED_OFFSET 33
 
 typedef struct read_record {

@@ -1,22 +1,22 @@
 /* All the records of a file, without their qualities. A regular file is read by another thread, so
  * that a GPU can start meanwhile. */
-#ifndef IO_WHOLE_H
-#define IO_WHOLE_H
+#ifndef IO_PRELOAD_H
+#define IO_PRELOAD_H
 
 #include "reads.h"
 
-typedef struct whole whole;
+typedef struct preload preload;
 
 /* Not a pipe or a device: it ends, and can be read again. */
 bool is_regular_file(const char *path);
 
 /* `flags` are a reader's. */
-whole *whole_begin(const char *path, int flags, int threads, bool drops_bases, GError **error);
+preload *preload_begin(const char *path, int flags, int threads, bool drops_bases, GError **error);
 
 /* Waits for the records, which are then the caller's. NULL on an error. */
-reads *whole_finish(whole *w, GError **error);
+reads *preload_finish(preload *w, GError **error);
 
 /* Gives up, if it has not finished. */
-void whole_free(whole *w);
+void preload_free(preload *w);
 
 #endif

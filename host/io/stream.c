@@ -1,15 +1,15 @@
 #include "stream.h"
 
-#include "ahead.h"
+#include "parallel_reader.h"
 
 #define MOST_THREADS 8 /* the thread that takes the records cannot keep up with more */
 
 struct stream {
     reader *reader;
     int threads;
-    ahead *ahead;
+    parallel_reader *parallel;
     guint64 count;
-    GString *last_name; /* that `ahead` gave last in a range */
+    GString *last_name; /* that `parallel` gave last in a range */
 };
 
 stream *stream_open(const char *path, int flags, int threads, GError **error) {
@@ -25,7 +25,7 @@ stream *stream_open(const char *path, int flags, int threads, GError **error) {
 void stream_close(stream *s) {
     if (s == NULL)
         return;
-    g_clear_pointer(&s->ahead, ahead_free);
+    g_clear_pointer(&s->parallel, parallel_reader_free);
     reader_close(s->reader);
     g_string_free(s->last_name, TRUE);
     g_free(s);
@@ -40,13 +40,13 @@ guint64 stream_plain_size(const stream *s) {
 }
 
 size_t stream_ready(stream *s) {
-    const size_t ready = s->ahead != NULL ? ahead_ready(s->ahead) : 0;
+    const size_t ready = s->parallel != NULL ? parallel_reader_ready(s->parallel) : 0;
     return MAX(ready, 1);
 }
 
 static void take_parsed(stream *s, size_t count, reads *to, bool lends) {
     size_t first;
-    reads *from = ahead_next(s->ahead, count, &first);
+    reads *from = parallel_reader_next(s->parallel, count, &first);
     if (reads_count(to) == 0)
         to->first = s->count;
     s->count += count;
@@ -63,19 +63,19 @@ void stream_lend(stream *s, size_t count, reads *to) {
 }
 
 bool stream_next(stream *s, size_t count, reads *to, GError **error) {
-    if (s->ahead != NULL && ahead_ready(s->ahead) > 0) {
+    if (s->parallel != NULL && parallel_reader_ready(s->parallel) > 0) {
         take_parsed(s, count, to, false);
         return true;
     }
-    if (s->ahead != NULL) {
-        const line_place place = ahead_place(s->ahead);
-        g_clear_pointer(&s->ahead, ahead_free);
+    if (s->parallel != NULL) {
+        const line_place place = parallel_reader_place(s->parallel);
+        g_clear_pointer(&s->parallel, parallel_reader_free);
         if (s->count > 1)
             reader_skip_to(s->reader, place, s->count, s->last_name->str);
     }
     if (!reader_next(s->reader, to, error))
         return false;
     if (s->count++ == 0)
-        s->ahead = ahead_start(s->reader, to, s->threads);
+        s->parallel = parallel_reader_start(s->reader, to, s->threads);
     return true;
 }

@@ -1,4 +1,4 @@
-#include "bundle.h"
+#include "call_batch.h"
 
 #include "session.h"
 
@@ -22,7 +22,7 @@ static bool have_equal_scoring(const alnplug_params *a, const alnplug_params *b)
            memcmp((const char *)a + rest, (const char *)b + rest, a->size - rest) == 0;
 }
 
-bool bundle_suits(const bundle *b, const alnplug_call *call, int size_class) {
+bool call_batch_suits(const call_batch *b, const alnplug_call *call, int size_class) {
     const alnplug_call *kind = &b->kind;
     return b->size_class == size_class && kind->operation == call->operation &&
            kind->job_size == call->job_size && kind->hit_size == call->hit_size &&
@@ -40,11 +40,11 @@ static bool make_room(store *s, size_t bytes) {
     return larger != NULL;
 }
 
-bool bundle_add(bundle *b, wish *w) {
+bool call_batch_add(call_batch *b, pending_call *w) {
     const alnplug_call *call = w->call;
     const alnplug_sequence *theirs = call->job;
     const size_t count = (size_t)b->count + 1;
-    if (!make_room(&b->wishes, count * sizeof(wish *)) ||
+    if (!make_room(&b->calls, count * sizeof(pending_call *)) ||
         !make_room(&b->jobs, count * call->job_size) ||
         !make_room(&b->hits, count * call->hit_size) ||
         !make_room(&b->symbols, b->symbol_count + theirs[0].length + theirs[1].length))
@@ -61,11 +61,11 @@ bool bundle_add(bundle *b, wish *w) {
     }
     if (b->count == 0)
         copy_known(&b->kind, sizeof b->kind, call);
-    ((wish **)b->wishes.data)[b->count++] = w;
+    ((pending_call **)b->calls.data)[b->count++] = w;
     return true;
 }
 
-alnplug_status bundle_submit(bundle *b, alnplug_session *session) {
+alnplug_status call_batch_submit(call_batch *b, alnplug_session *session) {
     const alnplug_call *kind = &b->kind;
     const alnplug_pool pool = {.size = sizeof pool,
                                .encoding = kind->letters != NULL ? ALNPLUG_BYTES : ALNPLUG_ASCII,
@@ -82,17 +82,17 @@ alnplug_status bundle_submit(bundle *b, alnplug_session *session) {
                                                         true, &b->ticket, &b->cause);
 }
 
-alnplug_status bundle_poll(bundle *b, int64_t microseconds) {
+alnplug_status call_batch_poll(call_batch *b, int64_t microseconds) {
     b->completion.size = sizeof b->completion;
     return b->status = alnplug_poll(b->session, b->ticket, microseconds, &b->completion, &b->cause);
 }
 
-wish *bundle_answer(const bundle *b, uint32_t index) {
-    wish *const *wishes = b->wishes.data;
+pending_call *call_batch_answer(const call_batch *b, uint32_t index) {
+    pending_call *const *calls = b->calls.data;
     for (int offset = -2 * CACHE_LINE; index + 1 < b->count && offset < HOT_STACK_BYTES;
          offset += CACHE_LINE)
-        __builtin_prefetch((const char *)wishes[index + 1] + offset);
-    wish *w = wishes[index];
+        __builtin_prefetch((const char *)calls[index + 1] + offset);
+    pending_call *w = calls[index];
     if (b->status != ALNPLUG_OK) {
         w->status = FAILURE(w->message, b->status, "%s", b->cause.text);
         return w;
@@ -107,7 +107,7 @@ wish *bundle_answer(const bundle *b, uint32_t index) {
     return w;
 }
 
-void bundle_clear(bundle *b) {
+void call_batch_clear(call_batch *b) {
     alnplug_blocks_free(&b->cigars);
     b->count = 0;
     b->symbol_count = 0;
@@ -117,8 +117,8 @@ void bundle_clear(bundle *b) {
     }
 }
 
-void bundle_free(bundle *b) {
-    free(b->wishes.data);
+void call_batch_free(call_batch *b) {
+    free(b->calls.data);
     free(b->jobs.data);
     free(b->hits.data);
     free(b->symbols.data);
