@@ -10,94 +10,94 @@ in_plugin = $(AM_CFLAGS) -fvisibility=hidden
 noinst_LTLIBRARIES += libcommon.la libdevice.la
 libcommon_la_CFLAGS = $(in_plugin)
 libcommon_la_SOURCES = \
-	plugin/common/bwa_rules.c \
-	plugin/common/bwa_rules.h \
-	plugin/common/cigar.h \
-	plugin/common/crew.c \
-	plugin/common/crew.h \
-	plugin/common/instance.c \
-	plugin/common/instance.h \
-	plugin/common/job.c \
-	plugin/common/job.h \
-	plugin/common/message.c \
-	plugin/common/message.h \
-	plugin/common/mimic.c \
-	plugin/common/mimic.h \
-	plugin/common/options.c \
-	plugin/common/options.h \
-	plugin/common/pool.c \
-	plugin/common/pool.h \
-	plugin/common/request.c \
-	plugin/common/request.h \
-	plugin/common/scheme.c \
-	plugin/common/scheme.h \
-	plugin/common/shares.c \
-	plugin/common/shares.h \
-	plugin/common/sized.c \
-	plugin/common/sized.h \
-	plugin/common/task.c \
-	plugin/common/task.h \
-	plugin/common/util.h
+	plugin/ops/bwa_align/cpu_rules.c \
+	plugin/ops/bwa_align/cpu_rules.h \
+	plugin/ops/cigar.h \
+	plugin/runtime/workers.c \
+	plugin/runtime/workers.h \
+	plugin/runtime/instance.c \
+	plugin/runtime/instance.h \
+	plugin/ops/pairwise/job.c \
+	plugin/ops/pairwise/job.h \
+	plugin/runtime/message.c \
+	plugin/runtime/message.h \
+	plugin/ops/dna_pair.c \
+	plugin/ops/dna_pair.h \
+	plugin/runtime/options.c \
+	plugin/runtime/options.h \
+	plugin/runtime/pool.c \
+	plugin/runtime/pool.h \
+	plugin/ops/pairwise/spec.c \
+	plugin/ops/pairwise/spec.h \
+	plugin/ops/pairwise/scheme.c \
+	plugin/ops/pairwise/scheme.h \
+	plugin/runtime/job_queue.c \
+	plugin/runtime/job_queue.h \
+	plugin/runtime/sized.c \
+	plugin/runtime/sized.h \
+	plugin/runtime/task.c \
+	plugin/runtime/task.h \
+	plugin/runtime/util.h
 
 libdevice_la_CFLAGS = $(in_plugin)
 libdevice_la_SOURCES = \
 	plugin/device/backend.c \
 	plugin/device/backend.h \
-	plugin/device/batch.c \
-	plugin/device/batch.h \
+	plugin/ops/pairwise/device/batch.c \
+	plugin/ops/pairwise/device/batch.h \
 	plugin/device/card.c \
 	plugin/device/card.h \
-	plugin/device/chunk.c \
-	plugin/device/chunk.h \
-	plugin/device/cut.c \
-	plugin/device/cut.h \
-	plugin/device/deliver.c \
+	plugin/ops/pairwise/device/chunk.c \
+	plugin/ops/pairwise/device/chunk.h \
+	plugin/ops/pairwise/device/split.c \
+	plugin/ops/pairwise/device/split.h \
+	plugin/ops/pairwise/device/deliver.c \
 	plugin/device/device.h \
-	plugin/device/errand.c \
-	plugin/device/errand.h \
-	plugin/device/ferry.c \
-	plugin/device/ferry.h \
-	plugin/device/fill.c \
-	plugin/device/launch.c \
-	plugin/device/measure.c \
+	plugin/ops/dna_pair_device.c \
+	plugin/ops/dna_pair_device.h \
+	plugin/device/coalescer.c \
+	plugin/device/coalescer.h \
+	plugin/ops/pairwise/device/fill.c \
+	plugin/ops/pairwise/device/launch.c \
+	plugin/ops/pairwise/device/measure.c \
 	plugin/device/pack.c \
 	plugin/device/pack.h \
 	plugin/device/pack_simd.c \
-	plugin/device/pipeline.c \
-	plugin/device/pipeline.h \
-	plugin/device/plan.c \
-	plugin/device/resident.c \
-	plugin/device/resident.h \
-	plugin/device/shape.c \
-	plugin/device/shape.h \
-	plugin/device/shuttle.c \
-	plugin/device/shuttle.h \
-	plugin/device/slice.h \
-	plugin/device/spares.c \
-	plugin/device/spares.h \
+	plugin/ops/pairwise/device/pipeline.c \
+	plugin/ops/pairwise/device/pipeline.h \
+	plugin/ops/pairwise/device/plan.c \
+	plugin/ops/pairwise/device/resident_pool.c \
+	plugin/ops/pairwise/device/resident_pool.h \
+	plugin/ops/pairwise/device/shape.c \
+	plugin/ops/pairwise/device/shape.h \
+	plugin/device/launch.c \
+	plugin/device/launch.h \
+	plugin/ops/pairwise/device/slice.h \
+	plugin/ops/pairwise/device/free_list.c \
+	plugin/ops/pairwise/device/free_list.h \
 	plugin/device/timeline.c \
 	plugin/device/timeline.h \
-	plugin/device/twins.c \
+	plugin/ops/pairwise/device/uniform.c \
 	plugin/device/uncached.h \
-	plugin/device/volume.c \
-	plugin/device/volume.h
+	plugin/ops/pairwise/device/volume.c \
+	plugin/ops/pairwise/device/volume.h
 
 plugins_ref_la_CFLAGS = $(in_plugin)
 plugins_ref_la_LDFLAGS = $(as_plugin)
 plugins_ref_la_LIBADD = libcommon.la
 plugins_ref_la_SOURCES = \
-	plugin/ref/bwa.c \
-	plugin/ref/end.c \
-	plugin/ref/ksw2.c \
-	plugin/ref/matrix.c \
-	plugin/ref/matrix.h \
-	plugin/ref/mimics.c \
-	plugin/ref/mimics.h \
-	plugin/ref/pairwise.h \
+	plugin/ops/bwa_align/ref.c \
+	plugin/ops/pairwise/ref/end.c \
+	plugin/ops/ksw2/ref.c \
+	plugin/ops/pairwise/ref/matrix.c \
+	plugin/ops/pairwise/ref/matrix.h \
+	plugin/ops/dna_pair_ref.c \
+	plugin/ops/dna_pair_ref.h \
+	plugin/ops/pairwise/ref/pair.h \
 	plugin/ref/plugin.c \
-	plugin/ref/run.c \
-	plugin/ref/run.h \
-	plugin/ref/trace.c
+	plugin/ops/pairwise/ref/run.c \
+	plugin/ops/pairwise/ref/run.h \
+	plugin/ops/pairwise/ref/trace.c
 
 if HAVE_CPU
 plugin_LTLIBRARIES += plugins/cpu.la
@@ -105,29 +105,29 @@ plugins_cpu_la_CFLAGS = $(in_plugin)
 plugins_cpu_la_LDFLAGS = $(as_plugin)
 plugins_cpu_la_LIBADD = libcommon.la
 plugins_cpu_la_SOURCES = \
-	plugin/cpu/bwa.c \
-	plugin/cpu/bwa.h \
-	plugin/cpu/bwa_group.h \
-	plugin/cpu/bwa_kernel.h \
-	plugin/cpu/forward.c \
-	plugin/cpu/forward.h \
-	plugin/cpu/front.h \
-	plugin/cpu/kernel.h \
-	plugin/cpu/pair.h \
+	plugin/ops/bwa_align/cpu.c \
+	plugin/ops/bwa_align/cpu.h \
+	plugin/ops/bwa_align/cpu_group.h \
+	plugin/ops/bwa_align/cpu_kernel.h \
+	plugin/ops/pairwise/cpu/forward.c \
+	plugin/ops/pairwise/cpu/forward.h \
+	plugin/ops/pairwise/cpu/front.h \
+	plugin/ops/pairwise/cpu/kernel.h \
+	plugin/ops/pairwise/cpu/pair.h \
 	plugin/cpu/plugin.c \
-	plugin/cpu/row.h \
-	plugin/cpu/run.c \
-	plugin/cpu/run.h \
-	plugin/cpu/sweep.h \
-	plugin/cpu/trace.c \
-	plugin/cpu/trace.h \
+	plugin/ops/pairwise/cpu/row.h \
+	plugin/ops/pairwise/cpu/run.c \
+	plugin/ops/pairwise/cpu/run.h \
+	plugin/ops/pairwise/cpu/sweep.h \
+	plugin/ops/pairwise/cpu/trace.c \
+	plugin/ops/pairwise/cpu/trace.h \
 	plugin/cpu/vector.h \
 	plugin/cpu/workspace.c \
 	plugin/cpu/workspace.h
 
 # One source, compiled for each instruction set.
-vector_kernel = plugin/cpu/kernel_8.c plugin/cpu/kernel_16.c plugin/cpu/kernel_32.c \
-	plugin/cpu/bwa_16.c plugin/cpu/bwa_32.c
+vector_kernel = plugin/ops/pairwise/cpu/kernel_8.c plugin/ops/pairwise/cpu/kernel_16.c plugin/ops/pairwise/cpu/kernel_32.c \
+	plugin/ops/bwa_align/cpu_16.c plugin/ops/bwa_align/cpu_32.c
 if IS_X86
 noinst_LTLIBRARIES += libsse41.la
 plugins_cpu_la_LIBADD += libsse41.la
@@ -152,41 +152,41 @@ endif
 
 # Each comes after those that it includes.
 kernel_bodies = \
-	gpu/warp.h \
-	gpu/scores.h \
-	gpu/pair.h \
-	gpu/profile.h \
-	gpu/row.h \
-	gpu/ends.h \
-	gpu/chain.h \
-	gpu/bounds.h \
-	gpu/window.h \
-	gpu/sweep.h \
-	gpu/lean_row.h \
-	gpu/lean.h \
-	gpu/stripe.h \
-	gpu/score.h \
-	gpu/rank.h \
-	gpu/filter.h \
-	gpu/path.h \
-	gpu/band.h \
-	gpu/trace_plan.h \
-	gpu/trace.h \
-	gpu/kernels.h
-kernel_types = gpu/layout.h gpu/context.h
+	gpu/warp/warp.h \
+	gpu/pairwise/arithmetic.h \
+	gpu/pairwise/pair.h \
+	gpu/pairwise/profile.h \
+	gpu/pairwise/row.h \
+	gpu/pairwise/ends.h \
+	gpu/pairwise/multi_warp.h \
+	gpu/pairwise/bounds.h \
+	gpu/pairwise/trace/window_shape.h \
+	gpu/pairwise/sweep.h \
+	gpu/pairwise/score/sweep16_row.h \
+	gpu/pairwise/score/sweep16.h \
+	gpu/pairwise/stripe.h \
+	gpu/pairwise/score/score.h \
+	gpu/pairwise/score/rank.h \
+	gpu/pairwise/trace/trace_triage.h \
+	gpu/pairwise/trace/path.h \
+	gpu/pairwise/trace/trace_window.h \
+	gpu/pairwise/trace/trace_plan.h \
+	gpu/pairwise/trace/trace.h \
+	gpu/pairwise/kernels.h
+kernel_types = gpu/pairwise/layout.h gpu/pairwise/context.h
 mimic_parts = \
-	gpu/mimics/bwa.h \
-	gpu/mimics/bwa_row.h \
-	gpu/mimics/errand.h \
-	gpu/mimics/kernels.cu \
-	gpu/mimics/kernels.h \
-	gpu/mimics/ksw2.h \
-	gpu/mimics/ksw2_block.h \
-	gpu/mimics/ksw2_sweep.h \
-	gpu/mimics/layout.h
-EXTRA_DIST += $(opencl_parts) $(mimic_parts) gpu/kernels.cu gpu/warp_cuda.h
+	gpu/bwa_align/job.h \
+	gpu/bwa_align/row.h \
+	gpu/dna_pair/walk.h \
+	gpu/dna_pair/kernels.cu \
+	gpu/dna_pair/kernels.h \
+	gpu/ksw2/job.h \
+	gpu/ksw2/block.h \
+	gpu/ksw2/sweep.h \
+	gpu/dna_pair/layout.h
+EXTRA_DIST += $(opencl_parts) $(mimic_parts) gpu/pairwise/kernels.cu gpu/warp/warp_cuda.h
 
-opencl_parts = gpu/types_opencl.h $(kernel_types) gpu/warp_opencl.h $(kernel_bodies) gpu/kernels.cl
+opencl_parts = gpu/warp/types_opencl.h $(kernel_types) gpu/warp/warp_opencl.h $(kernel_bodies) gpu/pairwise/kernels.cl
 if HAVE_OPENCL
 plugin_LTLIBRARIES += plugins/opencl.la
 plugins_opencl_la_CFLAGS = $(in_plugin)
@@ -221,10 +221,10 @@ plugins_cuda_la_SOURCES = \
 
 # libtool cannot drive nvcc, so the kernels become files that fatbin.S includes.
 plugin/cuda/plugins_cuda_la-fatbin.$(lo): kernels.fatbin mimics.fatbin
-kernels.fatbin: gpu/kernels.cu gpu/warp_cuda.h $(kernel_types) $(kernel_bodies) nvcc.command
-	$(AM_V_GEN)$(NVCC_COMMAND) -o $@ $(srcdir)/gpu/kernels.cu
-mimics.fatbin: $(mimic_parts) gpu/warp_cuda.h gpu/warp.h $(kernel_types) nvcc.command
-	$(AM_V_GEN)$(NVCC_COMMAND) -I$(srcdir)/include -o $@ $(srcdir)/gpu/mimics/kernels.cu
+kernels.fatbin: gpu/pairwise/kernels.cu gpu/warp/warp_cuda.h $(kernel_types) $(kernel_bodies) nvcc.command
+	$(AM_V_GEN)$(NVCC_COMMAND) -I$(srcdir) -o $@ $(srcdir)/gpu/pairwise/kernels.cu
+mimics.fatbin: $(mimic_parts) gpu/warp/warp_cuda.h gpu/warp/warp.h $(kernel_types) nvcc.command
+	$(AM_V_GEN)$(NVCC_COMMAND) -I$(srcdir) -I$(srcdir)/include -o $@ $(srcdir)/gpu/dna_pair/kernels.cu
 
 # It changes only when the command does, so that configuring again costs no compile.
 NVCC_COMMAND = $(NVCC) -fatbin --threads 0 -Xfatbin -compress-all $(NVCC_TARGETS) $(NVCC_WARNINGS) $(NVCCFLAGS)

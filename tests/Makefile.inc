@@ -29,7 +29,7 @@ tests_driver_libcuda_la_SOURCES = \
 	host/lib/fiber.c \
 	tests/emulator/kernels.c \
 	tests/emulator/kernels.h \
-	tests/emulator/mimics.c \
+	tests/emulator/dna_pair.c \
 	tests/emulator/stand_in.c \
 	tests/emulator/stand_in.h \
 	tests/emulator/warp_host.h \

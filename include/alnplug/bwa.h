@@ -3,7 +3,7 @@
  * A hit equals that function's result in each field below. A plugin that cannot be sure of this for
  * a batch or a job declines it, with ALNPLUG_UNSUPPORTED or ALNPLUG_TOO_LARGE, and the host runs
  * the function itself. Plugins may differ in what they decline. The definitions are BWA 0.7.17's
- * functions; plugin/ref/bwa.c in alnplug's source has them as scalar loops.
+ * functions; plugin/ops/bwa_align/ref.c in alnplug's source has them as scalar loops.
  *
  * The matrix counts A, C, G, T and N from 0. Pools may have any encoding, so for BWA's own codes
  * set `letters` to "ACGTN". Sequences take no flags.

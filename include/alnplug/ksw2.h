@@ -3,8 +3,8 @@
  * A hit equals that function's result in each field below, its ties and band edges included. A
  * plugin that cannot be sure of this for a batch or a job declines it, with ALNPLUG_UNSUPPORTED or
  * ALNPLUG_TOO_LARGE, and the host runs the function itself. Plugins may differ in what they
- * decline. The definition is minimap2 2.24's function; plugin/ref/ksw2.c in alnplug's source has it
- * as a scalar loop.
+ * decline. The definition is minimap2 2.24's function; plugin/ops/ksw2/ref.c in alnplug's source
+ * has it as a scalar loop.
  *
  * The matrix counts A, C, G, T and N from 0. Pools may have any encoding, so for minimap2's own
  * codes set `letters` to "ACGTN". Sequences take no flags. A position is that of the last symbol

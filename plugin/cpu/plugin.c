@@ -1,8 +1,8 @@
 /* The cpu plugin: its instruction sets, and how its threads share a batch. */
-#include "bwa.h"
-#include "common/message.h"
-#include "common/shares.h"
-#include "run.h"
+#include "ops/bwa_align/cpu.h"
+#include "ops/pairwise/cpu/run.h"
+#include "runtime/job_queue.h"
+#include "runtime/message.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -34,14 +34,14 @@ static bool is_supported(const isa *set) {
 #endif
 
 typedef struct cpu {
-    dealer dealer; /* its lock guards `idle` too */
+    job_queue queue; /* its lock guards `idle` too */
     const isa *isa;
     int threads;
     int64_t budget; /* of each thread */
     workspace *idle;
 } cpu;
 
-static alnplug_status run(dealer *d, task *t, uint64_t begin, uint64_t end,
+static alnplug_status run(job_queue *d, task *t, uint64_t begin, uint64_t end,
                           alnplug_message *message) {
     cpu *self = (cpu *)d;
     pthread_mutex_lock(&d->lock);
@@ -76,7 +76,7 @@ static double measure_job(const request *r, uint64_t index, double *cells) {
 
 /* Enough to sort into full vectors, but less towards the end, so that threads finish together. The
  * first job stands for its neighbours. */
-static uint64_t portion(const dealer *d, const request *r, uint64_t begin) {
+static uint64_t portion(const job_queue *d, const request *r, uint64_t begin) {
     const cpu *self = (const cpu *)d;
     if (r->mimic.operation != 0) /* the more there are to sort, the fuller the vectors */
         return (uint64_t)min64(
@@ -108,7 +108,7 @@ static alnplug_status accept_task(void *state, task *t, alnplug_message *message
     if (t->request.mimic.operation != 0 && !bwa_suits(&t->request.mimic))
         return FAIL(message, ALNPLUG_UNSUPPORTED,
                     "the matrix has more than a match, a mismatch and a score for N");
-    return dealer_accept(state, t, message);
+    return job_queue_accept(state, t, message);
 }
 
 static alnplug_status start(alnplug_instance *instance, const options *o, void **state,
@@ -121,8 +121,8 @@ static alnplug_status start(alnplug_instance *instance, const options *o, void *
     cpu *self = calloc(1, sizeof *self);
     if (self == NULL)
         return FAIL_MEMORY(message, "an instance");
-    dealer_init(&self->dealer, instance, run);
-    self->dealer.portion = portion;
+    job_queue_init(&self->queue, instance, run);
+    self->queue.portion = portion;
     self->isa = set;
     self->threads = o->threads + 1; /* with a caller that waits */
     self->budget = o->memory / self->threads;
@@ -138,7 +138,7 @@ static void stop(void *state) {
         workspace_trim(w, 0);
         free(w);
     }
-    dealer_destroy(&self->dealer);
+    job_queue_destroy(&self->queue);
     free(self);
 }
 
@@ -155,9 +155,9 @@ backend plugin_backend(void) {
                      .stop = stop,
                      .describe = describe,
                      .accept = accept_task,
-                     .step = dealer_step,
+                     .step = job_queue_step,
                      .is_tiny = is_tiny,
-                     .run_at_once = dealer_run_at_once};
+                     .run_at_once = job_queue_run_at_once};
 }
 
 const alnplug_plugin *alnplug_entry(uint32_t host_abi_version) {

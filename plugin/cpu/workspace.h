@@ -2,7 +2,7 @@
 #ifndef CPU_WORKSPACE_H
 #define CPU_WORKSPACE_H
 
-#include "sweep.h"
+#include "ops/pairwise/cpu/sweep.h"
 
 #define PAIRS_AT_ONCE 1024
 

@@ -2,10 +2,10 @@
  * primary context, makes it current only during a call, and works in streams of its own. */
 #include "device/device.h"
 
-#include "common/message.h"
-#include "common/mimic.h"
-#include "common/util.h"
 #include "driver.h"
+#include "ops/dna_pair.h"
+#include "runtime/message.h"
+#include "runtime/util.h"
 
 #include <stdlib.h>
 
@@ -74,7 +74,7 @@ static alnplug_status open_card(device *d, int index, device_info *info, alnplug
                     "this build has no kernels for the %s; configure with --with-cuda-arch=all",
                     info->name);
     info->lanes = GPU_WARP;
-    info->is_gpu = info->can_chain = true;
+    info->is_gpu = info->has_multi_warp = true;
     info->warps = d->multiprocessors * WARPS_PER_MULTIPROCESSOR;
     info->profile_bytes = PROFILE_BYTES;
     TRY(driver_status(&d->cu, loaded, "ModuleLoadData", message));
@@ -84,7 +84,7 @@ static alnplug_status open_card(device *d, int index, device_info *info, alnplug
     /* What counts is the architecture that the loaded code was compiled for, not the card's. */
     CUfunction any = NULL;
     int architecture = 0;
-    TRY(CALL_IN_CONTEXT(d, ModuleGetFunction, &any, d->module, "filter"));
+    TRY(CALL_IN_CONTEXT(d, ModuleGetFunction, &any, d->module, "triage"));
     TRY(CALL_IN_CONTEXT(d, FuncGetAttribute, &architecture, CU_FUNC_ATTRIBUTE_PTX_VERSION, any));
     info->has_packed = architecture >= 90;
     return ALNPLUG_OK;

@@ -1,9 +1,9 @@
 /* Starting and stopping a pipeline. */
 #include "backend.h"
 
-#include "common/message.h"
-#include "common/util.h"
-#include "pipeline.h"
+#include "ops/pairwise/device/pipeline.h"
+#include "runtime/message.h"
+#include "runtime/util.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,7 +20,7 @@ static alnplug_status open_cards(pipeline *p, const options *o, alnplug_message 
             count = (int)min64(first->info.device_count, MAX_DEVICES);
         /* Plans are made for the first card, and must suit them all. */
         first->info.has_packed &= p->cards[i].info.has_packed;
-        first->info.can_chain &= p->cards[i].info.can_chain;
+        first->info.has_multi_warp &= p->cards[i].info.has_multi_warp;
         first->info.profile_bytes =
             (uint32_t)min64(first->info.profile_bytes, p->cards[i].info.profile_bytes);
         /* A long job holds its directions while it runs, and it takes many to fill a card. */
@@ -54,7 +54,7 @@ static void stop(void *state) {
     registry_clear(&p->pools);
     for (int i = 0; i < p->pools.card_count; i++)
         card_close(&p->cards[i]);
-    spares_free(&p->spares);
+    free_list_clear(&p->free_list);
     pthread_mutex_destroy(&p->pools.lock);
     pthread_mutex_destroy(&p->lock);
     free(p);

@@ -2,7 +2,7 @@
 #ifndef DEVICE_BACKEND_H
 #define DEVICE_BACKEND_H
 
-#include "common/instance.h"
+#include "runtime/instance.h"
 
 alnplug_status backend_register_pool(alnplug_instance *instance, const alnplug_pool *in,
                                      const char *letters, alnplug_message *message);

@@ -1,7 +1,7 @@
 #include "card.h"
 
-#include "common/message.h"
-#include "common/util.h"
+#include "runtime/message.h"
+#include "runtime/util.h"
 
 #include <stdatomic.h>
 

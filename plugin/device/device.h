@@ -3,8 +3,8 @@
 #ifndef DEVICE_DEVICE_H
 #define DEVICE_DEVICE_H
 
-#include "common/options.h"
-#include "gpu/layout.h"
+#include "gpu/pairwise/layout.h"
+#include "runtime/options.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -21,7 +21,7 @@ typedef struct device_info {
     int lanes;              /* of a warp */
     int warps;              /* of a score kernel that run at once */
     bool has_packed;        /* 16-bit x 2 arithmetic is fast */
-    bool can_chain;         /* a warp may wait for one that started earlier */
+    bool has_multi_warp;    /* a warp may wait for one that started earlier */
     uint32_t profile_bytes; /* the shared memory that a warp may use */
 } device_info;
 

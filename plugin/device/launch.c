@@ -1,249 +1,125 @@
-/* Queueing a chunk's copies and kernels. */
-#include "chunk.h"
+#include "launch.h"
 
-#include "common/message.h"
-#include "common/util.h"
+#include "runtime/message.h"
+#include "runtime/util.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#define TRACE_PROGRESS_WORDS 65536
-#define CHAINED_QUERY 1024 /* no shorter one is traced by a chain */
+#define LARGEST_CHUNK ((int64_t)64 << 20)
+/* Freeing memory waits for every kernel, so buffers grow in large steps. */
+#define CHUNK_HEADROOM 4
+#define SCRATCH_HEADROOM 16
 
-typedef struct score_launch {
-    uint32_t first_run, runs, units, stripes, columns;
-    int64_t slab_bytes;
-} score_launch;
-
-static int64_t hit_count(const chunk *c) {
-    return c->load.jobs * c->params.hits_per_job;
+static int64_t chunk_budget(const shuttle *s) {
+    return min64(s->budget / 16, LARGEST_CHUNK);
 }
 
-static uint32_t take(uint32_t *offset, int64_t count, size_t size) {
-    const uint32_t first = *offset;
-    *offset += (uint32_t)((size_t)count * size);
-    return first;
+static int64_t body_start(size_t count) {
+    return GPU_MATRIX_BYTES + (int64_t)(count * sizeof(gpu_errand));
 }
 
-static void lay_out(chunk *c) {
-    const request *r = c->batch->request;
-    gpu_params *p = &c->params;
-    *p = c->batch->params;
-    p->job_count = (uint32_t)c->load.jobs;
-    if (r->is_search || c->load.candidates > c->load.jobs)
-        p->flags |= GPU_RANKED;
-    else if (batch_has_bounds(c->batch))
-        p->flags |= GPU_BOUNDED;
-    uint32_t offset = c->batch->table_bytes;
-    p->jobs = take(&offset, c->load.jobs, sizeof(gpu_job));
-    p->runs = take(&offset, c->load.runs, sizeof(gpu_run));
-    p->counters = take(&offset, 1, sizeof(gpu_counters));
-    p->hits = take(&offset, hit_count(c), sizeof(gpu_hit));
-    p->extensions = take(&offset, r->mode == ALNPLUG_EXTEND ? hit_count(c) : 0, sizeof(gpu_end));
-    p->ends = take(&offset, c->load.candidates, sizeof(gpu_end));
-    p->winners = take(&offset, hit_count(c), sizeof(uint32_t));
-    p->bounds =
-        take(&offset, p->flags & GPU_BOUNDED ? c->load.jobs : 0, GPU_BOUNDS * sizeof(uint16_t));
-    p->queues = offset;
-    memcpy(c->host.host, c->batch->table, c->batch->table_bytes);
-    memset(c->host.host + p->counters, 0, sizeof(gpu_counters));
-}
-
-static int by_launch_and_cost(const void *a, const void *b) {
-    const planned_run *x = a, *y = b;
-    if (x->launch != y->launch)
-        return x->launch - y->launch;
-    if (x->cost != y->cost)
-        return x->cost > y->cost ? -1 : 1;
-    return x->run.first_job < y->run.first_job ? -1 : 1;
-}
-
-/* Writes the runs of all slices, the longest first so that a launch ends with short ones. */
-static alnplug_status write_runs(chunk *c, score_launch *launches, alnplug_message *message) {
-    planned_run *all = malloc((size_t)c->load.runs * sizeof *all);
-    if (all == NULL)
-        return FAIL_MEMORY(message, "a plan");
-    uint32_t count = 0;
-    for (const slice *s = c->slices; s != NULL; s = s->next)
-        for (int64_t i = 0; i < s->load.runs; i++, count++) {
-            all[count] = s->runs[i];
-            all[count].run.first_job += s->first_job;
+alnplug_status shuttle_load(shuttle *s, task *t, uint64_t *cursor, alnplug_message *message) {
+    const double began = task_clock(t);
+    for (; *cursor < t->request.job_count; ++*cursor) {
+        if (s->count == s->capacity) {
+            errand *more = realloc(s->errands, (2 * s->capacity + 64) * sizeof *more);
+            if (more == NULL)
+                return FAIL_MEMORY(message, "a plan");
+            s->errands = more;
+            s->capacity = 2 * s->capacity + 64;
         }
-    qsort(all, count, sizeof *all, by_launch_and_cost);
-    gpu_run *runs = (gpu_run *)(c->host.host + c->params.runs);
-    for (uint32_t i = 0; i < count; i++) {
-        score_launch *l = &launches[all[i].launch];
-        if (l->runs++ == 0)
-            l->first_run = i;
-        runs[i] = all[i].run;
-        runs[i].first_unit = l->units;
-        l->units += all[i].units;
-        l->stripes = (uint32_t)max64(l->stripes, all[i].stripes);
-        l->columns = (uint32_t)max64(l->columns, all[i].run.columns);
-        l->slab_bytes = max64(l->slab_bytes, all[i].slab_bytes);
-    }
-    free(all);
-    return ALNPLUG_OK;
-}
-
-static int64_t progress_words(const score_launch *chained) {
-    return round_up((int64_t)chained->units * chained->stripes, 64);
-}
-
-/* Scoring states its needs. Those of traceback are a guess, which the device corrects. */
-static alnplug_status reserve_buffers(chunk *c, const score_launch *launches,
-                                      alnplug_message *message) {
-    const budget *allowed = &c->card->budget;
-    int64_t least = 0, wanted = 0, cigars = 0;
-    for (int i = 0; i < GPU_SCORE_LAUNCHES; i++) {
-        const int64_t progress = i == LAUNCH_CHAINED ? 4 * progress_words(&launches[i]) : 0;
-        least = max64(least, progress + launches[i].slab_bytes);
-        wanted = max64(wanted,
-                       progress + launches[i].slab_bytes *
-                                      min64(launches[i].units, 2 * (int64_t)c->card->info.warps));
-    }
-    if (c->batch->request->wants_cigar) {
-        if (c->card->info.can_chain && c->load.longest_query >= CHAINED_QUERY)
-            c->params.progress_words =
-                (uint32_t)min64(TRACE_PROGRESS_WORDS, allowed->scratch / 4096 * 64);
-        least = max64(least, (int64_t)c->params.progress_words * 4 + GPU_SCRATCH_UNIT);
-        wanted = max64(wanted, min64(hit_count(c), allowed->scratch) *
-                                   min64(c->load.most_traced_cells + 65536, INT32_MAX));
-        cigars = 16 * hit_count(c) + c->load.query_symbols * c->params.hits_per_job / 4;
-    }
-    TRY(card_reserve(c->card, &c->scratch, buffer_size(least, wanted, allowed->scratch), message));
-    return card_reserve(c->card, &c->cigars, buffer_size(0, cigars, allowed->cigars), message);
-}
-
-static alnplug_status copy_in(chunk *c, alnplug_message *message) {
-    const volume *v = &c->batch->volume;
-    if (c->batch->request->is_search && c->volume_id != c->batch->volume_id) {
-        c->volume_id = 0;
-        TRY(card_reserve(c->card, &c->volume,
-                         buffer_size((int64_t)v->bytes, 0, c->card->budget.volume), message));
-        TRY(stream_upload(c->stream, (device_copy){&c->volume, 0, v->bytes, v->data}, message));
-        c->volume_id = c->batch->volume_id;
-    }
-    const size_t bytes = (size_t)c->load.stream_bytes, streams = c->host.bytes - bytes;
-    TRY(stream_upload(c->stream, (device_copy){&c->data, 0, c->params.hits, c->host.host},
-                      message));
-    return stream_upload(c->stream, (device_copy){&c->data, streams, bytes, c->host.host + streams},
-                         message);
-}
-
-static alnplug_status run_kernel(chunk *c, device_launch launch, alnplug_message *message) {
-    const batch *b = c->batch;
-    const device_memory *targets = b->request->is_search ? &c->volume : &c->data;
-    launch.buffers[GPU_BUFFER_CHUNK] = &c->data;
-    launch.buffers[GPU_BUFFER_QUERIES] =
-        b->resident_queries != NULL ? &b->resident_queries->copies[c->card_index] : &c->data;
-    launch.buffers[GPU_BUFFER_TARGETS] =
-        b->resident_targets != NULL ? &b->resident_targets->copies[c->card_index] : targets;
-    launch.buffers[GPU_BUFFER_PIECES] = targets;
-    launch.buffers[GPU_BUFFER_SCRATCH] = &c->scratch;
-    launch.buffers[GPU_BUFFER_CIGARS] = &c->cigars;
-    return stream_launch(c->stream, &launch, message);
-}
-
-static alnplug_status clear_progress(chunk *c, const gpu_params *p, alnplug_message *message) {
-    if (p->progress_words == 0)
-        return ALNPLUG_OK;
-    return stream_zero(c->stream,
-                       (device_copy){&c->scratch, 0, (size_t)p->progress_words * 4, NULL}, message);
-}
-
-static alnplug_status score(chunk *c, const score_launch *launches, alnplug_message *message) {
-    const request *r = c->batch->request;
-    for (int i = 0; i < GPU_SCORE_LAUNCHES; i++) {
-        const score_launch *l = &launches[i];
-        if (l->units == 0)
+        room used = s->used;
+        alnplug_status refusal = errand_plan(t, *cursor, &s->errands[s->count], &used);
+        if (refusal == ALNPLUG_OK && used.scratch - s->used.scratch > s->most_for_one)
+            refusal = ALNPLUG_TOO_LARGE;
+        if (refusal != ALNPLUG_OK) {
+            task_refuse(t, *cursor, refusal);
             continue;
-        gpu_params p = c->params;
-        p.launch = (uint32_t)i;
-        p.runs += l->first_run * (uint32_t)sizeof(gpu_run);
-        p.run_count = l->runs;
-        p.unit_count = l->units;
-        p.scratch_bytes = c->scratch.bytes;
-        p.slab_bytes = (uint64_t)l->slab_bytes;
-        p.profile_stride = profile_stride(c->card, (int)l->columns);
-        p.chain_stripes = i == LAUNCH_CHAINED ? l->stripes : 0;
-        p.progress_words = i == LAUNCH_CHAINED ? (uint32_t)progress_words(l) : 0;
-        TRY(clear_progress(c, &p, message));
-        TRY(run_kernel(c,
-                       (device_launch){.kernel = score_kernel(r, i),
-                                       .most_warps = l->units * (uint32_t)max64(p.chain_stripes, 1),
-                                       .shared_bytes = profile_bytes(r, c->card, launch_halves(i),
-                                                                     (int)l->columns),
-                                       .params = &p},
-                       message));
-    }
-    return ALNPLUG_OK;
-}
-
-static alnplug_status trace(chunk *c, alnplug_message *message) {
-    const request *r = c->batch->request;
-    c->params.scratch_bytes = c->scratch.bytes;
-    c->params.cigar_capacity = (uint32_t)min64((int64_t)c->cigars.bytes / 4, UINT32_MAX);
-    gpu_params p = c->params;
-    TRY(run_kernel(
-        c,
-        (device_launch){.kernel = GPU_KERNEL_filter,
-                        .most_warps = (uint32_t)divide_up(hit_count(c), c->card->info.lanes),
-                        .params = &p},
-        message));
-    p.profile_stride = profile_stride(c->card, GPU_TRACE_COLUMNS);
-    p.launch = batch_has_windows(c->batch) ? 0 : GPU_WINDOWS;
-    for (; r->wants_cigar && p.launch < GPU_QUEUES; p.launch++) {
-        const bool may_chain = p.progress_words > 0 && p.launch >= GPU_WINDOWS;
-        const int64_t warps = hit_count(c) * (may_chain ? c->card->info.warps : 1);
-        if (may_chain)
-            TRY(clear_progress(c, &p, message));
-        TRY(run_kernel(
-            c,
-            (device_launch){.kernel = trace_kernel(r, p.launch),
-                            .most_warps = (uint32_t)min64(warps, UINT32_MAX),
-                            .shared_bytes = profile_bytes(r, c->card, 1, GPU_TRACE_COLUMNS),
-                            .params = &p},
-            message));
-        if (p.launch >= GPU_WINDOWS && c->load.most_traced_cells <= GPU_QUEUE_CELLS(p.launch))
+        }
+        if (s->count > 0 &&
+            (used.scratch > s->budget || body_start(s->count + 1) + used.chunk > chunk_budget(s)))
             break;
+        s->used = used;
+        s->count++;
     }
+    task_add_time(t, ALNPLUG_STAGE_PLAN, began);
     return ALNPLUG_OK;
 }
 
-static alnplug_status copy_out(chunk *c, alnplug_message *message) {
-    const gpu_params *p = &c->params;
-    TRY(stream_download(
-        c->stream,
-        (device_copy){&c->data, p->counters, p->ends - p->counters, c->host.host + p->counters},
-        message));
-    if (!c->batch->request->wants_cigar)
-        return ALNPLUG_OK;
-    const int64_t bytes = 4 * min64(EARLY_CIGAR_WORDS, p->cigar_capacity);
-    TRY(card_reserve_pinned(c->card, &c->host_cigars, bytes, message));
-    return stream_download(
-        c->stream, (device_copy){&c->cigars, 0, (size_t)bytes, c->host_cigars.host}, message);
+static alnplug_status reserve(shuttle *s, alnplug_message *message) {
+    const int64_t chunk = body_start(s->count) + s->used.chunk, scratch = s->used.scratch;
+    if (s->stream == NULL)
+        TRY(stream_create(s->card->device, &s->stream, message));
+    if ((int64_t)s->chunk.bytes < chunk)
+        TRY(card_reserve_pinned(s->card, &s->chunk,
+                                buffer_size(chunk, CHUNK_HEADROOM * chunk, chunk_budget(s)),
+                                message));
+    if ((int64_t)s->scratch.bytes < scratch)
+        TRY(card_reserve(s->card, &s->scratch,
+                         buffer_size(scratch, SCRATCH_HEADROOM * scratch, s->budget), message));
+    return ALNPLUG_OK;
 }
 
-alnplug_status chunk_launch_trace(chunk *c, alnplug_message *message) {
-    TRY(chunk_end_stage(c, ALNPLUG_STAGE_TRACE, trace(c, message), message));
-    return chunk_end_stage(c, ALNPLUG_STAGE_COPY_OUT, copy_out(c, message), message);
+static alnplug_status run_kernel(shuttle *s, const mimic *m, alnplug_message *message) {
+    gpu_params params = {.flags = m->flags,
+                         .best_substitution = m->highest,
+                         .job_count = (uint32_t)s->count,
+                         .jobs = GPU_MATRIX_BYTES};
+    for (int i = 0; i < 2; i++)
+        params.deletion[i] = (gpu_gap){m->gaps[i].open, m->gaps[i].extend};
+    device_launch launch = {.kernel = errand_kernel(m),
+                            .most_warps = params.job_count,
+                            .shared_bytes = (uint32_t)s->used.shared,
+                            .params = &params};
+    for (int i = 0; i < GPU_BUFFER_COUNT; i++)
+        launch.buffers[i] = i == GPU_BUFFER_CHUNK ? &s->chunk : &s->scratch;
+    return stream_launch(s->stream, &launch, message);
 }
 
-alnplug_status chunk_launch(chunk *c, alnplug_message *message) {
-    score_launch launches[GPU_SCORE_LAUNCHES] = {{0}};
-    lay_out(c);
-    TRY(write_runs(c, launches, message));
-    task_end_stage(c->batch->task, c->part, ALNPLUG_STAGE_PLAN, ALNPLUG_OK);
-    task_end_stage(c->batch->task, c->part, ALNPLUG_STAGE_PACK, ALNPLUG_OK);
-    TRY(reserve_buffers(c, launches, message));
-    TRY(chunk_end_stage(c, NO_STAGE, ALNPLUG_OK, message));
-    TRY(chunk_end_stage(c, ALNPLUG_STAGE_COPY_IN, copy_in(c, message), message));
-    TRY(chunk_end_stage(c, ALNPLUG_STAGE_SCORE, score(c, launches, message), message));
-    if (c->params.flags & GPU_RANKED) {
-        const device_launch rank = {
-            .kernel = GPU_KERNEL_rank, .most_warps = c->params.job_count, .params = &c->params};
-        TRY(chunk_end_stage(c, ALNPLUG_STAGE_RANK, run_kernel(c, rank, message), message));
+alnplug_status shuttle_launch(shuttle *s, uint32_t part, alnplug_message *message) {
+    task *t = s->errands[0].task;
+    const mimic *m = &t->request.mimic;
+    TRY(reserve(s, message));
+    const double began = task_clock(t);
+    memcpy(s->chunk.host, m->matrix, sizeof m->matrix);
+    gpu_errand *records = (gpu_errand *)(s->chunk.host + GPU_MATRIX_BYTES);
+    for (size_t i = 0; i < s->count; i++)
+        errand_pack(&s->errands[i], s->chunk.host, (uint32_t)body_start(s->count), &records[i]);
+    task_add_time(t, ALNPLUG_STAGE_PACK, began);
+    task_end_stage(t, part, ALNPLUG_STAGE_PLAN, ALNPLUG_OK);
+    task_end_stage(t, part, ALNPLUG_STAGE_PACK, ALNPLUG_OK);
+    const stage_site site = {t, part, s->card, s->stream, &s->timeline};
+    TRY(timeline_end_stage(site, NO_STAGE, ALNPLUG_OK, message));
+    return timeline_end_stage(site, ALNPLUG_STAGE_SCORE, run_kernel(s, m, message), message);
+}
+
+void shuttle_unload(shuttle *s, bool has_run, uint32_t part) {
+    if (has_run && s->count > 0) {
+        task *first = s->errands[0].task;
+        const double began = task_clock(first);
+        for (const errand *e = s->errands; e < s->errands + s->count; e++) {
+            alnplug_message cause;
+            const alnplug_status status =
+                e->task->status == ALNPLUG_OK
+                    ? errand_deliver(e, s->chunk.host + body_start(s->count), &cause)
+                    : ALNPLUG_OK;
+            if (status != ALNPLUG_OK)
+                task_fail(e->task, status, &cause);
+        }
+        task_add_time(first, ALNPLUG_STAGE_DELIVER, began);
+        task_end_stage(first, part, ALNPLUG_STAGE_DELIVER, first->status);
     }
-    return chunk_launch_trace(c, message);
+    s->count = 0;
+    s->used = (room){0};
+    card_trim(s->card, &s->chunk, round_up(chunk_budget(s), 256));
+    card_trim(s->card, &s->scratch, round_up(s->budget, 256));
+}
+
+void shuttle_free(shuttle *s) {
+    card_trim(s->card, &s->chunk, 0);
+    card_trim(s->card, &s->scratch, 0);
+    if (s->stream != NULL)
+        stream_destroy(s->stream);
+    free(s->errands);
 }

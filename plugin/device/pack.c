@@ -1,6 +1,6 @@
 #include "pack.h"
 
-#include "common/util.h"
+#include "runtime/util.h"
 
 #include <string.h>
 

@@ -3,8 +3,8 @@
 #ifndef DEVICE_PACK_H
 #define DEVICE_PACK_H
 
-#include "common/pool.h"
-#include "gpu/layout.h"
+#include "gpu/pairwise/layout.h"
+#include "runtime/pool.h"
 
 #include <stddef.h>
 

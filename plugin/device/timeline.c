@@ -1,6 +1,6 @@
 #include "timeline.h"
 
-#include "common/message.h"
+#include "runtime/message.h"
 
 #include <stdlib.h>
 

@@ -4,7 +4,7 @@
 #define DEVICE_TIMELINE_H
 
 #include "card.h"
-#include "common/task.h"
+#include "runtime/task.h"
 
 #define NO_STAGE (-1)
 

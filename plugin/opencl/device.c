@@ -1,9 +1,9 @@
 /* The device interface over OpenCL 1.2. A stream is an in-order queue. */
 #include "device/device.h"
 
-#include "common/message.h"
-#include "common/util.h"
 #include "loader.h"
+#include "runtime/message.h"
+#include "runtime/util.h"
 
 #include <pthread.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "loader.h"
 
-#include "common/message.h"
+#include "runtime/message.h"
 
 #include <dlfcn.h>
 #include <stddef.h>

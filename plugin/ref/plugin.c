@@ -1,13 +1,13 @@
 /* The ref plugin: threads take one job at a time. */
-#include "common/message.h"
-#include "common/shares.h"
-#include "mimics.h"
-#include "run.h"
+#include "ops/dna_pair_ref.h"
+#include "ops/pairwise/ref/run.h"
+#include "runtime/job_queue.h"
+#include "runtime/message.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-static alnplug_status run(dealer *d, task *t, uint64_t begin, uint64_t end,
+static alnplug_status run(job_queue *d, task *t, uint64_t begin, uint64_t end,
                           alnplug_message *message) {
     (void)d;
     for (uint64_t index = begin; index < end; index++)
@@ -19,15 +19,15 @@ static alnplug_status run(dealer *d, task *t, uint64_t begin, uint64_t end,
 static alnplug_status start(alnplug_instance *instance, const options *o, void **state,
                             alnplug_message *message) {
     (void)o;
-    *state = malloc(sizeof(dealer));
+    *state = malloc(sizeof(job_queue));
     if (*state == NULL)
         return FAIL_MEMORY(message, "an instance");
-    dealer_init(*state, instance, run);
+    job_queue_init(*state, instance, run);
     return ALNPLUG_OK;
 }
 
 static void stop(void *state) {
-    dealer_destroy(state);
+    job_queue_destroy(state);
     free(state);
 }
 
@@ -42,8 +42,8 @@ backend plugin_backend(void) {
                      .start = start,
                      .stop = stop,
                      .describe = describe,
-                     .accept = dealer_accept,
-                     .step = dealer_step};
+                     .accept = job_queue_accept,
+                     .step = job_queue_step};
 }
 
 const alnplug_plugin *alnplug_entry(uint32_t host_abi_version) {

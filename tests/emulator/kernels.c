@@ -2,7 +2,7 @@
 
 #include "warp_host.h"
 
-#include "gpu/kernels.h"
+#include "gpu/pairwise/kernels.h"
 
 #define KERNEL_ROW(name, body, ...) {body, __VA_ARGS__},
 

@@ -2,7 +2,7 @@
 #ifndef EMULATOR_KERNELS_H
 #define EMULATOR_KERNELS_H
 
-#include "gpu/layout.h"
+#include "gpu/pairwise/layout.h"
 #include "warps.h"
 
 typedef struct kernel_call {

@@ -1,4 +1,4 @@
-/* The operations of gpu/warp_cuda.h for the host, with lanes as fibers. */
+/* The operations of gpu/warp/warp_cuda.h for the host, with lanes as fibers. */
 #ifndef EMULATOR_WARP_HOST_H
 #define EMULATOR_WARP_HOST_H
 
@@ -11,11 +11,11 @@
 #define UNROLL
 #define NO_UNROLL
 #define SELDOM(condition) (condition)
-#define CAN_CHAIN true
+#define HAS_MULTI_WARP true
 #define GLOBAL
 #define LOCAL
 
-#include "gpu/context.h"
+#include "gpu/pairwise/context.h"
 
 DEVICE int warp_lane(void) {
     return running_lane.lane;

@@ -2,8 +2,8 @@
  * batch. Its pointers, and the counts that say how much lies behind them, stay true, since no check
  * could tell. A job that passes lies in its pools.
  */
-#include "common/job.h"
 #include "fuzz.h"
+#include "ops/pairwise/job.h"
 
 #include <string.h>
 

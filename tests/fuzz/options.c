@@ -1,5 +1,5 @@
 /* A plugin's options give sound values, or a message. */
-#include "common/options.h"
+#include "runtime/options.h"
 #include "fuzz.h"
 
 #include <string.h>

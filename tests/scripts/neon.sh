@@ -11,8 +11,10 @@ cd "$ALNPLUG_SOURCE"
 flags=(-std=c11 -O2 -Wall -Wextra -Wconversion -Werror -D_GNU_SOURCE '-DPACKAGE_VERSION="0"' -DISA=neon
     -I. -Iinclude -Iplugin -Ihost -pthread)
 for plugin in cpu ref; do
-    $cross "${flags[@]}" -shared -fPIC -fvisibility=hidden plugin/common/*.c plugin/$plugin/*.c -o "$scratch/$plugin.so"
+    own=(plugin/ops/bwa_align/cpu*.c)
+    [[ $plugin == cpu ]] || own=(plugin/ops/{dna_pair_ref,ksw2/ref,bwa_align/{ref,cpu_rules}}.c)
+    $cross "${flags[@]}" -shared -fPIC -fvisibility=hidden plugin/runtime/*.c plugin/ops/dna_pair.c plugin/ops/pairwise/{*,"$plugin"/*}.c plugin/"$plugin"/*.c "${own[@]}" -o "$scratch/$plugin.so"
 done
-$cross "${flags[@]}" tests/cross/compare.c host/lib/*.c plugin/device/pack*.c plugin/common/{pool,scheme,sized,message}.c \
+$cross "${flags[@]}" tests/cross/compare.c host/lib/*.c plugin/device/pack*.c plugin/runtime/{pool,sized,message}.c plugin/ops/pairwise/scheme.c \
     -o "$scratch/compare"
 qemu-aarch64 -L /usr/aarch64-linux-gnu "$scratch/compare" "$scratch/cpu.so:isa=neon" "$scratch/ref.so"

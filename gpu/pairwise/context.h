@@ -1,0 +1,60 @@
+/* A kernel's arguments, and the choices that are fixed when it is compiled. The includer defines
+ * DEVICE, and GLOBAL and LOCAL for pointers to device memory and to the warp's own. */
+#ifndef GPU_PAIRWISE_CONTEXT_H
+#define GPU_PAIRWISE_CONTEXT_H
+
+#include "layout.h"
+
+typedef struct context {
+    const gpu_params *params;
+    GLOBAL uint8_t *chunk;
+    GLOBAL const uint32_t *queries, *targets;
+    GLOBAL const gpu_segment *segments;
+    GLOBAL uint8_t *scratch;
+    GLOBAL uint32_t *cigars;
+    LOCAL uint32_t *profile;
+    LOCAL uint32_t *exchange; /* a word per lane, where lanes cannot read each other's registers */
+} context;
+
+/* One of the arrays whose offset gpu_params gives. */
+#define CHUNK_ARRAY(c, type, name) ((GLOBAL type *)((c)->chunk + (c)->params->name))
+
+enum { PASS_SCORE, PASS_CHECKPOINT, PASS_DIRECTIONS };
+
+/* Every function that takes a variant is inlined with a constant one, so tests on its fields cost
+ * nothing and arrays stay in registers. */
+typedef struct variant {
+    int halves; /* pairs per group of lanes: 2 in 16-bit x 2, or 1 in 32 bits, which has the band */
+    bool is_sweep16; /* it runs sweep16.h */
+    bool keyed;      /* scores are small enough to carry their column in 16 bits */
+    int ends;
+    int pieces; /* of the gap cost */
+    int pass;
+    uint64_t column_set; /* as in GPU_KERNELS */
+    int columns;         /* per lane, once a sweep has chosen among them */
+} variant;
+
+DEVICE variant variant_of(int arithmetic, int ends, int pieces, uint64_t column_set) {
+    variant v;
+    v.halves = arithmetic == GPU_WIDE ? 1 : 2;
+    v.is_sweep16 = arithmetic == GPU_SWEEP16 || arithmetic == GPU_SWEEP16_HIGH;
+    v.keyed = arithmetic == GPU_SWEEP16 && ends == GPU_ENDS_LOCAL;
+    v.ends = ends;
+    v.pieces = pieces;
+    v.pass = PASS_SCORE;
+    v.column_set = column_set;
+    v.columns = GPU_TRACE_COLUMNS;
+    return v;
+}
+
+DEVICE int imin(int a, int b) {
+    return a < b ? a : b;
+}
+DEVICE int imax(int a, int b) {
+    return a > b ? a : b;
+}
+DEVICE uint32_t umin32(uint32_t a, uint32_t b) {
+    return a < b ? a : b;
+}
+
+#endif

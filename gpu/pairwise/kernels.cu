@@ -1,0 +1,28 @@
+/* The CUDA entry points. The bodies are plain C over warp_cuda.h. */
+#include "gpu/warp/warp_cuda.h"
+
+#include "kernels.h"
+
+/* Before Hopper a packed step takes about nine instructions, so the host never asks for one. */
+#if __CUDA_ARCH__ >= 900
+#define HAS_PACKED_DPX true
+#else
+#define HAS_PACKED_DPX false
+#endif
+
+/* Twelve warps per multiprocessor leave each lane 168 registers. */
+#define DEFINE_KERNEL(name, body, arithmetic, ends, pieces, column_set)                            \
+    extern "C" __global__ void __launch_bounds__(GPU_WARP, 12)                                     \
+        name(const __grid_constant__ gpu_params params, uint8_t *chunk, const uint32_t *queries,   \
+             const uint32_t *targets, const gpu_segment *segments, uint8_t *scratch,               \
+             uint32_t *cigars) {                                                                   \
+        extern __shared__ word_pair profile[];                                                     \
+        const context c = {&params, chunk,  queries,     targets, segments,                        \
+                           scratch, cigars, &profile->x, nullptr};                                 \
+        if (arithmetic == GPU_WIDE || HAS_PACKED_DPX)                                              \
+            body(&c, variant_of(arithmetic, ends, pieces, column_set));                            \
+        else                                                                                       \
+            __trap();                                                                              \
+    }
+
+GPU_KERNELS(DEFINE_KERNEL)

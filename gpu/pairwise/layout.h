@@ -1,0 +1,225 @@
+/* The data that the host and the kernels exchange. Both sides compile this file. */
+#ifndef GPU_PAIRWISE_LAYOUT_H
+#define GPU_PAIRWISE_LAYOUT_H
+
+#ifndef __OPENCL_VERSION__
+#include <stdint.h>
+#endif
+
+#ifndef GPU_WARP
+#define GPU_WARP 32 /* lanes; a processor under OpenCL has 1 */
+#endif
+#define GPU_BLOCK 8 /* query columns per load from a profile */
+#define GPU_BASES 5
+#define GPU_PADDING_SYMBOL 5 /* no base, nor its complement */
+#define GPU_MAX_COLUMNS 40   /* per lane; at most 32 in 32 bits, where a band's mask is one word */
+#define GPU_TRACE_COLUMNS 16
+#define GPU_KEY_BITS 6        /* a keyed score leaves this many low bits for its column */
+#define GPU_ZDROP_INTERVAL 32 /* as in the ABI */
+
+/* Real scores lie within +-GPU_SCORE_LIMIT, and anything derived from GPU_NEVER stays below. */
+#define GPU_SCORE_LIMIT (1 << 29)
+#define GPU_NEVER (-(1 << 30))
+#define GPU_NO_BAND (1 << 30)
+
+/* A sequence's start is the index of its symbol 0 in a stream of words, and these flags. Streams
+ * have a readable word before and two after their symbols, and every symbol is a valid letter. */
+#define GPU_REVERSED ((uint64_t)1 << 63)
+#define GPU_COMPLEMENTED ((uint64_t)1 << 62)
+#define GPU_POSITION (GPU_COMPLEMENTED - 1)
+
+enum {
+    GPU_JOB_SEGMENTS = 1, /* target is an index of gpu_segment, and target_length their number */
+    GPU_JOB_BOTH_STRANDS = 2, /* candidate = segment * 2 + strand; otherwise candidate = segment */
+    GPU_JOB_REVERSE_ONLY = 4  /* for the host, which has turned the query already */
+};
+
+typedef struct gpu_job {
+    uint64_t query, target;
+    int32_t query_length, target_length;
+    int32_t band_low, band_high;
+    int32_t initial_score, min_score;
+    uint32_t first_end; /* where the gpu_end of candidate 0 goes */
+    uint32_t flags;
+} gpu_job;
+
+/* Symbols [begin, end) of a target. A long target is split into overlapping segments. */
+typedef struct gpu_segment {
+    uint64_t start; /* of the whole target */
+    int32_t begin, end;
+    uint32_t target; /* its index for the host, which breaks ties */
+    uint32_t sibling,
+        siblings; /* this segment's number among its target's, and how many those are */
+    uint32_t reserved;
+} gpu_segment;
+
+/* Neighbouring jobs with the same shape and the same number of candidates. Their pairs are never
+ * listed: pair p is strand p % strands of job p / strands % job_count, against the segment
+ * p / strands / job_count. One unit of work is as many pairs as a warp holds. */
+typedef struct gpu_run {
+    uint32_t first_unit;
+    uint32_t first_job, job_count;
+    uint32_t segments, strands;
+    uint32_t lane_bits; /* a group has 1 << lane_bits lanes */
+    uint32_t columns;   /* per lane */
+    uint32_t reserved;
+} gpu_run;
+
+/* What scoring leaves for each candidate. */
+typedef struct gpu_end {
+    int32_t score, query_end, target_end;
+    int32_t full_score, full_target_end; /* extension only, as is the next */
+    int32_t dropped;
+} gpu_end;
+
+#define GPU_NO_CANDIDATE 0xffffffffU
+
+typedef struct gpu_hit {
+    int32_t score, query_end, target_end, query_begin, target_begin;
+    uint32_t cigar, cigar_count; /* words of the CIGAR buffer */
+    uint32_t candidate;
+} gpu_hit;
+
+#define GPU_BOUNDS 40 /* 16-bit entries for each candidate; see bounds.h */
+
+/* Hits that await traceback queue for a window of trace_window.h, and then by size, so that those
+ * in a warp take similar times. */
+#define GPU_WINDOWS 2
+#define GPU_QUEUES 9
+#define GPU_QUEUE_CELLS(queue) ((int64_t)128 << 3 * (queue)) /* the last has no limit */
+#define GPU_SCORE_LAUNCHES 4
+
+typedef struct gpu_queue {
+    uint32_t count;
+    uint32_t columns, rows; /* the longest query, and the most rows of a column, among its hits */
+    uint32_t next;          /* the trace kernel's work counter */
+} gpu_queue;
+
+#define GPU_SCRATCH_UNIT 4096
+
+/* Zeroed before the kernels run, and read back with the hits. */
+typedef struct gpu_counters {
+    uint32_t next[GPU_SCORE_LAUNCHES];
+    gpu_queue queues[GPU_QUEUES];
+    uint32_t cigar_words;    /* may exceed the buffer; then the host enlarges it and runs again */
+    uint32_t scratch_wanted; /* likewise, in GPU_SCRATCH_UNIT, if the scratch held no single hit */
+    uint32_t reserved[2];
+} gpu_counters;
+
+enum {
+    GPU_LOCAL = 1,
+    GPU_EXTEND = 2,
+    GPU_FREE_QUERY_BEGIN = 4,
+    GPU_FREE_QUERY_END = 8,
+    GPU_FREE_TARGET_BEGIN = 16,
+    GPU_FREE_TARGET_END = 32,
+    GPU_CIGAR = 64,
+    GPU_RANKED = 128, /* the rank kernel has chosen each hit's candidate */
+    GPU_BOUNDED = 256 /* scoring leaves bounds */
+};
+
+typedef struct gpu_gap {
+    int32_t open, extend;
+} gpu_gap;
+
+/* Every kernel's first argument. */
+typedef struct gpu_params {
+    uint64_t scratch_bytes;
+    uint64_t slab_bytes; /* scoring: the scratch that one unit needs between its stripes */
+
+    /* The batch. With one gap piece, the second repeats the first. */
+    uint32_t flags;
+    gpu_gap deletion[2], insertion[2];
+    int32_t best_substitution; /* at least 0 */
+    int32_t packed_never;      /* minus infinity in 16 bits */
+    uint32_t key_scale;        /* 1 << GPU_KEY_BITS; see sweep16_row() */
+    int32_t zdrop, end_bonus;
+    uint32_t letters;     /* in a target */
+    uint32_t table_words; /* per query symbol: a byte for each target letter */
+    uint32_t base_scores[GPU_BASES]
+                        [2];        /* without qualities: by target base, a byte for each symbol */
+    uint32_t query_log, target_log; /* a symbol has 1 << this many bits */
+    uint32_t job_count, hits_per_job;
+    uint32_t cigar_capacity;
+
+    /* Byte offsets in the chunk's buffer. */
+    uint32_t table, jobs, runs, ends, winners, bounds, queues, counters, hits, extensions;
+    /* The scratch begins with this many zeroed words for the progress of multi-warp stripes. */
+    uint32_t progress_words;
+
+    /* This launch. */
+    uint32_t launch; /* which work counter, or which queue */
+    uint32_t run_count, unit_count;
+    uint32_t profile_stride;     /* bytes from one letter's profile to the next */
+    uint32_t multi_warp_stripes; /* not 0: each stripe of a unit goes to its own warp */
+} gpu_params;
+
+/* A kernel's arithmetic. The last stands in for GPU_PACKED where the scoring allows. */
+enum { GPU_SWEEP16, GPU_PACKED, GPU_WIDE, GPU_SWEEP16_HIGH };
+enum { GPU_ENDS_LOCAL, GPU_ENDS_EDGES, GPU_ENDS_EXTEND }; /* where it looks for the end */
+
+/* The numbers of columns per lane that a score kernel is compiled for, as sets of bits. Each costs
+ * compile time, so only the commonest work gets a close fit. Z-drop needs divisors of 32. */
+#define GPU_COLUMNS(count) ((uint64_t)1 << (count))
+#define GPU_FEW (GPU_COLUMNS(8) | GPU_COLUMNS(16))
+#define GPU_TWO_PIECE (GPU_FEW | GPU_COLUMNS(20) | GPU_COLUMNS(24))
+#define GPU_COARSE (GPU_FEW | GPU_COLUMNS(32))
+#define GPU_MEDIUM                                                                                 \
+    (GPU_COARSE | GPU_COLUMNS(12) | GPU_COLUMNS(20) | GPU_COLUMNS(24) | GPU_COLUMNS(28))
+#define GPU_FINE                                                                                   \
+    (GPU_MEDIUM | GPU_COLUMNS(22) | GPU_COLUMNS(26) | GPU_COLUMNS(30) | GPU_COLUMNS(34) |          \
+     GPU_COLUMNS(36) | GPU_COLUMNS(38) | GPU_COLUMNS(40))
+
+/* X(name, body, arithmetic, ends, gap pieces, column counts) for each kernel. */
+#define GPU_KERNELS(X)                                                                             \
+    X(score_sweep16_local, score_units, GPU_SWEEP16, GPU_ENDS_LOCAL, 1, GPU_FINE)                  \
+    X(score_sweep16_edges, score_units, GPU_SWEEP16, GPU_ENDS_EDGES, 1, GPU_FINE)                  \
+    X(score_sweep16_high_local, score_units, GPU_SWEEP16_HIGH, GPU_ENDS_LOCAL, 1,                  \
+      GPU_MEDIUM | GPU_COLUMNS(40))                                                                \
+    X(score_packed_local, score_units, GPU_PACKED, GPU_ENDS_LOCAL, 1, GPU_COARSE)                  \
+    X(score_packed_edges, score_units, GPU_PACKED, GPU_ENDS_EDGES, 1, GPU_COARSE)                  \
+    X(score_packed_extend, score_units, GPU_PACKED, GPU_ENDS_EXTEND, 1, GPU_COARSE)                \
+    X(score_wide_local, score_units, GPU_WIDE, GPU_ENDS_LOCAL, 1, GPU_MEDIUM)                      \
+    X(score_wide_edges, score_units, GPU_WIDE, GPU_ENDS_EDGES, 1, GPU_MEDIUM)                      \
+    X(score_wide_extend, score_units, GPU_WIDE, GPU_ENDS_EXTEND, 1, GPU_COARSE)                    \
+    X(score_sweep16_local2, score_units, GPU_SWEEP16, GPU_ENDS_LOCAL, 2, GPU_TWO_PIECE)            \
+    X(score_packed_local2, score_units, GPU_PACKED, GPU_ENDS_LOCAL, 2, GPU_FEW)                    \
+    X(score_packed_edges2, score_units, GPU_PACKED, GPU_ENDS_EDGES, 2, GPU_TWO_PIECE)              \
+    X(score_packed_extend2, score_units, GPU_PACKED, GPU_ENDS_EXTEND, 2, GPU_FEW)                  \
+    X(score_wide_local2, score_units, GPU_WIDE, GPU_ENDS_LOCAL, 2, GPU_FEW)                        \
+    X(score_wide_edges2, score_units, GPU_WIDE, GPU_ENDS_EDGES, 2, GPU_FEW)                        \
+    X(score_wide_extend2, score_units, GPU_WIDE, GPU_ENDS_EXTEND, 2, GPU_FEW)                      \
+    X(window_local, window_queue, GPU_WIDE, GPU_ENDS_LOCAL, 1, 0)                                  \
+    X(window_edges, window_queue, GPU_WIDE, GPU_ENDS_EDGES, 1, 0)                                  \
+    X(window_local2, window_queue, GPU_WIDE, GPU_ENDS_LOCAL, 2, 0)                                 \
+    X(window_edges2, window_queue, GPU_WIDE, GPU_ENDS_EDGES, 2, 0)                                 \
+    X(trace_local, trace_queue, GPU_WIDE, GPU_ENDS_LOCAL, 1, 0)                                    \
+    X(trace_edges, trace_queue, GPU_WIDE, GPU_ENDS_EDGES, 1, 0)                                    \
+    X(trace_local2, trace_queue, GPU_WIDE, GPU_ENDS_LOCAL, 2, 0)                                   \
+    X(trace_edges2, trace_queue, GPU_WIDE, GPU_ENDS_EDGES, 2, 0)                                   \
+    X(rank, rank_jobs, GPU_WIDE, GPU_ENDS_LOCAL, 1, 0)                                             \
+    X(triage, triage_hits, GPU_WIDE, GPU_ENDS_LOCAL, 1, 0)
+
+/* The kernels in mimics/, in the order of their operations. The opencl plugin has none. */
+#define GPU_MIMIC_KERNELS(X)                                                                       \
+    X(ksw2_extz2) X(ksw2_extd2) X(ksw2_exts2) X(bwa_extend2) X(bwa_global2) X(bwa_align2)
+
+#define GPU_KERNEL_ID(name, body, arithmetic, ends, pieces, column_set) GPU_KERNEL_##name,
+#define GPU_MIMIC_ID(name) GPU_KERNEL_##name,
+typedef enum gpu_kernel {
+    GPU_KERNELS(GPU_KERNEL_ID) GPU_MIMIC_KERNELS(GPU_MIMIC_ID) GPU_KERNEL_COUNT
+} gpu_kernel;
+#define GPU_FIRST_MIMIC GPU_KERNEL_ksw2_extz2
+
+/* The buffers that follow gpu_params in every kernel's arguments. Several may be the same. */
+enum {
+    GPU_BUFFER_CHUNK,
+    GPU_BUFFER_QUERIES,
+    GPU_BUFFER_TARGETS,
+    GPU_BUFFER_SEGMENTS,
+    GPU_BUFFER_SCRATCH,
+    GPU_BUFFER_CIGARS,
+    GPU_BUFFER_COUNT
+};
+
+#endif

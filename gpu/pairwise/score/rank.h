@@ -1,0 +1,112 @@
+/* The rank kernel: a warp selects the best candidates of a job, in order, before any traceback. */
+#ifndef GPU_PAIRWISE_SCORE_RANK_H
+#define GPU_PAIRWISE_SCORE_RANK_H
+
+#include "gpu/pairwise/ends.h"
+
+typedef struct ranked {
+    uint64_t key; /* higher is better, and 0 is nothing */
+    uint32_t candidate;
+} ranked;
+
+DEVICE uint32_t candidate_count(GLOBAL const gpu_job *job) {
+    return job->flags & GPU_JOB_SEGMENTS ? (uint32_t)job->target_length * job_strands(job) : 1;
+}
+
+DEVICE GLOBAL gpu_end *end_of(const context *c, GLOBAL const gpu_job *job, uint32_t candidate) {
+    return CHUNK_ARRAY(c, gpu_end, ends) + job->first_end + candidate;
+}
+
+/* Flipping the sign bit makes unsigned order the order of scores. Below it, a lower target and
+ * then the forward strand come first. Only segments of one target and strand can share a key. */
+DEVICE uint64_t rank_key(const context *c, GLOBAL const gpu_job *job, uint32_t candidate) {
+    GLOBAL const gpu_end *end = end_of(c, job, candidate);
+    const int score = chosen_end(c, job, end).score;
+    if (end->dropped < 0 || score < job->min_score)
+        return 0;
+    const uint32_t strands = job_strands(job);
+    const uint32_t target =
+        job->flags & GPU_JOB_SEGMENTS ? c->segments[job->target + candidate / strands].target : 0;
+    return (uint64_t)((uint32_t)score ^ 0x80000000U) << 32 | ~(target * 2 + candidate % strands);
+}
+
+/* Marks a candidate as ranked, in a way that keeps its end readable. */
+DEVICE void retire(GLOBAL gpu_end *end) {
+    end->dropped |= INT32_MIN;
+}
+
+DEVICE ranked better_ranked(const context *c, GLOBAL const gpu_job *job, ranked a, ranked b) {
+    if (a.key != b.key || a.key == 0)
+        return a.key >= b.key ? a : b;
+    GLOBAL const gpu_end *x = end_of(c, job, a.candidate), *y = end_of(c, job, b.candidate);
+    if (x->target_end != y->target_end)
+        return x->target_end < y->target_end ? a : b;
+    if (x->query_end != y->query_end)
+        return x->query_end < y->query_end ? a : b;
+    return a.candidate < b.candidate ? a : b;
+}
+
+DEVICE ranked best_of_every(const context *c, GLOBAL const gpu_job *job, uint32_t first,
+                            uint32_t stride) {
+    ranked best = {0, 0};
+    for (uint32_t candidate = first; candidate < candidate_count(job); candidate += stride) {
+        const ranked next = {rank_key(c, job, candidate), candidate};
+        best = better_ranked(c, job, best, next);
+    }
+    return best;
+}
+
+DEVICE ranked best_of_warp(const context *c, GLOBAL const gpu_job *job, ranked best) {
+    for (int distance = 1; distance < GPU_WARP; distance *= 2) {
+        const int lane = warp_lane() ^ distance;
+        const uint64_t high = warp_read(c, (uint32_t)(best.key >> 32), lane);
+        ranked other;
+        other.key = high << 32 | warp_read(c, (uint32_t)best.key, lane);
+        other.candidate = warp_read(c, best.candidate, lane);
+        best = better_ranked(c, job, best, other);
+    }
+    return best;
+}
+
+/* Each lane holds the best of every 32nd candidate. After a round, the warp searches the winner's
+ * share again together, so N hits from C candidates take C / 32 + N * C / 1024 steps. */
+DEVICE void rank_job(const context *c, GLOBAL const gpu_job *job, GLOBAL uint32_t *winners) {
+    const uint32_t lane = (uint32_t)warp_lane(), strands = job_strands(job);
+    const uint32_t wanted = c->params->hits_per_job;
+    ranked mine = best_of_every(c, job, lane, GPU_WARP);
+    uint32_t found = 0;
+    while (found < wanted) {
+        const ranked best = best_of_warp(c, job, mine);
+        if (best.key == 0)
+            break;
+        if (lane == 0)
+            winners[found] = best.candidate;
+        if (++found == wanted)
+            break;
+        GLOBAL const gpu_segment *segment = c->segments + job->target + best.candidate / strands;
+        warp_sync(c);
+        for (uint32_t i = lane; i < segment->siblings; i += GPU_WARP)
+            retire(end_of(c, job, best.candidate + (i - segment->sibling) * strands));
+        warp_sync(c);
+        if (segment->siblings > 1) {
+            mine = best_of_every(c, job, lane, GPU_WARP);
+        } else {
+            const uint32_t owner = best.candidate % GPU_WARP;
+            const ranked next = best_of_warp(
+                c, job, best_of_every(c, job, owner + lane * GPU_WARP, GPU_WARP * GPU_WARP));
+            if (lane == owner)
+                mine = next;
+        }
+    }
+    for (uint32_t i = found + lane; i < wanted; i += GPU_WARP)
+        winners[i] = GPU_NO_CANDIDATE;
+}
+
+DEVICE void rank_jobs(const context *c, variant v) {
+    (void)v;
+    for (uint32_t job = warp_index(); job < c->params->job_count; job += warp_count())
+        rank_job(c, CHUNK_ARRAY(c, const gpu_job, jobs) + job,
+                 CHUNK_ARRAY(c, uint32_t, winners) + (size_t)job * c->params->hits_per_job);
+}
+
+#endif

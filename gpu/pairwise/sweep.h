@@ -1,0 +1,300 @@
+/* The wavefront: a group of lanes sweeps one stripe of columns down the target.
+ *
+ * Each lane keeps its columns in registers and runs one row behind the lane on its left, which
+ * hands over its right edge and the row's letter. The stripe's own right edge goes to memory.
+ *
+ * Stripes are laid from the query's end, so the last lane's last column is always the query's
+ * last. The first stripe holds column 0 and, left of it, padding that scores 0. The recurrence
+ * itself then yields column 0: zeros if the padding starts at 0, which is a free target beginning,
+ * or one long deletion if it starts at minus infinity. */
+#ifndef GPU_PAIRWISE_SWEEP_H
+#define GPU_PAIRWISE_SWEEP_H
+
+#include "ends.h"
+#include "multi_warp.h"
+#include "profile.h"
+
+/* A column in memory: the rows that it has in the band. A warp's groups are interleaved. */
+typedef struct saved_column {
+    GLOBAL word_pair *rows; /* NULL if there is none */
+    int stride;             /* in bytes */
+} saved_column;
+
+typedef struct stripe {
+    int lanes, columns;      /* per lane */
+    int first_column[2];     /* of each pair */
+    int first_row, last_row; /* the group rests if first_row > last_row */
+    /* They may be the same memory, since a row is read before it is written. */
+    saved_column left, right;
+    saved_column directions;  /* PASS_DIRECTIONS: this lane's, by step */
+    GLOBAL int32_t *progress; /* as in a turn */
+    bool waits;               /* for progress[-1] */
+} stripe;
+
+DEVICE int stripe_count(int columns, int width) {
+    return columns / width + 1;
+}
+
+DEVICE lane_place place_in(const stripe *s, int side) {
+    lane_place place;
+    place.lanes = s->lanes;
+    place.lane = warp_lane() & (s->lanes - 1);
+    place.first_column = s->first_column[side] + place.lane * s->columns;
+    place.last_column = place.first_column + s->columns - 1;
+    return place;
+}
+
+DEVICE GLOBAL word_pair *saved_row(const saved_column *column, int index) {
+    return (GLOBAL word_pair *)((GLOBAL uint8_t *)column->rows +
+                                (uint64_t)(uint32_t)index * (uint32_t)column->stride);
+}
+
+DEVICE edge load_edge(variant v, const saved_column *column, int index) {
+    GLOBAL const word_pair *at = saved_row(column, index);
+    /* Only its own warp writes an edge in sweep16.h, so it may come from the first-level cache. */
+    const word_pair first = v.is_sweep16 ? at[0] : shared_load_pair(at);
+    edge e;
+    e.h = first.x;
+    e.f[0] = first.y;
+    e.f[1] = v.pieces == 1 ? 0 : v.is_sweep16 ? at[1].x : shared_load_pair(at + 1).x;
+    return e;
+}
+
+DEVICE void store_edge(variant v, const saved_column *column, int index, const edge *e) {
+    GLOBAL word_pair *at = saved_row(column, index);
+    at[0] = pair_of(e->h, e->f[0]);
+    if (v.pieces == 2)
+        at[1] = pair_of(e->f[1], 0);
+}
+
+DEVICE edge flat_edge(scores value) {
+    edge e;
+    e.h = e.f[0] = e.f[1] = value;
+    return e;
+}
+
+/* Two bits per cell say where H came from, and two whether each gap goes on. In a local alignment
+ * "diagonal, and not deletion" means stop. A second gap piece takes four more. */
+DEVICE void store_directions(variant v, const saved_column *directions, int step, const planes *p) {
+    GLOBAL word_pair *at = saved_row(directions, step);
+    const uint32_t gap = p->not_diagonal & ~p->zero;
+    const uint32_t not_deletion = (gap & p->not_deletion[0]) | p->zero;
+    at[0] =
+        pair_of(gap | not_deletion << 16, p->deletion_goes_on[0] | p->insertion_goes_on[0] << 16);
+    if (v.pieces == 2)
+        at[1] = pair_of(p->not_deletion[1] | p->not_insertion << 16,
+                        p->deletion_goes_on[1] | p->insertion_goes_on[1] << 16);
+}
+
+/* H in the row above a stripe's first. Below row 0 no path comes from there, but the zeros of a
+ * free target beginning do. */
+DEVICE int above(const context *c, variant v, const pair *p, int first_row, int column) {
+    const uint32_t flags = c->params->flags;
+    const int row = first_row - 1;
+    if (v.halves == 1 && (row - column < p->band_low || row - column > p->band_high))
+        return GPU_NEVER;
+    if (v.halves == 1 && row > 0)
+        return column <= 0 && flags & GPU_FREE_TARGET_BEGIN ? 0 : GPU_NEVER;
+    if (v.ends == GPU_ENDS_LOCAL)
+        return 0;
+    if (column < 0)
+        return flags & GPU_FREE_TARGET_BEGIN ? 0 : never(c, v);
+    if (v.halves == 1 && p->band_high < 0 && !(flags & GPU_FREE_QUERY_BEGIN))
+        return GPU_NEVER;
+    return top_edge(c, p, column);
+}
+
+DEVICE scores scores_above(const context *c, variant v, const pair *pairs, const stripe *s,
+                           int offset) {
+    return scores_join(
+        v, above(c, v, &pairs[0], s->first_row, s->first_column[0] + offset),
+        above(c, v, &pairs[v.halves - 1], s->first_row, s->first_column[v.halves - 1] + offset));
+}
+
+/* The rows of the columns on a stripe's two sides, and what lies left of the first stripe. */
+typedef struct sides {
+    int left_first, left_last, right_first, right_last;
+    scores padding;
+} sides;
+
+DEVICE sides sides_of(const context *c, variant v, const pair *p, const stripe *s) {
+    const int left = s->first_column[0] - 1, right = left + s->lanes * s->columns;
+    const bool is_free = v.ends == GPU_ENDS_LOCAL || c->params->flags & GPU_FREE_TARGET_BEGIN;
+    sides d;
+    d.left_first = v.halves == 2 ? 1 : first_row_of(p, left);
+    d.left_last = v.halves == 2 ? s->last_row : last_row_of(p, left);
+    d.right_first = v.halves == 2 ? 1 : first_row_of(p, right);
+    d.right_last = kept_in_register(c, v.halves == 2 ? s->last_row : last_row_of(p, right));
+    d.padding = scores_splat(v, is_free ? 0 : never(c, v));
+    return d;
+}
+
+DEVICE edge left_input(variant v, const stripe *s, const sides *d, int row) {
+    if (v.halves == 1 && (row < d->left_first || row > d->left_last))
+        return flat_edge((scores)GPU_NEVER);
+    if (s->left.rows != NULL) /* in 16 bits, the column has one spare row at its end */
+        return load_edge(v, &s->left, row - d->left_first);
+    return flat_edge(d->padding);
+}
+
+/* Bit k is set if the lane's column k is inside the band. */
+DEVICE uint32_t band_mask(const pair *p, int first_column, int row) {
+    const int diagonal = row - first_column;
+    const int from = imax(diagonal - p->band_high, 0),
+              past = imax(31 + p->band_low, diagonal) - diagonal;
+    return imax(from, past) > 31 ? 0 : 0xffffffffU << from & 0xffffffffU >> past;
+}
+
+DEVICE void note_edges(const context *c, variant v, const pair *pairs, const stripe *s,
+                       const row_view *view, notes *n) {
+    UNROLL
+    for (int side = 0; side < v.halves; side++)
+        if (v.ends != GPU_ENDS_LOCAL)
+            note_last_column(v, &pairs[side], view, side, &n[side]);
+    if (v.ends == GPU_ENDS_EDGES && c->params->flags & GPU_FREE_QUERY_END) {
+        UNROLL
+        for (int side = 0; side < v.halves; side++)
+            if (view->row == pairs[side].rows)
+                note_last_row(v, view, side, -place_in(s, side).first_column, &n[side]);
+    }
+}
+
+/* A lane's state during a sweep. */
+typedef struct front {
+    lane_row lane;
+    edge right;  /* of the row last computed */
+    edge coming; /* first lane: the left edge of the next row */
+    scores diagonal;
+    uint32_t window[2]; /* target letters: the first lane rotates them, the others pass them on */
+} front;
+
+DEVICE void sweep_begin(const context *c, variant v, const pair *pairs, const stripe *s, front *f) {
+    const int offset = place_in(s, 0).first_column - s->first_column[0];
+    scores h = f->diagonal = scores_above(c, v, pairs, s, offset - 1);
+    UNROLL
+    for (int k = 0; k < v.columns; k++) {
+        h = scores_above(c, v, pairs, s, offset + k);
+        f->lane.h[k] = f->lane.e[0][k] = f->lane.e[1][k] = h;
+    }
+    f->right = f->coming = flat_edge(h);
+    f->window[0] = f->window[1] = 0;
+}
+
+DEVICE void sweep_rows(const context *c, variant v, const pair *pairs, const stripe *s, notes *n) {
+    const lane_place place = place_in(s, 0);
+    const bool is_first = place.lane == 0;
+    const bool saves = place.lane == s->lanes - 1 && s->right.rows != NULL;
+    const bool is_multi_warp = is_multi_warp_turn(v, s->progress);
+    const int rows = kept_in_register(c, imax(s->last_row - s->first_row + 1, 0));
+    const int steps = warp_max(c, rows > 0 ? rows + s->lanes - 1 : 0);
+    const uint32_t log = c->params->target_log, letter_mask = (1U << (1U << log)) - 1;
+    const int window_rows = (int)(32U >> log);
+    const costs cost = costs_of(c, v);
+    const sides d = sides_of(c, v, &pairs[0], s);
+
+    const bool has_keys = has_room_for_keys(c, v, &pairs[0]);
+
+    front f;
+    sweep_begin(c, v, pairs, s, &f);
+    row_view view = {&f.lane, 0, 0, f.right.h};
+    if (v.pass == PASS_SCORE && s->first_row == 1)
+        note_edges(c, v, pairs, s, &view, n);
+
+    /* The steps during which no lane meets the edge of its band. */
+    int clear_from = 0, clear_to = 0;
+    if (v.halves == 1 && v.pass != PASS_DIRECTIONS) {
+        const int low = first_row_of(&pairs[0], place.last_column),
+                  high = last_row_of(&pairs[0], place.first_column);
+        clear_from =
+            warp_max(c, rows > 0 && low > s->first_row ? low - s->first_row + place.lane : 0);
+        clear_to = -warp_max(c, rows > 0 && high < s->last_row
+                                    ? s->first_row - 1 - place.lane - imax(high, 0)
+                                    : -steps);
+    }
+
+    int ready =
+        is_multi_warp && s->waits ? progress_wait(c, s->progress - 1, s->first_row) : STRIPE_DONE;
+    if (is_first && rows > 0) {
+        if (s->first_row > 1)
+            f.diagonal = left_input(v, s, &d, s->first_row - 1).h;
+        f.coming = left_input(v, s, &d, s->first_row);
+    }
+    letter_feed feeds[2];
+    uint32_t rotation[2];
+    UNROLL
+    for (int side = 0; side < v.halves; side++) {
+        feeds[side] = feed_begin(&pairs[side].target, rows > 0 ? s->first_row - 1 : 0,
+                                 rows > 0 ? pairs[side].rows : 0, log);
+        rotation[side] = is_first ? stream_rotation(&pairs[side].target, log) : 0;
+    }
+
+    for (int step = 0; step < steps;) {
+        const int window_end = imin(step + window_rows, steps);
+        if (is_multi_warp) {
+            if (step % PROGRESS_INTERVAL == 0 && step >= s->lanes)
+                progress_report(c, s->progress, s->first_row + step - s->lanes);
+            if (ready < s->first_row + window_end)
+                ready = progress_wait(c, s->progress - 1, s->first_row + window_end);
+        }
+        UNROLL
+        for (int side = 0; side < v.halves; side++) {
+            const uint32_t next = feed_next(&feeds[side], log);
+            f.window[side] = is_first ? next : f.window[side];
+        }
+        NO_UNROLL
+        for (; step < window_end; step++) {
+            row_input in;
+            UNROLL
+            for (int side = 0; side < v.halves; side++) {
+                const uint32_t window =
+                    funnel_right(f.window[side], f.window[side], rotation[side]);
+                in.profile[side] = profile_of(c, side, window & letter_mask);
+                f.window[side] = warp_up(c, window, 1, s->lanes);
+            }
+            edge left = f.coming;
+            const scores handed_h = warp_up(c, f.right.h, 1, s->lanes);
+            left.h = is_first ? left.h : handed_h;
+            UNROLL
+            for (int i = 0; i < v.pieces; i++) {
+                const scores handed_f = warp_up(c, f.right.f[i], 1, s->lanes);
+                left.f[i] = is_first ? left.f[i] : handed_f;
+            }
+            if ((uint32_t)(step - place.lane) >= (uint32_t)rows)
+                continue;
+
+            const int row = s->first_row + step - place.lane;
+            if (is_first && (v.halves == 1 || s->left.rows != NULL))
+                f.coming = left_input(v, s, &d, row + 1);
+            in.diagonal = f.diagonal;
+            f.diagonal = left.h;
+            row_output out;
+            if (v.halves == 2 || (step >= clear_from && step < clear_to)) {
+                in.masked = false;
+                in.in_band = 0;
+                out = compute_row(v, &cost, &in, &f.lane, &left);
+            } else {
+                in.masked = true;
+                in.in_band = band_mask(&pairs[0], place.first_column, row);
+                out = compute_row(v, &cost, &in, &f.lane, &left);
+            }
+            f.right = left;
+            if (saves && (v.halves == 2 || (row >= d.right_first && row <= d.right_last)))
+                store_edge(v, &s->right, row - d.right_first, &left);
+            if (v.pass == PASS_DIRECTIONS)
+                store_directions(v, &s->directions, step, &out.planes);
+            if (v.pass == PASS_SCORE) {
+                view.row = row;
+                view.best = out.best;
+                view.last = left.h;
+                if (v.ends != GPU_ENDS_EDGES && v.halves == 1)
+                    note_wide_best(v, &view, has_keys, n);
+                else if (v.ends != GPU_ENDS_EDGES)
+                    note_best(v, pairs, &view, n);
+                note_edges(c, v, pairs, s, &view, n);
+            }
+        }
+    }
+    warp_sync(c);
+}
+
+#endif

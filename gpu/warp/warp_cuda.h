@@ -1,0 +1,175 @@
+/* The warp operations that kernels are written against, for CUDA. warp_opencl.h and the test
+ * suite's emulator have the same names. A block is one warp. All 32 lanes must reach each warp_*
+ * call that exchanges data; `width` is a power of two that cuts the warp into groups. */
+#ifndef GPU_WARP_WARP_CUDA_H
+#define GPU_WARP_WARP_CUDA_H
+
+#include <stdint.h>
+
+#define DEVICE static __device__ __forceinline__
+#define UNROLL _Pragma("unroll")
+#define NO_UNROLL _Pragma("unroll 1")
+#define SELDOM(condition) __builtin_expect(condition, 0)
+#define ALL_LANES 0xffffffffU
+#define HAS_MULTI_WARP true
+#define GLOBAL
+#define LOCAL
+
+#include "gpu/pairwise/context.h"
+
+DEVICE int warp_lane(void) {
+    return (int)threadIdx.x;
+}
+DEVICE uint32_t warp_index(void) {
+    return blockIdx.x;
+}
+DEVICE uint32_t warp_count(void) {
+    return gridDim.x;
+}
+
+/* Orders the memory accesses of the warp's lanes. */
+DEVICE void warp_sync(const context *) {
+    __syncwarp();
+}
+DEVICE uint32_t warp_ballot(const context *, bool vote) {
+    return __ballot_sync(ALL_LANES, vote);
+}
+DEVICE uint32_t warp_read(const context *, uint32_t value, int lane) {
+    return __shfl_sync(ALL_LANES, value, lane);
+}
+
+/* The value of the lane `distance` below in the group, or the caller's own if there is none. */
+DEVICE uint32_t warp_up(const context *, uint32_t value, int distance, int width) {
+    return __shfl_up_sync(ALL_LANES, value, distance, width);
+}
+
+DEVICE int warp_max(const context *, int value) {
+#if __CUDA_ARCH__ >= 800
+    return __reduce_max_sync(ALL_LANES, value);
+#else
+    for (int mask = 16; mask > 0; mask >>= 1)
+        value = max(value, __shfl_xor_sync(ALL_LANES, value, mask));
+    return value;
+#endif
+}
+
+/* Between warps. Such loads pass the first-level cache, which is not coherent. */
+DEVICE uint32_t shared_add(uint32_t *counter, uint32_t value) {
+    return atomicAdd(counter, value);
+}
+DEVICE void shared_max(uint32_t *counter, uint32_t value) {
+    atomicMax(counter, value);
+}
+DEVICE void shared_fence(void) {
+    __threadfence();
+}
+DEVICE void shared_pause(void) {
+    __nanosleep(200);
+}
+DEVICE int32_t shared_load(const int32_t *word) {
+    return *(const volatile int32_t *)word;
+}
+DEVICE void shared_store(int32_t *word, int32_t value) {
+    *(volatile int32_t *)word = value;
+}
+
+/* The next three steer the compiler and change no result. It cannot put off this value. */
+DEVICE uint32_t computed_here(uint32_t value) {
+    asm volatile("" : "+r"(value));
+    return value;
+}
+
+/* The assembler moves no instruction across this one, which only signals a profiler. */
+DEVICE void schedule_barrier(void) {
+    asm volatile("pmevent 0;");
+}
+
+/* The compiler cannot see through the result, so the variable has to be in memory. */
+DEVICE const void *in_memory(const void *variable) {
+    uint64_t address = __cvta_generic_to_local(variable);
+    asm volatile("" : "+l"(address) : : "memory");
+    return __cvta_local_to_generic(address);
+}
+
+typedef uint2 word_pair;
+DEVICE word_pair pair_of(uint32_t x, uint32_t y) {
+    return make_uint2(x, y);
+}
+DEVICE word_pair shared_load_pair(const word_pair *pair) {
+    return __ldcg(pair);
+}
+
+typedef struct __align__(16) quad {
+    uint32_t w[4];
+}
+quad;
+
+DEVICE int count_bits(uint32_t word) {
+    return __popc(word);
+}
+DEVICE int lowest_bit(uint32_t word) {
+    return __ffs((int)word) - 1;
+}
+
+/* The low word of high:low >> (bits % 32). */
+DEVICE uint32_t funnel_right(uint32_t low, uint32_t high, uint32_t bits) {
+    return __funnelshift_r(low, high, bits);
+}
+
+/* word << 1, with the sign of value as the new lowest bit. */
+DEVICE uint32_t push_sign(uint32_t word, int32_t value) {
+    return __funnelshift_l(value, word, 1);
+}
+
+/* Each nibble of the selector picks a byte of high:low, or with 8 added that byte's sign. */
+DEVICE uint32_t permute(uint32_t low, uint32_t high, uint32_t selector) {
+    uint32_t result;
+    asm("prmt.b32 %0, %1, %2, %3;" : "=r"(result) : "r"(low), "r"(high), "r"(selector));
+    return result;
+}
+
+/* Adds one of four signed bytes. A dot product does so beside the integer pipe. */
+DEVICE int32_t add_byte(int32_t value, uint32_t bytes, int index) {
+    return __dp4a((int32_t)bytes, 1 << 8 * index, value);
+}
+
+/* DPX. add_max is max(a + b, c), and the _zero forms are at least 0. */
+DEVICE uint32_t add_16x2(uint32_t a, uint32_t b) {
+    return __vadd2(a, b);
+}
+DEVICE uint32_t add_max_16x2(uint32_t a, uint32_t b, uint32_t c) {
+    return __viaddmax_s16x2(a, b, c);
+}
+DEVICE uint32_t add_max_zero_16x2(uint32_t a, uint32_t b, uint32_t c) {
+    return __viaddmax_s16x2_relu(a, b, c);
+}
+DEVICE uint32_t max3_16x2(uint32_t a, uint32_t b, uint32_t c) {
+    return __vimax3_s16x2(a, b, c);
+}
+DEVICE uint32_t max3_zero_16x2(uint32_t a, uint32_t b, uint32_t c) {
+    return __vimax3_s16x2_relu(a, b, c);
+}
+/* holds[side] says whether that half of `a` is at least that of `b`. */
+DEVICE uint32_t max_holds_u16x2(uint32_t a, uint32_t b, bool *holds) {
+    return __vibmax_u16x2(a, b, &holds[1], &holds[0]);
+}
+DEVICE uint32_t max3_u16x2(uint32_t a, uint32_t b, uint32_t c) {
+    return __vimax3_u16x2(a, b, c);
+}
+DEVICE uint32_t min_16x2(uint32_t a, uint32_t b) {
+    return __vmins2(a, b);
+}
+DEVICE uint32_t min_u16x2(uint32_t a, uint32_t b) {
+    return __vminu2(a, b);
+}
+DEVICE int32_t add_max_32(int32_t a, int32_t b, int32_t c) {
+    return __viaddmax_s32(a, b, c);
+}
+DEVICE int32_t add_max_zero_32(int32_t a, int32_t b, int32_t c) {
+    return __viaddmax_s32_relu(a, b, c);
+}
+DEVICE int32_t max3_32(int32_t a, int32_t b, int32_t c) {
+    return __vimax3_s32(a, b, c);
+}
+
+#endif

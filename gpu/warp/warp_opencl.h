@@ -1,0 +1,132 @@
+/* The operations of warp_cuda.h in portable OpenCL C 1.2. A work-group of 32 is the warp, and its
+ * lanes meet in local memory. On a processor a warp has one lane, and needs no barrier. The host
+ * asks for neither 16-bit scores nor multi-warp launches, so what only those need is never reached.
+ */
+
+DEVICE int warp_lane(void) {
+    return (int)get_local_id(0);
+}
+DEVICE uint32_t warp_index(void) {
+    return (uint32_t)get_group_id(0);
+}
+DEVICE uint32_t warp_count(void) {
+    return (uint32_t)get_num_groups(0);
+}
+
+#if GPU_WARP == 1
+#define MEET(fences)
+#else
+#define MEET(fences) barrier(fences)
+#endif
+
+DEVICE void warp_sync(const context *c) {
+    MEET(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+}
+
+DEVICE void publish(const context *c, uint32_t value) {
+    MEET(CLK_LOCAL_MEM_FENCE);
+    c->exchange[warp_lane()] = value;
+    MEET(CLK_LOCAL_MEM_FENCE);
+}
+
+DEVICE uint32_t warp_read(const context *c, uint32_t value, int lane) {
+    publish(c, value);
+    return c->exchange[lane];
+}
+
+DEVICE uint32_t warp_up(const context *c, uint32_t value, int lanes, int width) {
+    return warp_read(c, value, warp_lane() - ((warp_lane() & (width - 1)) >= lanes ? lanes : 0));
+}
+
+DEVICE uint32_t warp_ballot(const context *c, bool vote) {
+    publish(c, (uint32_t)vote << warp_lane());
+    uint32_t votes = 0;
+    for (int lane = 0; lane < GPU_WARP; lane++)
+        votes |= c->exchange[lane];
+    return votes;
+}
+
+DEVICE int warp_max(const context *c, int value) {
+    publish(c, (uint32_t)value);
+    int most = INT_MIN;
+    for (int lane = 0; lane < GPU_WARP; lane++)
+        most = max(most, (int)c->exchange[lane]);
+    return most;
+}
+
+DEVICE uint32_t shared_add(GLOBAL uint32_t *counter, uint32_t value) {
+    return atomic_add(counter, value);
+}
+DEVICE void shared_max(GLOBAL uint32_t *counter, uint32_t value) {
+    atomic_max(counter, value);
+}
+DEVICE int32_t shared_load(GLOBAL const int32_t *word) {
+    return *(GLOBAL const volatile int32_t *)word;
+}
+DEVICE void shared_store(GLOBAL int32_t *word, int32_t value) {
+    *word = value;
+}
+DEVICE void shared_fence(void) {}
+DEVICE void shared_pause(void) {}
+#define HAS_MULTI_WARP false
+
+#define computed_here(value) (value)
+#define schedule_barrier()
+#define in_memory(variable) (variable)
+
+typedef uint2 word_pair;
+DEVICE word_pair pair_of(uint32_t x, uint32_t y) {
+    return (uint2)(x, y);
+}
+DEVICE word_pair shared_load_pair(GLOBAL const word_pair *both) {
+    return *both;
+}
+
+typedef struct quad {
+    uint32_t w[4];
+} quad;
+
+DEVICE int count_bits(uint32_t word) {
+    return (int)popcount(word);
+}
+DEVICE int lowest_bit(uint32_t word) {
+    return 31 - (int)clz(word & -word);
+}
+DEVICE uint32_t funnel_right(uint32_t low, uint32_t high, uint32_t bits) {
+    return (uint32_t)(upsample(high, low) >> bits % 32);
+}
+DEVICE uint32_t push_sign(uint32_t word, int32_t value) {
+    return word << 1 | (uint32_t)value >> 31;
+}
+
+/* Only selectors that copy bytes. */
+DEVICE uint32_t permute(uint32_t low, uint32_t high, uint32_t selector) {
+    const uint64_t bytes = upsample(high, low);
+    uint32_t result = 0;
+    UNROLL
+    for (uint32_t i = 0; i < 4; i++)
+        result |= (uint32_t)(bytes >> (selector >> 4 * i & 7) * 8 & 0xff) << 8 * i;
+    return result;
+}
+
+DEVICE int32_t add_byte(int32_t value, uint32_t bytes, int index) {
+    return value + (int8_t)(bytes >> 8 * index);
+}
+DEVICE int32_t add_max_32(int32_t a, int32_t b, int32_t c) {
+    return max(a + b, c);
+}
+DEVICE int32_t add_max_zero_32(int32_t a, int32_t b, int32_t c) {
+    return max(max(a + b, c), 0);
+}
+DEVICE int32_t max3_32(int32_t a, int32_t b, int32_t c) {
+    return max(max(a, b), c);
+}
+
+#define add_16x2(a, b) 0
+#define add_max_16x2(a, b, c) 0
+#define add_max_zero_16x2(a, b, c) 0
+#define max3_16x2(a, b, c) 0
+#define max3_zero_16x2(a, b, c) 0
+#define max_holds_u16x2(a, b, holds) 0
+#define max3_u16x2(a, b, c) 0
+#define min_u16x2(a, b) 0

@@ -1,2 +1,0 @@
-#define BITS 16
-#include "bwa_kernel.h"

@@ -1,0 +1,2 @@
+#define BITS 32
+#include "cpu_kernel.h"

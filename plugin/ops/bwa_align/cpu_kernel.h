@@ -1,0 +1,269 @@
+/* BWA's three functions with a job in each lane; plugin/ops/bwa_align/ref.c explains each. The
+ * includer defines BITS. Lanes go down the rows together, across the columns that any of them
+ * needs. */
+#include "cpu/vector.h"
+#include "cpu_group.h"
+#include "runtime/util.h"
+
+#define NEVER (BITS == 16 ? -28000 : -(1 << 30))
+
+/* In place of a letter. No target letter equals one of these. */
+enum { QUERY_N = -1, PADDING = -2, BEYOND = -3 };
+
+typedef struct column {
+    lanes diagonal, deletion;
+    lanes letter, mismatch;
+} column;
+
+_Static_assert(sizeof(column) == BWA_COLUMN_VECTORS * sizeof(vector),
+               "the caller sizes the memory");
+
+typedef struct costs {
+    vector match, ambiguous;
+    vector open[2], extend[2]; /* the first includes the second */
+} costs;
+
+typedef struct target_row {
+    vector letter;
+    bool has_n;
+} target_row;
+
+INLINE costs costs_of(const mimic *m) {
+    costs k = {.match = splat(m->matrix[0]), .ambiguous = splat(m->matrix[LETTER_N])};
+    for (int i = 0; i < 2; i++) {
+        k.open[i] = splat(m->gaps[i].open + m->gaps[i].extend);
+        k.extend[i] = splat(m->gaps[i].extend);
+    }
+    return k;
+}
+
+/* For scores that are not negative. */
+INLINE vector pay_to_zero(vector score, vector cost) {
+    return BITS == 16 ? subtract_to_zero(score, cost) : maximum(subtract(score, cost), splat(0));
+}
+
+static column *lay_out_query(const bwa_group *g) {
+    column *columns = g->memory;
+    for (int at = 0; at <= g->columns; at++)
+        columns[at].letter.all = splat(BEYOND);
+    for (int i = 0; i < g->count; i++) {
+        const bwa_lane l = g->lanes[i];
+        for (ptrdiff_t at = 0; at < l.columns; at++)
+            columns[at].letter.each[i] = l.query[at * l.step];
+        for (int at = l.columns; at < l.padded_columns; at++)
+            columns[at].letter.each[i] = PADDING;
+    }
+    for (int at = 0; at <= g->columns; at++) {
+        const vector letter = columns[at].letter.all;
+        const mask is_n = equal(letter, splat(LETTER_N));
+        columns[at].letter.all = pick(is_n, splat(QUERY_N), letter);
+        columns[at].mismatch.all =
+            pick(is_n, splat(g->scoring->matrix[LETTER_N]),
+                 pick(equal(letter, splat(PADDING)), splat(0), splat(g->scoring->matrix[1])));
+        columns[at].diagonal.all = columns[at].deletion.all = splat(0);
+    }
+    return columns;
+}
+
+INLINE target_row read_row(const bwa_group *g, int row) {
+    lanes letters = {splat(0)};
+    for (int i = 0; i < g->count; i++)
+        if (row < g->lanes[i].rows)
+            letters.each[i] = g->lanes[i].target[(ptrdiff_t)row * g->lanes[i].step];
+    return (target_row){letters.all, any(equal(letters.all, splat(LETTER_N)))};
+}
+
+INLINE vector score_of(const costs *k, target_row row, const column *c) {
+    const vector score = pick(equal(c->letter.all, row.letter), k->match, c->mismatch.all);
+    if (__builtin_expect(!row.has_n, true))
+        return score;
+    return pick(unless(equal(row.letter, splat(LETTER_N)), equal(c->letter.all, splat(PADDING))),
+                k->ambiguous, score);
+}
+
+typedef struct extension {
+    int begins[LANES];
+    lanes end, left; /* an end is -1 once the lane has finished */
+    lanes best, best_column;
+} extension;
+
+/* A lane's columns before its beginning hold zeros, and go on doing so. */
+INLINE void extend_row(const costs *k, target_row row, column *columns, int first, int last,
+                       extension *x) {
+    const vector zero = splat(0), one = splat(1), end = x->end.all;
+    vector left = x->left.all, inserted = zero, best = zero, best_column = zero, at = splat(first);
+    for (column *c = columns + first; c <= columns + last; c++, at = add(at, one)) {
+        const vector diagonal = c->diagonal.all, deleted = c->deletion.all;
+        const mask is_inside = greater(end, at), is_beyond = greater(at, end);
+        const vector paired =
+            keep(greater(diagonal, zero), maximum(add(diagonal, score_of(k, row, c)), zero));
+        const vector score = keep(is_inside, maximum(maximum(paired, deleted), inserted));
+        c->diagonal.all = pick(is_beyond, diagonal, left);
+        c->deletion.all = pick(is_beyond, deleted,
+                               keep(is_inside, maximum(pay_to_zero(deleted, k->extend[0]),
+                                                       pay_to_zero(paired, k->open[0]))));
+        inserted = maximum(pay_to_zero(inserted, k->extend[1]), pay_to_zero(paired, k->open[1]));
+        left = score;
+        best_column = pick(greater(best, score), best_column, at);
+        best = maximum(best, score);
+    }
+    x->best.all = best;
+    x->best_column.all = best_column;
+}
+
+INLINE bool is_dead(const column *c, int lane) {
+    return (c->diagonal.each[lane] | c->deletion.each[lane]) == 0;
+}
+
+/* Notes a lane's row, and returns the end of its next, or -1. */
+INLINE int end_extension_row(bwa_group *g, column *columns, extension *x, int i, int row) {
+    bwa_lane *l = &g->lanes[i];
+    int begin = x->begins[i], end = x->end.each[i];
+    const int full = end == l->columns ? columns[end].diagonal.each[i] : -1;
+    if (!extend2_note_row(g->scoring, l->job, row,
+                          (row_best){x->best.each[i], x->best_column.each[i]}, full, &l->hit) ||
+        row + 1 == l->rows)
+        return -1;
+    while (is_dead(&columns[begin], i))
+        begin++;
+    while (is_dead(&columns[end], i))
+        end--;
+    if (begin <= row - l->job->band) {
+        columns[begin].diagonal.each[i] = columns[begin].deletion.each[i] = 0;
+        begin++;
+    }
+    x->begins[i] = begin;
+    return (int)min64(min64(end + 2, row + l->job->band + 2), l->columns);
+}
+
+static void extend(bwa_group *g) {
+    const costs k = costs_of(g->scoring);
+    column *columns = lay_out_query(g);
+    extension x = {.end.all = splat(-1)};
+    for (int i = 0; i < g->count; i++) {
+        bwa_lane *l = &g->lanes[i];
+        extend2_begin(l->job, &l->hit);
+        x.end.each[i] = (element)min64(l->job->band + 1, l->columns);
+        columns[0].diagonal.each[i] = (element)l->job->initial_score;
+    }
+    for (int at = 1; at <= g->columns; at++)
+        columns[at].diagonal.all =
+            pay_to_zero(columns[at - 1].diagonal.all, at == 1 ? k.open[1] : k.extend[1]);
+    vector edge = pay_to_zero(columns[0].diagonal.all, k.open[0]);
+    for (int row = 0, first = 0, last = g->columns; last >= 0; row++) {
+        /* Only a lane that begins at column 0 has anything there. */
+        x.left.all = first == 0 ? keep(greater(columns[0].diagonal.all, splat(0)), edge) : splat(0);
+        edge = pay_to_zero(edge, k.extend[0]);
+        extend_row(&k, read_row(g, row), columns, first, last, &x);
+        first = g->columns;
+        last = -1;
+        for (int i = 0; i < g->count; i++) {
+            if (x.end.each[i] < 0 ||
+                (x.end.each[i] = (element)end_extension_row(g, columns, &x, i, row)) < 0)
+                continue;
+            first = (int)min64(first, x.begins[i]);
+            last = (int)max64(last, x.end.each[i]);
+        }
+    }
+}
+
+/* Gaps open only from a pair, so a band needs to rule out only those. */
+INLINE void global_row(const bwa_group *g, const costs *k, int row, vector band, column *columns) {
+    const int begin = (int)max64(row - g->band, 0), end = (int)min64(row + g->band + 1, g->columns);
+    const target_row letters = read_row(g, row);
+    const vector low = subtract(splat(row), band), high = add(splat(row), band);
+    vector *directions = g->directions != NULL ? (vector *)g->directions + row * g->row_step : NULL;
+    vector left = splat(begin == 0 ? after_gap(0, g->scoring->gaps[0], row + 1) : NEVER),
+           inserted = splat(NEVER), place = splat(begin);
+    for (int at = begin; at < end; at++, place = add(place, splat(1))) {
+        column *c = &columns[at];
+        const vector paired = pick(either(greater(low, place), greater(place, high)), splat(NEVER),
+                                   add(c->diagonal.all, score_of(k, letters, c)));
+        const vector deleted = c->deletion.all, unless_inserted = maximum(paired, deleted);
+        const vector kept[] = {subtract(deleted, k->extend[0]), subtract(inserted, k->extend[1])},
+                     opened[] = {subtract(paired, k->open[0]), subtract(paired, k->open[1])};
+        if (directions != NULL)
+            directions[at] = pick(greater(inserted, unless_inserted), splat(ALNPLUG_CIGAR_I),
+                                  keep(greater(deleted, paired), splat(ALNPLUG_CIGAR_D))) |
+                             keep(greater(kept[0], opened[0]), splat(DELETION_GOES_ON)) |
+                             keep(greater(kept[1], opened[1]), splat(INSERTION_GOES_ON));
+        c->diagonal.all = left;
+        c->deletion.all = maximum(kept[0], opened[0]);
+        left = maximum(unless_inserted, inserted);
+        inserted = maximum(kept[1], opened[1]);
+    }
+    columns[end].diagonal.all = left;
+}
+
+static void global(bwa_group *g) {
+    const costs k = costs_of(g->scoring);
+    column *columns = lay_out_query(g);
+    lanes band = {splat(0)};
+    for (int i = 0; i < g->count; i++)
+        band.each[i] = (element)g->lanes[i].job->band;
+    for (int at = 0; at <= g->columns; at++) {
+        columns[at].diagonal.all = splat(after_gap(0, g->scoring->gaps[1], at));
+        columns[at].deletion.all = splat(NEVER);
+    }
+    for (int row = 0; row < g->rows; row++) {
+        global_row(g, &k, row, band.all, columns);
+        for (int i = 0; i < g->count; i++)
+            if (row + 1 == g->lanes[i].rows)
+                g->lanes[i].hit.score = columns[g->lanes[i].columns].diagonal.each[i];
+    }
+}
+
+INLINE void local_row(const bwa_group *g, const costs *k, int row, column *columns,
+                      lanes *best_score, lanes *best_at) {
+    const target_row letters = read_row(g, row);
+    const vector zero = splat(0);
+    vector left = zero, inserted = zero, best = zero, best_column = zero, at = zero;
+    for (column *c = columns; c < columns + g->columns; c++, at = add(at, splat(1))) {
+        const vector deleted = c->deletion.all;
+        const vector unless_inserted =
+            keep(greater(c->letter.all, splat(BEYOND)),
+                 maximum(add(c->diagonal.all, score_of(k, letters, c)), deleted));
+        c->diagonal.all = left;
+        left = maximum(unless_inserted, inserted);
+        c->deletion.all =
+            maximum(pay_to_zero(deleted, k->extend[0]), pay_to_zero(left, k->open[0]));
+        inserted =
+            maximum(pay_to_zero(inserted, k->extend[1]), pay_to_zero(unless_inserted, k->open[1]));
+        best_column = pick(greater(unless_inserted, best), at, best_column);
+        best = maximum(best, unless_inserted);
+    }
+    best_score->all = best;
+    best_at->all = best_column;
+}
+
+static void local(bwa_group *g) {
+    const costs k = costs_of(g->scoring);
+    column *columns = lay_out_query(g);
+    for (int i = 0; i < g->count; i++)
+        g->lanes[i].hit = (alnplug_bwa_hit){.target_end = -1};
+    for (int row = 0, working = g->count; working > 0; row++) {
+        lanes best, best_column;
+        local_row(g, &k, row, columns, &best, &best_column);
+        working = 0;
+        for (int i = 0; i < g->count; i++) {
+            bwa_lane *l = &g->lanes[i];
+            if (row >= l->rows)
+                continue;
+            if (l->row_scores != NULL)
+                l->row_scores[row] = best.each[i];
+            if (best.each[i] > l->hit.score)
+                l->hit = (alnplug_bwa_hit){
+                    .score = best.each[i], .query_end = best_column.each[i], .target_end = row};
+            working += row + 1 < l->rows && l->hit.score < l->stop_score;
+        }
+    }
+}
+
+void JOIN(JOIN(bwa_sweep_, ISA, _), BITS, )(bwa_group *g) {
+    if (g->scoring->operation == ALNPLUG_BWA_EXTEND2)
+        extend(g);
+    else if (g->scoring->operation == ALNPLUG_BWA_GLOBAL2)
+        global(g);
+    else
+        local(g);
+}

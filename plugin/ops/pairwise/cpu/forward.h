@@ -1,0 +1,38 @@
+/* Scoring a group of pairs, stripe by stripe. */
+#ifndef PAIRWISE_CPU_FORWARD_H
+#define PAIRWISE_CPU_FORWARD_H
+
+#include "cpu/workspace.h"
+
+typedef struct group {
+    pair **pairs; /* all with the same width of score */
+    int count;
+    bool is_wave;       /* then there is one pair */
+    bool keeps_columns; /* each stripe's last, for traceback */
+    bool finds_ends;
+
+    /* Set by group_lay_out(). */
+    int columns, rows;       /* the most of any pair */
+    int band_low, band_high; /* hold all their bands */
+    int width, stripes;      /* a width is a multiple of the lanes */
+
+    saved_column *saved; /* by stripe, after group_forward() if it keeps them */
+} group;
+
+void group_lay_out(const workspace *w, group *g);
+
+/* The vector steps that group_forward() takes, and the memory that it needs to keep columns. */
+double group_cost(const workspace *w, const group *g);
+int64_t group_kept_bytes(const workspace *w, const group *g);
+
+/* False if out of memory. */
+bool group_forward(workspace *w, group *g);
+
+/* Sets up w->sweep for a stripe of one pair, as a wave over the group's rows. */
+sweep *wave_for(workspace *w, const group *g, const pair *p, int stripe);
+
+static inline int first_column_of(const group *g, const pair *p, int stripe) {
+    return p->columns + 1 - (g->stripes - stripe) * g->width;
+}
+
+#endif

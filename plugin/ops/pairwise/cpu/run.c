@@ -1,0 +1,235 @@
+#include "run.h"
+
+#include "runtime/message.h"
+#include "trace.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define MOST_GROUP_ROWS 65536 /* a group's targets are held a vector per row */
+#define MOST_KEPT_BYTES ((int64_t)8 << 20)
+
+/* No H exceeds a match at every step, nor falls below one insertion and one deletion, which a band
+ * might rule out.  */
+static int safe_bytes(const request *r, const pair *p) {
+    const scheme *s = &r->scheme;
+    const int64_t highest = p->initial_score + s->best * min64(p->columns, p->rows),
+                  dearest = s->most_open + s->most_extend;
+    if (dearest > DEAREST_16 || highest > INT16_MAX)
+        return 4;
+    if (r->mode == ALNPLUG_LOCAL)
+        return highest <= UINT8_MAX && dearest <= INT8_MAX ? 1 : 2;
+    const int64_t gaps =
+        gap_cost(s->insertion, p->columns) +
+        (r->free_ends & ALNPLUG_FREE_TARGET_BEGIN ? 0 : gap_cost(s->deletion, p->rows));
+    const bool is_banded = p->band_low > -NO_BAND || p->band_high < NO_BAND;
+    return !is_banded && p->initial_score - gaps > NEVER_16 ? 2 : 4;
+}
+
+static reading reading_of(alnplug_sequence s) {
+    return s.flags & ALNPLUG_REVERSED ? (reading){s.offset + s.length - 1, -1}
+                                      : (reading){s.offset, 1};
+}
+
+static pair make_pair(const request *r, const job *j, uint64_t index, uint32_t target_index,
+                      bool is_reverse) {
+    const alnplug_sequence target = r->is_search ? r->target_list[target_index] : j->target;
+    alnplug_sequence query = j->query;
+    query.flags ^= is_reverse ? ALNPLUG_REVERSED | ALNPLUG_COMPLEMENTED : 0;
+    pair p = {.query = reading_of(query),
+              .target = reading_of(target),
+              .complement = (query.flags ^ target.flags) & ALNPLUG_COMPLEMENTED ? 3 : 0,
+              .columns = (int)query.length,
+              .rows = (int)target.length,
+              .band_low = j->band_low,
+              .band_high = j->band_high,
+              .initial_score = j->initial_score,
+              .min_score = j->min_score,
+              .job = index,
+              .target_index = target_index,
+              .is_reverse = is_reverse,
+              .best.score = NEVER,
+              .full.score = NEVER};
+    if (r->mode == ALNPLUG_LOCAL || (r->mode == ALNPLUG_EXTEND && is_in_band(&p, 0, 0)))
+        p.best.score = p.initial_score;
+    p.bytes = safe_bytes(r, &p);
+    return p;
+}
+
+static alnplug_hit hit_of(const request *r, const pair *p) {
+    const bool has_full = p->full.score > -ALNPLUG_SCORE_LIMIT;
+    const cell end = has_full && p->full.score + r->end_bonus > p->best.score ? p->full : p->best;
+    if (end.score <= -ALNPLUG_SCORE_LIMIT || end.score < p->min_score)
+        return (alnplug_hit){.status = ALNPLUG_NO_HIT};
+    alnplug_hit hit = {.score = end.score,
+                       .query_end = (uint32_t)end.column,
+                       .target_end = (uint32_t)end.row,
+                       .target = p->target_index,
+                       .flags = (p->is_reverse ? ALNPLUG_HIT_REVERSE : 0U) |
+                                (p->is_dropped ? ALNPLUG_HIT_DROPPED : 0U) |
+                                (has_full ? ALNPLUG_HIT_FULL : 0U)};
+    if (r->mode == ALNPLUG_EXTEND) {
+        hit.best_score = p->best.score;
+        hit.best_query_end = (uint32_t)p->best.column;
+        hit.best_target_end = (uint32_t)p->best.row;
+        hit.full_score = has_full ? p->full.score : 0;
+        hit.full_target_end = has_full ? (uint32_t)p->full.row : 0;
+    }
+    return hit;
+}
+
+static alnplug_status keep_cigar(task *t, bool is_traced, alnplug_hit *hit,
+                                 alnplug_message *message) {
+    if (!is_traced)
+        return FAIL_MEMORY(message, "a traceback");
+    uint32_t *room = NULL;
+    if (hit->cigar_count > 0)
+        TRY(task_cigar_room(t, hit->cigar_count, &room, message));
+    hit->cigar = room != NULL ? memcpy(room, hit->cigar, hit->cigar_count * sizeof *room) : NULL;
+    return ALNPLUG_OK;
+}
+
+static alnplug_hit *search_hit(const request *r, uint64_t index, uint32_t rank) {
+    return (alnplug_hit *)(r->hits + (index * r->top + rank) * r->hit_stride);
+}
+
+/* A search keeps its best hits so far in the host's array. */
+static void rank_hit(const request *r, uint64_t index, const alnplug_hit *hit) {
+    uint32_t rank = r->top - 1;
+    if (!hit_precedes(hit, search_hit(r, index, rank)))
+        return;
+    for (; rank > 0 && hit_precedes(hit, search_hit(r, index, rank - 1)); rank--)
+        *search_hit(r, index, rank) = *search_hit(r, index, rank - 1);
+    *search_hit(r, index, rank) = *hit;
+}
+
+static alnplug_status report_group(workspace *w, task *t, const group *g,
+                                   alnplug_message *message) {
+    const request *r = w->request;
+    for (int lane = 0; lane < g->count; lane++) {
+        const pair *p = g->pairs[lane];
+        alnplug_hit hit = hit_of(r, p);
+        if (r->is_search) {
+            rank_hit(r, p->job, &hit);
+            continue;
+        }
+        if (r->wants_cigar && hit.status == ALNPLUG_OK)
+            TRY(keep_cigar(t, trace(w, g, lane, p, &hit), &hit, message));
+        hit_write(r, p->job, 0, &hit);
+    }
+    return ALNPLUG_OK;
+}
+
+/* A pair in each lane, if the pairs from `first` on fill enough of them, and else a wave. */
+static group choose_group(const workspace *w, size_t first) {
+    const request *r = w->request;
+    pair **pairs = (pair **)w->order + first;
+    group across = {.pairs = pairs,
+                    .keeps_columns = r->wants_cigar && !r->is_search,
+                    .finds_ends = true},
+          wave = across;
+    wave.is_wave = true;
+    wave.count = 1;
+    const int most = (int)min64(lanes_for(w, pairs[0]->bytes), (int64_t)(w->pair_count - first));
+    while (across.count < most && pairs[across.count]->bytes == pairs[0]->bytes &&
+           pairs[across.count]->rows <= MOST_GROUP_ROWS)
+        across.count++;
+    if (across.count > 1) {
+        group_lay_out(w, &across);
+        double as_waves = 0;
+        const double cost = group_cost(w, &across);
+        for (wave.pairs = pairs; wave.pairs < pairs + across.count && as_waves < cost;
+             wave.pairs++) {
+            group_lay_out(w, &wave);
+            as_waves += group_cost(w, &wave);
+        }
+        across.keeps_columns &= group_kept_bytes(w, &across) <= min64(MOST_KEPT_BYTES, w->budget);
+        if (as_waves >= cost)
+            return across;
+    }
+    wave.pairs = pairs;
+    group_lay_out(w, &wave);
+    wave.keeps_columns &=
+        wave.rows <= 2 * (int64_t)wave.columns || group_kept_bytes(w, &wave) <= MOST_KEPT_BYTES;
+    return wave;
+}
+
+static int by_size(const void *a, const void *b) {
+    const pair *x = *(pair *const *)a, *y = *(pair *const *)b;
+    if (x->bytes != y->bytes)
+        return x->bytes - y->bytes;
+    if (x->columns / 16 != y->columns / 16)
+        return y->columns - x->columns;
+    return y->rows - x->rows;
+}
+
+static alnplug_status run_pairs(workspace *w, task *t, alnplug_message *message) {
+    bool is_sorted = true;
+    for (size_t i = 0; i < w->pair_count; i++) {
+        w->order[i] = &w->pairs[i];
+        is_sorted &= i == 0 || by_size(&w->order[i - 1], &w->order[i]) <= 0;
+    }
+    if (!is_sorted)
+        qsort(w->order, w->pair_count, sizeof(pair *), by_size);
+    for (size_t first = 0; first < w->pair_count;) {
+        group g = choose_group(w, first);
+        if (!group_forward(w, &g))
+            return FAIL_MEMORY(message, "an alignment");
+        TRY(report_group(w, t, &g, message));
+        first += (size_t)g.count;
+    }
+    w->pair_count = 0;
+    return ALNPLUG_OK;
+}
+
+static alnplug_status add_pair(workspace *w, task *t, pair p, alnplug_message *message) {
+    w->pairs[w->pair_count++] = p;
+    return w->pair_count == PAIRS_AT_ONCE ? run_pairs(w, t, message) : ALNPLUG_OK;
+}
+
+static alnplug_status add_job(workspace *w, task *t, uint64_t index, alnplug_message *message) {
+    const request *r = w->request;
+    job j;
+    const alnplug_status refusal = job_read(r, index, &j, NULL);
+    if (refusal != ALNPLUG_OK) {
+        task_refuse(t, index, refusal);
+        return ALNPLUG_OK;
+    }
+    if (!r->is_search)
+        return add_pair(w, t, make_pair(r, &j, index, 0, false), message);
+    hits_fill(r, index, 0, ALNPLUG_NO_HIT);
+    for (uint32_t target = j.first_target; target < j.first_target + j.target_count; target++)
+        for (uint32_t strand = ALNPLUG_FORWARD; strand <= ALNPLUG_REVERSE; strand++)
+            if (j.strands & strand)
+                TRY(add_pair(w, t, make_pair(r, &j, index, target, strand == ALNPLUG_REVERSE),
+                             message));
+    return ALNPLUG_OK;
+}
+
+static alnplug_status trace_search(workspace *w, task *t, uint64_t index,
+                                   alnplug_message *message) {
+    const request *r = w->request;
+    job j;
+    if (job_read(r, index, &j, NULL) != ALNPLUG_OK)
+        return ALNPLUG_OK;
+    for (uint32_t rank = 0; rank < r->top && search_hit(r, index, rank)->status == ALNPLUG_OK;
+         rank++) {
+        alnplug_hit *hit = search_hit(r, index, rank);
+        const pair p = make_pair(r, &j, index, hit->target, hit->flags & ALNPLUG_HIT_REVERSE);
+        TRY(keep_cigar(t, trace(w, NULL, 0, &p, hit), hit, message));
+    }
+    return ALNPLUG_OK;
+}
+
+alnplug_status run_range(workspace *w, task *t, uint64_t begin, uint64_t end,
+                         alnplug_message *message) {
+    w->request = &t->request;
+    w->pair_count = 0;
+    for (uint64_t index = begin; index < end; index++)
+        TRY(add_job(w, t, index, message));
+    TRY(run_pairs(w, t, message));
+    for (uint64_t index = begin; t->request.is_search && t->request.wants_cigar && index < end;
+         index++)
+        TRY(trace_search(w, t, index, message));
+    return ALNPLUG_OK;
+}

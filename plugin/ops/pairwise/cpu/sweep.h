@@ -1,0 +1,81 @@
+/* The vector kernel's interface. A sweep takes one stripe of columns down the rows, with a tile of
+ * the matrix in each lane of a vector. The tiles are either the same stripe of different pairs, or,
+ * in a wave, neighbouring parts of one pair's stripe, each a row behind the one on its left.
+ *
+ * Stripes are laid from the query's end, so the last tile's last column is the query's last. The
+ * first holds column 0 and, left of it, padding that scores 0, from which the recurrence itself
+ * yields column 0. */
+#ifndef PAIRWISE_CPU_SWEEP_H
+#define PAIRWISE_CPU_SWEEP_H
+
+#include "ops/bwa_align/cpu_group.h"
+#include "pair.h"
+
+#include <stddef.h>
+
+#define MAX_LANES 64
+#define MAX_TILE_COLUMNS 128
+#define VECTOR_ALIGNMENT 64
+
+/* Minus infinity in 16 bits, and the dearest gap symbol: two of them below it must not wrap. */
+#define NEVER_16 (-28000)
+#define DEAREST_16 2000
+
+/* Scores in memory have 1, 2 or 4 bytes. Those of one byte are local, and are stored from -128,
+ * so that saturation is the floor at 0. */
+typedef struct storage {
+    int bytes, offset;
+} storage;
+
+static inline storage storage_for(int bytes) {
+    return (storage){bytes, bytes == 1 ? INT8_MIN : 0};
+}
+
+static inline int stored_score(storage s, const void *scores, ptrdiff_t index) {
+    return (s.bytes == 1   ? ((const int8_t *)scores)[index]
+            : s.bytes == 2 ? ((const int16_t *)scores)[index]
+                           : ((const int32_t *)scores)[index]) -
+           s.offset;
+}
+
+/* A stripe's last column: H and then each piece's I, for each row. A wave has one of each, and
+ * otherwise there is a vector. */
+typedef struct saved_column {
+    void *scores; /* NULL if there is none */
+    int first_row, last_row;
+    int stride; /* scores from one to the next of the same pair */
+} saved_column;
+
+typedef struct tile {
+    const pair *pair; /* NULL in a lane with no work */
+    int first_column;
+    /* If the sweep takes notes: the best cell that ends a path, which must beat the score that it
+     * has at first; and the best cell of the last column that counts. */
+    cell best, last;
+} tile;
+
+typedef struct sweep {
+    const request *request;
+    bool is_wave, takes_notes;
+    int columns; /* of a tile */
+    int first_row, last_row;
+    saved_column left, right; /* they may be the same memory */
+    const void *letters;      /* unless a wave: a vector of target letters for each row */
+    /* NULL, or room for H: for each step, after one for the rows above, a vector per column. */
+    void *history;
+    tile tiles[MAX_LANES];
+} sweep;
+
+typedef void sweeper(sweep *s);
+
+#define SWEEPERS(isa) sweep_##isa##_8, sweep_##isa##_16, sweep_##isa##_32
+sweeper SWEEPERS(sse41), SWEEPERS(avx2), SWEEPERS(avx512), SWEEPERS(neon);
+
+typedef struct isa {
+    const char *name;
+    int vector_bytes;
+    sweeper *sweep[3]; /* by the bytes of a score, halved */
+    bwa_sweeper *bwa_sweep[2];
+} isa;
+
+#endif

@@ -1,0 +1,241 @@
+/* From the last stripe to the first, a wave sweeps the rows that the path can cross and keeps their
+ * H. Scores alone then show the path: a gap is the shortest that explains a cell. */
+#include "trace.h"
+
+enum { IN_CELL = -1, AT_BEGINNING = -2 }; /* otherwise the state is an insertion's piece */
+
+typedef struct tracer {
+    workspace *workspace;
+    const request *request;
+    const pair *pair;
+    storage storage;
+    int lanes;
+
+    int column, row, state;
+    int value;                  /* H, or in an insertion I, where the path is */
+    uint32_t *first_word, *end; /* the CIGAR grows towards the front */
+
+    const sweep *sweep; /* of this stripe */
+    int first_column;
+} tracer;
+
+static void step(tracer *t, uint32_t operation, int length) {
+    if (t->first_word == t->end || (*t->first_word & 15) != operation)
+        *--t->first_word = operation;
+    *t->first_word += (uint32_t)length << 4;
+    t->column -= operation != ALNPLUG_CIGAR_D ? length : 0;
+    t->row -= operation != ALNPLUG_CIGAR_I ? length : 0;
+}
+
+/* Part 0 is H, and 1 and 2 are the insertions. */
+static int saved_value(const tracer *t, int row, int part) {
+    const saved_column *c = &t->sweep->left;
+    if (c->scores == NULL || row < c->first_row || row > c->last_row)
+        return NEVER;
+    return stored_score(t->storage, c->scores,
+                        ((ptrdiff_t)(row - c->first_row) * (1 + t->request->scheme.pieces) + part) *
+                            c->stride);
+}
+
+/* H in the stripe, the row above it or the column left of it. */
+static int value_at(const tracer *t, int row, int column) {
+    const sweep *s = t->sweep;
+    if (column < t->first_column)
+        return row == 0 ? value_above(t->request, t->pair, 0, column) : saved_value(t, row, 0);
+    const int offset = column - t->first_column, lane = offset / s->columns;
+    return stored_score(
+        t->storage, s->history,
+        ((ptrdiff_t)(row - s->first_row + 1 + lane) * s->columns + offset % s->columns) * t->lanes +
+            lane);
+}
+
+static bool try_deletion(tracer *t, alnplug_gap gap) {
+    const int64_t highest = t->pair->initial_score + (int64_t)t->request->scheme.best * t->column;
+    int64_t before = (int64_t)t->value + gap.open;
+    for (int row = t->row - 1; row >= t->sweep->first_row - 1 && (before += gap.extend) <= highest;
+         row--)
+        if (value_at(t, row, t->column) == before) {
+            t->value = (int)before;
+            step(t, ALNPLUG_CIGAR_D, t->row - row);
+            return true;
+        }
+    return false;
+}
+
+static bool has_insertion(const tracer *t, int piece) {
+    const alnplug_gap gap = t->request->scheme.insertion[piece];
+    int64_t value = t->value;
+    for (int column = t->column - 1; column >= max64(t->first_column - 1, 0); column--) {
+        value += gap.extend;
+        if (value_at(t, t->row, column) == value + gap.open)
+            return true;
+    }
+    return t->first_column > 1 && saved_value(t, t->row, 1 + piece) == value;
+}
+
+static void take_step(tracer *t) {
+    const scheme *s = &t->request->scheme;
+    if (t->state == IN_CELL) {
+        const int diagonal = t->value - substitution(t->request, t->pair, t->column, t->row);
+        if (value_at(t, t->row - 1, t->column - 1) == diagonal) {
+            t->value = diagonal;
+            step(t, ALNPLUG_CIGAR_M, 1);
+        } else if (!try_deletion(t, s->deletion[0]) &&
+                   (s->pieces == 1 || !try_deletion(t, s->deletion[1]))) {
+            t->state = s->pieces == 1 || has_insertion(t, 0) ? 0 : 1;
+        }
+        return;
+    }
+    const alnplug_gap gap = s->insertion[t->state];
+    step(t, ALNPLUG_CIGAR_I, 1);
+    t->value += gap.extend;
+    if (value_at(t, t->row, t->column) == t->value + gap.open) {
+        t->value += gap.open;
+        t->state = IN_CELL;
+    }
+}
+
+/* Ends the path if it has reached a start, or an edge, which is one gap from a start. */
+static bool begins_here(tracer *t) {
+    const request *r = t->request;
+    if (t->column > 0 && t->row > 0 &&
+        !(r->mode == ALNPLUG_LOCAL && t->state == IN_CELL && t->value == 0))
+        return false;
+    if (t->column > 0 && !(r->free_ends & ALNPLUG_FREE_QUERY_BEGIN))
+        step(t, ALNPLUG_CIGAR_I, t->column);
+    else if (t->row > 0 && !(r->free_ends & ALNPLUG_FREE_TARGET_BEGIN))
+        step(t, ALNPLUG_CIGAR_D, t->row);
+    t->state = AT_BEGINNING;
+    return true;
+}
+
+/* If the diagonal from the end earns the score, the tie rule follows it. */
+static bool follow_diagonal(tracer *t) {
+    const request *r = t->request;
+    const pair *p = t->pair;
+    int column = t->column, row = t->row, owed = t->value;
+    int reach = p->initial_score + r->scheme.best * (int)min64(column, row);
+    for (; column > 0 && row > 0 && owed <= reach && !(r->mode == ALNPLUG_LOCAL && owed == 0);
+         column--, row--) {
+        owed -= substitution(r, p, column, row);
+        reach -= r->scheme.best;
+    }
+    if ((r->mode != ALNPLUG_LOCAL && column > 0 && row > 0) ||
+        owed != (row == 0 ? top_edge(r, p, column) : left_edge(r, p, row)))
+        return false;
+    if (column < t->column)
+        step(t, ALNPLUG_CIGAR_M, t->column - column);
+    t->value = owed;
+    return begins_here(t);
+}
+
+/* The first row of the stripe that a best path can touch. Wherever it enters or begins, it has only
+ * so many columns in which to earn the value that it has here. */
+static int first_useful_row(const tracer *t) {
+    const request *r = t->request;
+    const saved_column *left = &t->sweep->left;
+    const int width = t->column - (int)max64(t->first_column - 1, 0);
+    const int64_t gain = r->scheme.best * min64(width, t->row),
+                  slack = t->pair->initial_score + gain - t->value;
+    int64_t first = t->row;
+    if (r->mode == ALNPLUG_LOCAL || t->first_column <= 0) {
+        if (slack >= 0)
+            first = t->row - width - longest_gap(r->scheme.deletion, slack);
+    } else if (top_edge(r, t->pair, t->first_column - 1) + gain -
+                   gap_cost(r->scheme.deletion, max64(t->row - width, 0)) >=
+               t->value) {
+        first = 0;
+    }
+    if (t->first_column <= 0)
+        return (int)max64(first, 0);
+    const int64_t farthest =
+        t->row - width -
+        longest_gap(r->scheme.deletion, slack + (int64_t)r->scheme.best * (t->first_column - 1));
+    for (int64_t row = max64(left->first_row, farthest); row < first && row <= left->last_row;
+         row++) {
+        int entry = saved_value(t, (int)row, 0);
+        for (int i = 0; i < r->scheme.pieces; i++)
+            entry = (int)max64(entry, (int64_t)saved_value(t, (int)row, 1 + i) +
+                                          r->scheme.insertion[i].open);
+        if (entry + gain - gap_cost(r->scheme.deletion, max64(t->row - row - width, 0)) >= t->value)
+            first = row;
+    }
+    return (int)max64(first, 0);
+}
+
+static bool walk_stripes(tracer *t, const group *g, int lane) {
+    workspace *w = t->workspace;
+    while (!begins_here(t)) {
+        const int stripe = g->stripes - 1 - (t->pair->columns - t->column) / g->width;
+        sweep *s = wave_for(w, g, t->pair, stripe);
+        if (stripe > 0) {
+            s->left = g->saved[stripe - 1];
+            s->left.scores = (uint8_t *)s->left.scores + (ptrdiff_t)lane * t->pair->bytes;
+        }
+        t->sweep = s;
+        t->first_column = first_column_of(g, t->pair, stripe);
+        s->first_row = (int)max64(s->first_row, first_useful_row(t));
+        s->last_row = t->row;
+        s->history =
+            buffer_reserve(&w->history, ((int64_t)s->last_row - s->first_row + 1 + t->lanes) *
+                                            s->columns * w->isa->vector_bytes);
+        if (s->history == NULL)
+            return false;
+        w->isa->sweep[t->pair->bytes / 2](s);
+        while (t->column >= t->first_column && !begins_here(t))
+            take_step(t);
+        if (t->state == AT_BEGINNING)
+            break;
+    }
+    return true;
+}
+
+/* Scores the pair up to its end again, in a band that holds every best path: a path with this
+ * score can pay for only so many gap symbols. */
+static bool walk_again(tracer *t) {
+    const scheme *s = &t->request->scheme;
+    pair prefix = *t->pair, *only = &prefix;
+    prefix.columns = t->column;
+    prefix.rows = t->row;
+    const int64_t slack =
+        prefix.initial_score + s->best * min64(prefix.columns, prefix.rows) - t->value;
+    prefix.band_low =
+        (int)max64(prefix.band_low, prefix.rows - prefix.columns -
+                                        min64(longest_gap(s->deletion, slack), prefix.rows));
+    prefix.band_high =
+        (int)min64(prefix.band_high, prefix.rows - prefix.columns +
+                                         min64(longest_gap(s->insertion, slack), prefix.columns));
+    group g = {.pairs = &only, .count = 1, .is_wave = true, .keeps_columns = true};
+    group_lay_out(t->workspace, &g);
+    const pair *whole = t->pair;
+    t->pair = &prefix;
+    const bool has_memory = group_forward(t->workspace, &g) && walk_stripes(t, &g, 0);
+    t->pair = whole;
+    return has_memory;
+}
+
+bool trace(workspace *w, const group *g, int lane, const pair *p, alnplug_hit *hit) {
+    const int64_t most_words = 2 * (int64_t)hit->query_end + 1;
+    uint32_t *words = buffer_reserve(&w->cigar, most_words * (int64_t)sizeof *words);
+    if (words == NULL)
+        return false;
+    tracer t = {.workspace = w,
+                .request = w->request,
+                .pair = p,
+                .storage = storage_for(p->bytes),
+                .lanes = lanes_for(w, p->bytes),
+                .column = (int)hit->query_end,
+                .row = (int)hit->target_end,
+                .state = IN_CELL,
+                .value = hit->score,
+                .first_word = words + most_words,
+                .end = words + most_words};
+    if (!follow_diagonal(&t) &&
+        !(g != NULL && g->keeps_columns ? walk_stripes(&t, g, lane) : walk_again(&t)))
+        return false;
+    hit->query_begin = (uint32_t)t.column;
+    hit->target_begin = (uint32_t)t.row;
+    hit->cigar = t.first_word;
+    hit->cigar_count = (uint32_t)(t.end - t.first_word);
+    return true;
+}

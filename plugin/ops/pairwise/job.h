@@ -1,0 +1,48 @@
+/* Reading one job of a batch, and writing its hits. */
+#ifndef PAIRWISE_JOB_H
+#define PAIRWISE_JOB_H
+
+#include "runtime/sized.h"
+#include "spec.h"
+
+#define NO_BAND (1 << 30)
+
+typedef struct job {
+    alnplug_sequence query;
+    alnplug_sequence target; /* of a search, only the length is set: that of its longest target */
+    uint32_t first_target, target_count, strands; /* of a search */
+    bool is_banded;
+    int32_t band_low, band_high; /* within +-NO_BAND, which they are without a band */
+    int32_t min_score;           /* INT32_MIN without one */
+    int32_t initial_score;
+} job;
+
+/* Any status but ALNPLUG_OK belongs in the job's hits. */
+alnplug_status job_read(const request *r, uint64_t index, job *out, alnplug_message *message);
+
+/* A job that passes also does with shorter sequences. */
+alnplug_status job_check_limits(const request *r, const job *j, alnplug_message *message);
+
+/* The most cells that one query position of the job has. */
+static inline int64_t job_width(const job *j) {
+    const int64_t band = (int64_t)j->band_high - j->band_low + 1;
+    return band < j->target.length ? band : j->target.length;
+}
+
+/* `rank` counts from 0 to r->top. */
+static inline void hit_write(const request *r, uint64_t index, uint32_t rank,
+                             const alnplug_hit *hit) {
+    void *slot = r->hits + (index * r->top + rank) * r->hit_stride;
+    if (r->hit_stride == sizeof *hit)
+        *(alnplug_hit *)slot = *hit;
+    else
+        sized_copy_out(slot, r->hit_stride, hit, sizeof *hit);
+}
+
+/* Gives the job's hits from `rank` on a status, and nothing else. */
+void hits_fill(const request *r, uint64_t index, uint32_t rank, alnplug_status status);
+
+/* The order of a search's hits. Any hit comes before a slot without one. */
+bool hit_precedes(const alnplug_hit *a, const alnplug_hit *b);
+
+#endif

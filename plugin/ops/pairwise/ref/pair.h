@@ -1,0 +1,22 @@
+/* The answers of the ABI for one pair, in plain scalar code. */
+#ifndef PAIRWISE_REF_PAIR_H
+#define PAIRWISE_REF_PAIR_H
+
+#include "ops/pairwise/job.h"
+
+/* Letters, after reversing and complementing. */
+typedef struct pair {
+    const request *request;
+    const job *job;
+    const uint8_t *query, *levels, *target;
+    int64_t m, n;
+} pair;
+
+/* Sets the status, the score, the ends and the fields of an extension. False if out of memory. */
+bool pair_find_end(const pair *p, alnplug_hit *hit);
+
+/* Sets the begins and cigar_count of a hit from pair_find_end(), and returns the CIGAR, which the
+ * caller frees. NULL if out of memory. */
+uint32_t *pair_trace(const pair *p, alnplug_hit *hit);
+
+#endif

@@ -1,0 +1,116 @@
+#include "run.h"
+
+#include "pair.h"
+#include "runtime/message.h"
+#include "runtime/util.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct runner {
+    task *task;
+    job job;
+    uint8_t *query, *levels, *target;
+    alnplug_hit *hits; /* the best so far, in order */
+    uint32_t hit_count;
+} runner;
+
+static void decode(const request *r, const pool *p, alnplug_sequence s, uint8_t *letters,
+                   uint8_t *levels) {
+    for (uint32_t k = 0; k < s.length; k++) {
+        const uint64_t index = s.offset + (s.flags & ALNPLUG_REVERSED ? s.length - 1 - k : k);
+        const int letter = pool_letter(p, index);
+        letters[k] =
+            (uint8_t)(s.flags & ALNPLUG_COMPLEMENTED && letter < LETTER_N ? letter ^ 3 : letter);
+        if (levels != NULL)
+            levels[k] = (uint8_t)pool_level(p, &r->scheme, index);
+    }
+}
+
+static pair load_pair(runner *run, uint32_t target_index, bool is_reverse) {
+    const request *r = &run->task->request;
+    const alnplug_sequence target = r->is_search ? r->target_list[target_index] : run->job.target;
+    alnplug_sequence query = run->job.query;
+    if (is_reverse)
+        query.flags ^= ALNPLUG_REVERSED | ALNPLUG_COMPLEMENTED;
+    decode(r, &r->queries, query, run->query, run->levels);
+    decode(r, &r->targets, target, run->target, NULL);
+    return (pair){r, &run->job, run->query, run->levels, run->target, query.length, target.length};
+}
+
+static bool try_pair(runner *run, uint32_t target_index, bool is_reverse) {
+    const pair p = load_pair(run, target_index, is_reverse);
+    alnplug_hit hit;
+    if (!pair_find_end(&p, &hit))
+        return false;
+    if (hit.status != ALNPLUG_OK)
+        return true;
+    hit.target = target_index;
+    hit.flags |= is_reverse ? ALNPLUG_HIT_REVERSE : 0;
+    uint32_t place = run->hit_count;
+    for (; place > 0 && hit_precedes(&hit, &run->hits[place - 1]); place--)
+        run->hits[place] = run->hits[place - 1];
+    run->hits[place] = hit;
+    run->hit_count = (uint32_t)min64(run->hit_count + 1, run->task->request.top);
+    return true;
+}
+
+static bool try_all_pairs(runner *run) {
+    const job *j = &run->job;
+    if (!run->task->request.is_search)
+        return try_pair(run, 0, false);
+    for (uint32_t target = j->first_target; target < j->first_target + j->target_count; target++) {
+        if (j->strands & ALNPLUG_FORWARD && !try_pair(run, target, false))
+            return false;
+        if (j->strands & ALNPLUG_REVERSE && !try_pair(run, target, true))
+            return false;
+    }
+    return true;
+}
+
+static alnplug_status add_cigar(runner *run, alnplug_hit *hit, alnplug_message *message) {
+    const pair p = load_pair(run, hit->target, hit->flags & ALNPLUG_HIT_REVERSE);
+    uint32_t *words = pair_trace(&p, hit), *room = NULL;
+    if (words == NULL)
+        return FAIL_MEMORY(message, "a traceback");
+    const alnplug_status status = hit->cigar_count > 0
+                                      ? task_cigar_room(run->task, hit->cigar_count, &room, message)
+                                      : ALNPLUG_OK;
+    if (room != NULL)
+        hit->cigar = memcpy(room, words, hit->cigar_count * sizeof *words);
+    free(words);
+    return status;
+}
+
+static alnplug_status align(runner *run, uint64_t index, alnplug_message *message) {
+    const request *r = &run->task->request;
+    if (run->query == NULL || run->levels == NULL || run->target == NULL || run->hits == NULL ||
+        !try_all_pairs(run))
+        return FAIL_MEMORY(message, "an alignment");
+    for (uint32_t rank = 0; rank < run->hit_count; rank++) {
+        if (r->wants_cigar)
+            TRY(add_cigar(run, &run->hits[rank], message));
+        hit_write(r, index, rank, &run->hits[rank]);
+    }
+    hits_fill(r, index, run->hit_count, ALNPLUG_NO_HIT);
+    return ALNPLUG_OK;
+}
+
+alnplug_status run_job(task *t, uint64_t index, alnplug_message *message) {
+    runner run = {.task = t};
+    const alnplug_status refusal = job_read(&t->request, index, &run.job, NULL);
+    if (refusal != ALNPLUG_OK) {
+        task_refuse(t, index, refusal);
+        return ALNPLUG_OK;
+    }
+    run.query = malloc((size_t)run.job.query.length + 1);
+    run.levels = malloc((size_t)run.job.query.length + 1);
+    run.target = malloc((size_t)run.job.target.length + 1);
+    run.hits = calloc((size_t)t->request.top + 1, sizeof *run.hits);
+    const alnplug_status status = align(&run, index, message);
+    free(run.query);
+    free(run.levels);
+    free(run.target);
+    free(run.hits);
+    return status;
+}

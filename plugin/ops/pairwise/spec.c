@@ -1,0 +1,150 @@
+#include "spec.h"
+
+#include "runtime/message.h"
+#include "runtime/sized.h"
+#include "runtime/util.h"
+
+#include <stdio.h>
+
+#define FREE_ENDS                                                                                  \
+    (ALNPLUG_FREE_QUERY_BEGIN | ALNPLUG_FREE_QUERY_END | ALNPLUG_FREE_TARGET_BEGIN |               \
+     ALNPLUG_FREE_TARGET_END)
+
+alnplug_status request_check_sequence(const pool *p, alnplug_sequence s, const char *name,
+                                      alnplug_message *message) {
+    if (s.flags & ~(uint32_t)(ALNPLUG_REVERSED | ALNPLUG_COMPLEMENTED))
+        return FAIL(message, ALNPLUG_UNSUPPORTED, "%s has unknown flags in 0x%x", name, s.flags);
+    if (!pool_holds(p, s))
+        return FAIL(message, ALNPLUG_INVALID,
+                    "%s, %u symbols at %llu, lies outside its pool of %llu", name, s.length,
+                    (unsigned long long)s.offset, (unsigned long long)p->length);
+    if (p->is_matrix && s.flags & ALNPLUG_COMPLEMENTED)
+        return FAIL(message, ALNPLUG_INVALID, "%s is complemented, which a matrix rules out", name);
+    return ALNPLUG_OK;
+}
+
+int64_t request_longest_span(const request *r, int64_t query_length) {
+    const int64_t unbounded = (int64_t)MAX_TARGET_LENGTH + 1;
+    if (!(r->free_ends & ALNPLUG_FREE_TARGET_BEGIN))
+        return unbounded;
+    /* A best path does no worse than the empty one, or than inserting the whole query. */
+    int64_t budget = r->scheme.best * query_length;
+    if (r->mode != ALNPLUG_LOCAL)
+        budget += gap_cost(r->scheme.insertion, query_length);
+    return min64(query_length + longest_gap(r->scheme.deletion, budget), unbounded);
+}
+
+static alnplug_status read_mode(const alnplug_params *in, request *out, alnplug_message *message) {
+    if (in->mode > ALNPLUG_EXTEND)
+        return FAIL(message, ALNPLUG_UNSUPPORTED, "unknown mode %u", in->mode);
+    if (in->flags & ~(uint32_t)(ALNPLUG_CIGAR | FREE_ENDS))
+        return FAIL(message, ALNPLUG_UNSUPPORTED, "unknown flags in alnplug_params.flags, 0x%x",
+                    in->flags);
+    out->mode = in->mode == ALNPLUG_SEMIGLOBAL ? ALNPLUG_GLOBAL : in->mode;
+    out->free_ends = in->flags & FREE_ENDS;
+    if (out->free_ends != 0 && out->mode != ALNPLUG_GLOBAL)
+        return FAIL(message, ALNPLUG_INVALID,
+                    "free ends go with the global and semiglobal modes only");
+    if (in->mode == ALNPLUG_SEMIGLOBAL)
+        out->free_ends |= ALNPLUG_FREE_TARGET_BEGIN | ALNPLUG_FREE_TARGET_END;
+    if (in->mode == ALNPLUG_LOCAL)
+        out->free_ends = ALNPLUG_FREE_QUERY_BEGIN | ALNPLUG_FREE_TARGET_BEGIN;
+    const int32_t most = in->mode == ALNPLUG_EXTEND ? ALNPLUG_SCORE_LIMIT : 0;
+    if (min64(in->zdrop, in->end_bonus) < 0 || max64(in->zdrop, in->end_bonus) > most)
+        return FAIL(message, ALNPLUG_INVALID,
+                    "zdrop %d and end_bonus %d: each runs from 0 to 2^29 in extend mode, and is 0 "
+                    "in the others",
+                    in->zdrop, in->end_bonus);
+    out->zdrop = in->zdrop;
+    out->end_bonus = in->end_bonus;
+    out->wants_cigar = in->flags & ALNPLUG_CIGAR;
+    return ALNPLUG_OK;
+}
+
+static alnplug_status read_search(const alnplug_params *in, request *out,
+                                  alnplug_message *message) {
+    out->top = 1;
+    out->target_list = in->targets;
+    out->target_count = (uint32_t)in->target_count;
+    out->longest_target = 0;
+    if (!out->is_search) {
+        if (in->top != 0 || in->targets != NULL || in->target_count != 0)
+            return FAIL(message, ALNPLUG_INVALID,
+                        "top and the target list go with ALNPLUG_SEARCH only");
+        return ALNPLUG_OK;
+    }
+    if (in->top < 1 || in->top > MAX_TOP)
+        return FAIL(message, in->top < 1 ? ALNPLUG_INVALID : ALNPLUG_TOO_LARGE,
+                    "top is %u; it runs from 1 to %d", in->top, MAX_TOP);
+    if (in->target_count > INT32_MAX || (in->targets == NULL && in->target_count > 0))
+        return FAIL(message, ALNPLUG_INVALID,
+                    "the list of %llu targets is NULL, or has 2^31 or more",
+                    (unsigned long long)in->target_count);
+    out->top = in->top;
+    for (uint32_t i = 0; i < out->target_count; i++) {
+        if (request_check_sequence(&out->targets, in->targets[i], "", NULL) != ALNPLUG_OK) {
+            char name[32];
+            (void)snprintf(name, sizeof name, "target %u", i);
+            return request_check_sequence(&out->targets, in->targets[i], name, message);
+        }
+        out->longest_target = (uint32_t)max64(out->longest_target, in->targets[i].length);
+    }
+    return ALNPLUG_OK;
+}
+
+static alnplug_status read_arrays(const alnplug_batch *in, request *out, alnplug_message *message) {
+    if (in->job_count > 0 && (in->jobs == NULL || in->hits == NULL))
+        return FAIL(message, ALNPLUG_INVALID, "the batch's jobs or hits are NULL");
+    if (((uintptr_t)in->jobs | (uintptr_t)in->hits) % 8 != 0)
+        return FAIL(message, ALNPLUG_INVALID,
+                    "the batch's jobs or hits are not aligned to 8 bytes");
+    if (in->job_count > (uint64_t)1 << 40)
+        return FAIL(message, ALNPLUG_INVALID, "the batch has more than 2^40 jobs");
+    out->jobs = in->jobs;
+    out->hits = in->hits;
+    out->job_count = in->job_count;
+    out->job_stride = in->job_stride;
+    out->hit_stride = in->hit_stride;
+    out->context = in->context;
+    return ALNPLUG_OK;
+}
+
+static alnplug_status read_mimic(const alnplug_batch *in, request *out, alnplug_message *message) {
+    out->top = 1;
+    TRY(mimic_read(in, &out->mimic, message));
+    TRY(alphabet_read(NULL, &out->scheme.alphabet, message));
+    TRY(pool_read(in->queries, &out->scheme.alphabet, &out->queries, message));
+    TRY(pool_read(in->targets, &out->scheme.alphabet, &out->targets, message));
+    out->wants_cigar = in->operation != ALNPLUG_BWA_EXTEND2 && in->operation != ALNPLUG_BWA_ALIGN2;
+    TRY(read_arrays(in, out, message));
+    out->most_work = mimic_most_work(out);
+    return ALNPLUG_OK;
+}
+
+alnplug_status request_read(const alnplug_batch *batch, unsigned mimics, request *out,
+                            alnplug_message *message) {
+    alnplug_batch in;
+    TRY(sized_read(LAYOUT(alnplug_batch, context), &in, batch, message));
+    if (mimic_family(in.operation) & mimics)
+        return read_mimic(&in, out, message);
+    if (in.operation != ALNPLUG_ALIGN && in.operation != ALNPLUG_SEARCH)
+        return FAIL(message, ALNPLUG_UNSUPPORTED, "unknown operation %u", in.operation);
+    out->is_search = in.operation == ALNPLUG_SEARCH;
+    alnplug_params params;
+    TRY(sized_read(LAYOUT(alnplug_params, targets), &params, in.params, message));
+    TRY(read_mode(&params, out, message));
+    TRY(scheme_read(params.scoring, &out->scheme, message));
+    TRY(pool_read(in.queries, &out->scheme.alphabet, &out->queries, message));
+    TRY(pool_read(in.targets, &out->scheme.alphabet, &out->targets, message));
+    if (out->scheme.has_qualities && out->queries.qualities == NULL && out->queries.length > 0)
+        return FAIL(message, ALNPLUG_INVALID,
+                    "the scoring has quality tables, but the query pool has no qualities");
+    TRY(read_search(&params, out, message));
+    TRY(sized_check(out->is_search ? LAYOUT(alnplug_search_job, band_low)
+                                   : LAYOUT(alnplug_align_job, flags),
+                    in.job_stride, message));
+    TRY(sized_check(out->is_search ? LAYOUT_THROUGH(alnplug_hit, full_target_end)
+                                   : LAYOUT(alnplug_hit, target),
+                    in.hit_stride, message));
+    return read_arrays(&in, out, message);
+}
