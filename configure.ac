@@ -9,7 +9,6 @@ AM_SILENT_RULES([yes])
 
 : "${CFLAGS=-g -O3}"
 AC_PROG_CC
-AM_PROG_AS
 AM_PROG_AR
 AC_PROG_LN_S
 LT_INIT([disable-static dlopen])

@@ -19,17 +19,15 @@ tests_faults_libOpenCL_la_SOURCES = tests/faults/opencl.c tests/faults/opencl.h
 if HAVE_CUDA
 # The stand-in for the driver, which is never installed.
 check_LTLIBRARIES += tests/driver/libcuda.la
-tests_driver_libcuda_la_CPPFLAGS = $(AM_CPPFLAGS) $(CUDA_CPPFLAGS)
+tests_driver_libcuda_la_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/tests $(CUDA_CPPFLAGS)
 tests_driver_libcuda_la_CFLAGS = $(in_plugin) -fno-strict-aliasing
 # TSan would take minutes over the lanes, which are fibers of one thread. Automake would drop its
 # own rule for a target that is named here, so this is a pattern.
 %/libcuda.la: CFLAGS += -fno-sanitize=thread
 tests_driver_libcuda_la_LDFLAGS = -version-info 1:0:0 -shared -rpath /nowhere
-tests_driver_libcuda_la_SOURCES = \
+tests_driver_libcuda_la_SOURCES = $(emulated_sources) \
 	host/lib/fiber.c \
-	tests/emulator/kernels.c \
-	tests/emulator/kernels.h \
-	tests/emulator/dna_pair.c \
+	tests/emulator/module.h \
 	tests/emulator/stand_in.c \
 	tests/emulator/stand_in.h \
 	tests/emulator/warp_host.h \

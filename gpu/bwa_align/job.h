@@ -9,48 +9,47 @@ DEVICE void copy_words(uint8_t *to, const uint8_t *from, int bytes) {
         ((uint32_t *)to)[word] = ((const uint32_t *)from)[word];
 }
 
-DEVICE bwa_table table_begin(const context *c, const gpu_errand *e, int operation) {
-    const int columns = GPU_BWA_COLUMNS(e->query_length);
+DEVICE bwa_table table_begin(const context *c, const gpu_bwa_job *e, int operation) {
+    const int columns = GPU_BWA_COLUMNS(e->pair.query_length);
     bwa_table t;
     t.operation = operation;
-    t.matrix = (int8_t *)state_of(c, e);
+    t.matrix = (int8_t *)state_of(c, &e->pair);
     t.columns = (bwa_column *)(t.matrix + GPU_MATRIX_BYTES);
     t.row_scores = (int32_t *)(t.columns + columns);
-    t.query = (uint8_t *)(t.row_scores + (operation == BWA_ALIGN2 ? e->target_length : 0));
+    t.query = (uint8_t *)(t.row_scores + (operation == BWA_ALIGN2 ? e->pair.target_length : 0));
     t.target = t.query + columns;
-    copy_words((uint8_t *)t.matrix, c->chunk, GPU_MATRIX_BYTES);
-    copy_words(t.query, c->chunk + e->query, e->query_length);
-    copy_words(t.target, c->chunk + e->target, e->target_length);
+    copy_words((uint8_t *)t.matrix, (const uint8_t *)c->params->matrix, GPU_MATRIX_BYTES);
+    copy_words(t.query, c->input + e->pair.query, e->pair.query_length);
+    copy_words(t.target, c->input + e->pair.target, e->pair.target_length);
     return t;
 }
 
-DEVICE int after_gap(int score, gpu_gap gap, int length) {
+DEVICE int after_gap(int score, alnplug_gap gap, int length) {
     return length == 0 ? score : score - gap.open - length * gap.extend;
 }
 
 /* The row above the matrix: insertions from `origin`, but no less than `floor`. */
 DEVICE void first_row(const context *c, const bwa_table *t, int last, int origin, int floor) {
     for (int at = warp_lane(); at <= last; at += GPU_WARP) {
-        const bwa_column column = {imax(after_gap(origin, c->params->deletion[1], at), floor),
-                                   floor};
+        const bwa_column column = {imax(after_gap(origin, c->params->gaps[1], at), floor), floor};
         t->columns[at] = column;
     }
     warp_sync(c);
 }
 
-DEVICE void bwa_extend(const context *c, const gpu_errand *e, const bwa_table *t,
+DEVICE void bwa_extend(const context *c, const gpu_bwa_job *e, const bwa_table *t,
                        alnplug_bwa_hit *hit) {
-    const gpu_gap *gaps = c->params->deletion;
-    first_row(c, t, e->query_length, e->initial_score, 0);
+    const alnplug_gap *gaps = c->params->gaps;
+    first_row(c, t, e->pair.query_length, e->initial_score, 0);
     hit->score = e->initial_score;
     hit->full_score = -1;
-    for (int row = 0, begin = 0, end = e->query_length; row < e->target_length; row++) {
-        begin = imax(begin, row - e->band);
-        end = imin(imin(end, row + e->band + 1), e->query_length);
+    for (int row = 0, begin = 0, end = e->pair.query_length; row < e->pair.target_length; row++) {
+        begin = imax(begin, row - e->pair.band);
+        end = imin(imin(end, row + e->pair.band + 1), e->pair.query_length);
         bwa_row r = row_of(t, row, begin, end,
                            begin == 0 ? imax(after_gap(e->initial_score, gaps[0], row + 1), 0) : 0);
         sweep_row(c, e, t, &r);
-        if (imax(begin, end) == e->query_length && r.left >= hit->full_score) {
+        if (imax(begin, end) == e->pair.query_length && r.left >= hit->full_score) {
             hit->full_score = r.left;
             hit->full_target_end = row + 1;
         }
@@ -71,13 +70,13 @@ DEVICE void bwa_extend(const context *c, const gpu_errand *e, const bwa_table *t
     }
 }
 
-DEVICE uint8_t *direction_row(const context *c, const gpu_errand *e, int row) {
-    return c->scratch + e->directions + (size_t)row * e->direction_stride;
+DEVICE uint8_t *direction_row(const context *c, const gpu_bwa_job *e, int row) {
+    return c->scratch + e->pair.directions + (size_t)row * e->pair.direction_stride;
 }
 
 /* A state is a CIGAR operation. */
-DEVICE int bwa_state_at(const context *c, const gpu_errand *e, int row, int column, int state) {
-    if (row < 0 || column < 0 || imax(row - column, column - row) > e->band)
+DEVICE int bwa_state_at(const context *c, const gpu_bwa_job *e, int row, int column, int state) {
+    if (row < 0 || column < 0 || imax(row - column, column - row) > e->pair.band)
         return OFF_THE_MATRIX;
     const int bits = direction_row(c, e, row)[column];
     if (state == ALNPLUG_CIGAR_M)
@@ -87,26 +86,26 @@ DEVICE int bwa_state_at(const context *c, const gpu_errand *e, int row, int colu
                : ALNPLUG_CIGAR_M;
 }
 
-DEVICE void bwa_global(const context *c, const gpu_errand *e, const bwa_table *t,
+DEVICE void bwa_global(const context *c, const gpu_bwa_job *e, const bwa_table *t,
                        alnplug_bwa_hit *hit) {
-    const bool traces = e->flags & ALNPLUG_BWA_CIGAR;
-    first_row(c, t, e->query_length, 0, GPU_NEVER);
-    for (int row = 0; row < e->target_length; row++) {
-        bwa_row r =
-            row_of(t, row, imax(row - e->band, 0), imin(row + e->band + 1, e->query_length),
-                   row <= e->band ? after_gap(0, c->params->deletion[0], row + 1) : GPU_NEVER);
+    const bool traces = e->pair.flags & ALNPLUG_BWA_CIGAR;
+    first_row(c, t, e->pair.query_length, 0, BWA_NEVER);
+    for (int row = 0; row < e->pair.target_length; row++) {
+        bwa_row r = row_of(
+            t, row, imax(row - e->pair.band, 0), imin(row + e->pair.band + 1, e->pair.query_length),
+            row <= e->pair.band ? after_gap(0, c->params->gaps[0], row + 1) : BWA_NEVER);
         r.directions = traces ? direction_row(c, e, row) : NULL;
         sweep_row(c, e, t, &r);
         hit->score = r.left;
     }
     if (!traces)
         return;
-    walk w = {e->target_length - 1, e->query_length - 1, ALNPLUG_CIGAR_M, 0, 0, 0};
+    walk w = {e->pair.target_length - 1, e->pair.query_length - 1, ALNPLUG_CIGAR_M, 0, 0, 0};
     while (w.row >= 0 && w.column >= 0)
-        walk_ahead(c, e, &w, 0x210,
+        walk_ahead(c, &e->pair, &w, 0x210,
                    bwa_state_at(c, e, w.row - warp_lane() * rows_of((uint32_t)w.state),
                                 w.column - warp_lane() * columns_of((uint32_t)w.state), w.state));
-    hit->status = walk_finish(c, e, &w, ALNPLUG_CIGAR_D);
+    hit->status = walk_finish(c, &e->pair, &w, ALNPLUG_CIGAR_D);
     hit->cigar_count = w.count;
 }
 
@@ -115,11 +114,11 @@ typedef struct bwa_end {
 } bwa_end;
 
 /* Returns the first best cell: from the first symbols on, or back from an end until its score. */
-DEVICE bwa_end bwa_local(const context *c, const gpu_errand *e, const bwa_table *t, bool goes_back,
+DEVICE bwa_end bwa_local(const context *c, const gpu_bwa_job *e, const bwa_table *t, bool goes_back,
                          bwa_end from) {
-    const int padding = e->flags & ALNPLUG_BWA_BYTES ? 15 : 7;
-    const int rows = goes_back ? from.row + 1 : e->target_length,
-              width = goes_back ? from.column + 1 : (e->query_length + padding) & ~padding;
+    const int padding = e->pair.flags & ALNPLUG_BWA_BYTES ? 15 : 7;
+    const int rows = goes_back ? from.row + 1 : e->pair.target_length,
+              width = goes_back ? from.column + 1 : (e->pair.query_length + padding) & ~padding;
     first_row(c, t, width, 0, 0);
     bwa_end best = {0, -1, 0};
     for (int row = 0; row < rows && !(goes_back && best.score == from.score); row++) {
@@ -140,15 +139,14 @@ DEVICE bwa_end bwa_local(const context *c, const gpu_errand *e, const bwa_table 
     return best;
 }
 
-/* As align2_find_second() in plugin/ops/bwa_align/cpu_rules.c. */
-DEVICE void find_second(const context *c, const gpu_errand *e, const int32_t *scores,
+/* THE SECOND BEST of alnplug/bwa.h. */
+DEVICE void find_second(const context *c, const gpu_bwa_job *e, const int32_t *scores,
                         alnplug_bwa_hit *hit) {
-    const int reach =
-        (hit->score + c->params->best_substitution - 1) / c->params->best_substitution;
-    for (int row = 0; row < e->target_length; row++) {
+    const int reach = (hit->score + c->params->highest - 1) / c->params->highest;
+    for (int row = 0; row < e->pair.target_length; row++) {
         if (scores[row] < e->min_score)
             continue;
-        while (row + 1 < e->target_length && scores[row + 1] > scores[row])
+        while (row + 1 < e->pair.target_length && scores[row + 1] > scores[row])
             row++;
         if (imax(row - hit->target_end, hit->target_end - row) > reach &&
             scores[row] > hit->second_score) {
@@ -160,7 +158,7 @@ DEVICE void find_second(const context *c, const gpu_errand *e, const int32_t *sc
     warp_sync(c);
 }
 
-DEVICE void bwa_align(const context *c, const gpu_errand *e, const bwa_table *t,
+DEVICE void bwa_align(const context *c, const gpu_bwa_job *e, const bwa_table *t,
                       alnplug_bwa_hit *hit) {
     const bwa_end nowhere = {0, 0, 0}, end = bwa_local(c, e, t, false, nowhere);
     hit->status = end.score < e->ceiling ? ALNPLUG_OK : ALNPLUG_UNSUPPORTED;
@@ -168,16 +166,16 @@ DEVICE void bwa_align(const context *c, const gpu_errand *e, const bwa_table *t,
     hit->query_end = end.column;
     hit->target_end = end.row;
     hit->query_begin = hit->target_begin = hit->second_score = hit->second_target_end = -1;
-    if (e->flags & ALNPLUG_BWA_SECOND)
+    if (e->pair.flags & ALNPLUG_BWA_SECOND)
         find_second(c, e, t->row_scores, hit);
-    if (e->flags & ALNPLUG_BWA_BEGINS && end.score >= e->min_score) {
+    if (e->pair.flags & ALNPLUG_BWA_BEGINS && end.score >= e->min_score) {
         const bwa_end back = bwa_local(c, e, t, true, end);
         hit->query_begin = end.column - back.column;
         hit->target_begin = end.row - back.row;
     }
 }
 
-DEVICE void bwa_errand(const context *c, const gpu_errand *e, int operation) {
+DEVICE void run_job(const context *c, const gpu_bwa_job *e, int operation) {
     const bwa_table t = table_begin(c, e, operation);
     alnplug_bwa_hit hit = {ALNPLUG_OK, 0, NULL, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0};
     if (operation == BWA_EXTEND2)
@@ -187,7 +185,9 @@ DEVICE void bwa_errand(const context *c, const gpu_errand *e, int operation) {
     else
         bwa_align(c, e, &t, &hit);
     if (warp_lane() == 0)
-        *(alnplug_bwa_hit *)(c->chunk + e->hit) = hit;
+        *(alnplug_bwa_hit *)(c->output + e->pair.hit) = hit;
 }
+
+DEFINE_RUN_JOBS(gpu_bwa_job, run_job) // NOLINT(bugprone-branch-clone)
 
 #endif

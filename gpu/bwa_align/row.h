@@ -1,9 +1,12 @@
-/* One row of one of BWA's functions, 32 columns at a time; plugin/ops/bwa_align/ref.c explains
- * each. An insertion is the only thing that passes along a row, and it is a running maximum. */
+/* One row of one of BWA's functions, 32 columns at a time; alnplug/bwa.h defines each. An insertion
+ * is the only thing that passes along a row, and it is a running maximum. */
 #ifndef GPU_BWA_ALIGN_ROW_H
 #define GPU_BWA_ALIGN_ROW_H
 
 #include "gpu/dna_pair/walk.h"
+#include "layout.h"
+
+#define BWA_NEVER (-(1 << 30))
 
 enum { BWA_EXTEND2, BWA_GLOBAL2, BWA_ALIGN2 };
 enum { BWA_DELETION_GOES_ON = 4, BWA_INSERTION_GOES_ON = 8 };
@@ -49,9 +52,9 @@ DEVICE int from_lane_below(const context *c, int value, int for_first) {
     return warp_lane() == 0 ? for_first : below;
 }
 
-DEVICE void sweep_row(const context *c, const gpu_errand *e, const bwa_table *t, bwa_row *r) {
-    const gpu_gap deletion = c->params->deletion[0], insertion = c->params->deletion[1];
-    const int floor = t->operation == BWA_GLOBAL2 ? GPU_NEVER : 0;
+DEVICE void sweep_row(const context *c, const gpu_bwa_job *e, const bwa_table *t, bwa_row *r) {
+    const alnplug_gap deletion = c->params->gaps[0], insertion = c->params->gaps[1];
+    const int floor = t->operation == BWA_GLOBAL2 ? BWA_NEVER : 0;
     const int8_t *scores = t->matrix + r->target_letter * 5L;
     int carried = floor; /* the insertion that reaches the first lane */
     NO_UNROLL
@@ -60,7 +63,7 @@ DEVICE void sweep_row(const context *c, const gpu_errand *e, const bwa_table *t,
         const bool is_real = first + warp_lane() < r->end;
         const bwa_column old = t->columns[is_real ? at : r->end];
         int paired = old.diagonal;
-        if (t->operation == BWA_ALIGN2 ? at < e->query_length
+        if (t->operation == BWA_ALIGN2 ? at < e->pair.query_length
                                        : t->operation == BWA_GLOBAL2 || paired > 0)
             paired += scores[t->query[r->query_origin + at * r->query_step]];
         const int unless_inserted = imax(imax(paired, old.deletion), floor);

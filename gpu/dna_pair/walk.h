@@ -1,14 +1,8 @@
-/* What the kernels of ksw2.h and bwa.h share: a job's memory, and a path walked by the whole warp.
- */
+/* A path that the whole warp walks back, and its CIGAR. */
 #ifndef GPU_DNA_PAIR_WALK_H
 #define GPU_DNA_PAIR_WALK_H
 
-#include "gpu/warp/warp.h"
-#include "layout.h"
-
-DEVICE uint8_t *state_of(const context *c, const gpu_errand *e) {
-    return e->state == GPU_IN_SHARED ? (uint8_t *)c->profile : c->scratch + e->state;
-}
+#include "context.h"
 
 /* Every lane has the same, apart from `held`. */
 typedef struct walk {
@@ -18,13 +12,13 @@ typedef struct walk {
     uint32_t held;        /* finished words wait in the lanes, and are written 32 at a time */
 } walk;
 
-DEVICE void walk_flush(const context *c, const gpu_errand *e, const walk *w) {
+DEVICE void walk_flush(const context *c, const gpu_dna_job *e, const walk *w) {
     const uint32_t index = (w->count - 1) / GPU_WARP * GPU_WARP + (uint32_t)warp_lane();
     if (index < umin32(w->count, e->cigar_room))
-        ((uint32_t *)(c->chunk + e->cigar))[index] = w->held;
+        ((uint32_t *)(c->output + e->cigar))[index] = w->held;
 }
 
-DEVICE void walk_end_word(const context *c, const gpu_errand *e, walk *w) {
+DEVICE void walk_end_word(const context *c, const gpu_dna_job *e, walk *w) {
     if (w->word >> 4 == 0)
         return;
     if (w->count++ % GPU_WARP == (uint32_t)warp_lane())
@@ -41,7 +35,7 @@ DEVICE int columns_of(uint32_t operation) {
     return operation <= ALNPLUG_CIGAR_I;
 }
 
-DEVICE void walk_on(const context *c, const gpu_errand *e, walk *w, uint32_t operation,
+DEVICE void walk_on(const context *c, const gpu_dna_job *e, walk *w, uint32_t operation,
                     int length) {
     if (length <= 0)
         return;
@@ -61,7 +55,7 @@ DEVICE uint32_t operation_of(uint32_t operations, int state) {
 
 /* Lane k has found the state of the k-th cell ahead, supposing that the path keeps its state until
  * there. This takes all steps up to the first change, and that one too. */
-DEVICE void walk_ahead(const context *c, const gpu_errand *e, walk *w, uint32_t operations,
+DEVICE void walk_ahead(const context *c, const gpu_dna_job *e, walk *w, uint32_t operations,
                        int found) {
     const uint32_t changes = warp_ballot(c, found != w->state);
     const int run = changes != 0 ? lowest_bit(changes) : GPU_WARP;
@@ -74,7 +68,7 @@ DEVICE void walk_ahead(const context *c, const gpu_errand *e, walk *w, uint32_t 
 }
 
 /* Adds the gaps along the matrix's edge. Returns the hit's status. */
-DEVICE alnplug_status walk_finish(const context *c, const gpu_errand *e, walk *w,
+DEVICE alnplug_status walk_finish(const context *c, const gpu_dna_job *e, walk *w,
                                   uint32_t deletion) {
     walk_on(c, e, w, deletion, w->row + 1);
     walk_on(c, e, w, ALNPLUG_CIGAR_I, w->column + 1);

@@ -1,5 +1,4 @@
-/* One step of ksw2's recurrence for a block of 8 cells; plugin/ops/ksw2/ref.c explains the
- * recurrence.
+/* One step of ksw2's recurrence for a block of 8 cells; alnplug/ksw2.h states it.
  *
  * Word k of a quad has cells k and k + 4, so a shift by one cell costs one permute. A value is the
  * high byte of its half, so it wraps as ksw2's do. The low byte settles ties and so records, after
@@ -8,6 +7,7 @@
 #define GPU_KSW2_BLOCK_H
 
 #include "gpu/dna_pair/walk.h"
+#include "layout.h"
 
 enum { KSW2_DIAGONAL, KSW2_DELETION, KSW2_INSERTION, KSW2_DELETION2, KSW2_INSERTION2, KSW2_STATES };
 
@@ -47,12 +47,12 @@ DEVICE int tag_of(const ksw2_rules *k, int state) {
     return k->prefers_right ? state : KSW2_INSERTION2 - state;
 }
 
-DEVICE ksw2_rules rules_of(const context *c, const gpu_errand *e, int states) {
-    const int8_t *matrix = (const int8_t *)c->chunk;
-    const gpu_gap *pieces = c->params->deletion;
+DEVICE ksw2_rules rules_of(const context *c, const gpu_ksw2_job *e, int states) {
+    const int8_t *matrix = (const int8_t *)c->params->matrix;
+    const alnplug_gap *pieces = c->params->gaps;
     ksw2_rules k;
     k.states = states;
-    k.prefers_right = e->flags & ALNPLUG_KSW2_RIGHT;
+    k.prefers_right = e->pair.flags & ALNPLUG_KSW2_RIGHT;
     k.bias = is_biased(&k) ? pieces[0].open + pieces[0].extend : 0;
     k.scores[0] = *(const uint32_t *)matrix;
     k.scores[1] = (uint8_t)matrix[4] * 0x01010101U;
@@ -60,7 +60,7 @@ DEVICE ksw2_rules rules_of(const context *c, const gpu_errand *e, int states) {
     k.source_tag = both_halves(0, tag_of(&k, KSW2_DIAGONAL));
     UNROLL
     for (int state = KSW2_DIAGONAL; state < KSW2_STATES; state++) {
-        const gpu_gap piece = pieces[state >= KSW2_DELETION2];
+        const alnplug_gap piece = pieces[state >= KSW2_DELETION2];
         k.blank[state] = both_halves(k.bias - piece.open - piece.extend, tag_of(&k, state));
     }
     UNROLL

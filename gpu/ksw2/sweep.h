@@ -5,7 +5,6 @@
 
 #include "block.h"
 
-#define KSW2_VECTOR 16 /* cells that ksw2 computes at once */
 #define QUERY_PADDING 16
 
 typedef struct cell_span {
@@ -22,14 +21,15 @@ typedef struct ksw2_sweep {
     bool is_banded;
 } ksw2_sweep;
 
-DEVICE cell_span band_of(const gpu_errand *e, int r) {
-    const cell_span band = {imax(imax(0, r - e->query_length + 1), (r - e->band + 1) >> 1),
-                            imin(imin(e->target_length - 1, r), (r + e->band) >> 1)};
+DEVICE cell_span band_of(const gpu_ksw2_job *e, int r) {
+    const cell_span band = {
+        imax(imax(0, r - e->pair.query_length + 1), (r - e->pair.band + 1) >> 1),
+        imin(imin(e->pair.target_length - 1, r), (r + e->pair.band) >> 1)};
     return band;
 }
 
 DEVICE cell_span vectors_of(cell_span band) {
-    const cell_span whole = {band.first & -KSW2_VECTOR, band.last | (KSW2_VECTOR - 1)};
+    const cell_span whole = {band.first & -GPU_KSW2_VECTOR, band.last | (GPU_KSW2_VECTOR - 1)};
     return whole;
 }
 
@@ -48,8 +48,8 @@ DEVICE int ring_value(const ksw2_sweep *s, int array, int cell) {
 
 /* The difference that symbol r makes along an edge of the matrix. */
 DEVICE int edge_step(const context *c, const ksw2_sweep *s, int r) {
-    const gpu_gap first = c->params->deletion[0],
-                  second = c->params->deletion[s->rules.states > KSW2_DELETION2];
+    const alnplug_gap first = c->params->gaps[0],
+                      second = c->params->gaps[s->rules.states > KSW2_DELETION2];
     const int by_first = first.open + r * first.extend, by_second = second.open + r * second.extend;
     return (r > 0 ? imin(by_first, by_second) : 0) -
            imin(by_first + first.extend, by_second + second.extend);
@@ -60,24 +60,25 @@ DEVICE uint32_t nibbles_of(word_pair bytes) {
 }
 
 DEVICE word_pair load_block(const context *c, uint32_t offset, int block, int length) {
-    return offset != 0 && block >= 0 && block * GPU_KSW2_BLOCK < length
-               ? ((const word_pair *)(c->chunk + offset))[block]
+    return offset != GPU_KSW2_NO_SITES && block >= 0 && block * GPU_KSW2_BLOCK < length
+               ? ((const word_pair *)(c->input + offset))[block]
                : pair_of(0, 0);
 }
 
-DEVICE ksw2_sweep sweep_begin(const context *c, const gpu_errand *e, int states) {
+DEVICE ksw2_sweep sweep_begin(const context *c, const gpu_ksw2_job *e, int states) {
     ksw2_sweep s;
     s.rules = rules_of(c, e, states);
     s.ring_blocks = (int)e->ring_blocks;
-    s.ring = (quad *)state_of(c, e);
+    s.ring = (quad *)state_of(c, &e->pair);
     s.query = (uint32_t *)(s.ring + (size_t)RING_ARRAYS * e->ring_blocks);
-    const int words = GPU_KSW2_QUERY_WORDS(e->query_length);
-    s.scores = e->flags & ALNPLUG_KSW2_APPROX_MAX ? NULL : (int32_t *)s.query + words;
+    const int words = GPU_KSW2_QUERY_WORDS(e->pair.query_length);
+    s.scores = e->pair.flags & ALNPLUG_KSW2_APPROX_MAX ? NULL : (int32_t *)s.query + words;
     s.filled = 0;
-    s.is_banded = e->band < imax(e->query_length, e->target_length) - 1;
-    const int last_block = (e->query_length - 1 + QUERY_PADDING) / GPU_KSW2_BLOCK;
+    s.is_banded = e->pair.band < imax(e->pair.query_length, e->pair.target_length) - 1;
+    const int last_block = (e->pair.query_length - 1 + QUERY_PADDING) / GPU_KSW2_BLOCK;
     for (int word = warp_lane(); word < words; word += GPU_WARP) {
-        const word_pair bytes = load_block(c, e->query, last_block - word, e->query_length);
+        const word_pair bytes =
+            load_block(c, e->pair.query, last_block - word, e->pair.query_length);
         s.query[word] =
             nibbles_of(pair_of(permute(bytes.y, 0, 0x0123), permute(bytes.x, 0, 0x0123)));
     }
@@ -85,8 +86,8 @@ DEVICE ksw2_sweep sweep_begin(const context *c, const gpu_errand *e, int states)
 }
 
 /* The query letters of a block's cells. Those before the query's first are A, as in ksw2. */
-DEVICE uint32_t query_letters(const gpu_errand *e, const ksw2_sweep *s, int r, int block) {
-    const int first = ((e->query_length - 1 + QUERY_PADDING) | 7) - r + block * GPU_KSW2_BLOCK;
+DEVICE uint32_t query_letters(const gpu_ksw2_job *e, const ksw2_sweep *s, int r, int block) {
+    const int first = ((e->pair.query_length - 1 + QUERY_PADDING) | 7) - r + block * GPU_KSW2_BLOCK;
     return funnel_right(s->query[first >> 3], s->query[(first >> 3) + 1], (uint32_t)first * 4);
 }
 
@@ -95,9 +96,9 @@ DEVICE quad four_of(uint32_t word) {
     return q;
 }
 
-DEVICE void enter_block(const context *c, const gpu_errand *e, const ksw2_sweep *s, int block) {
-    const quad letters = {
-        {nibbles_of(load_block(c, e->target, block, e->target_length)), SELECT_ZERO, 0, 0}};
+DEVICE void enter_block(const context *c, const gpu_ksw2_job *e, const ksw2_sweep *s, int block) {
+    const quad letters = {{nibbles_of(load_block(c, e->pair.target, block, e->pair.target_length)),
+                           SELECT_ZERO, 0, 0}};
     *ring_at(s, RING_LETTERS, block) = letters;
     UNROLL
     for (int state = KSW2_DELETION; state < KSW2_STATES; state++)
@@ -107,8 +108,8 @@ DEVICE void enter_block(const context *c, const gpu_errand *e, const ksw2_sweep 
         four_of(s->rules.blank[KSW2_DELETION] & HIGH_BYTES);
     if (!is_spliced(&s->rules))
         return;
-    const word_pair d = load_block(c, e->donors, block, e->target_length),
-                    a = load_block(c, e->acceptors, block, e->target_length);
+    const word_pair d = load_block(c, e->donors, block, e->pair.target_length),
+                    a = load_block(c, e->acceptors, block, e->pair.target_length);
     const quad sites = {{permute(d.x, d.y, 0x5410), permute(d.x, d.y, 0x7632),
                          permute(a.x, a.y, 0x5410), permute(a.x, a.y, 0x7632)}};
     *ring_at(s, KSW2_INSERTION2, block) = sites;
@@ -128,7 +129,7 @@ typedef struct diagonal {
 } diagonal;
 
 /* Every lane calls it. One whose block is past the last does nothing but wait. */
-DEVICE void sweep_block(const context *c, const gpu_errand *e, const ksw2_sweep *s,
+DEVICE void sweep_block(const context *c, const gpu_ksw2_job *e, const ksw2_sweep *s,
                         const diagonal *d, int block) {
     const ksw2_rules *k = &s->rules;
     const int first = block * GPU_KSW2_BLOCK;
@@ -176,7 +177,7 @@ DEVICE void sweep_block(const context *c, const gpu_errand *e, const ksw2_sweep 
 }
 
 /* `was_first` is the first cell of the last anti-diagonal's band. */
-DEVICE void sweep_diagonal(const context *c, const gpu_errand *e, ksw2_sweep *s, int r,
+DEVICE void sweep_diagonal(const context *c, const gpu_ksw2_job *e, ksw2_sweep *s, int r,
                            cell_span band, int was_first) {
     const ksw2_rules *k = &s->rules;
     diagonal d;
@@ -184,14 +185,14 @@ DEVICE void sweep_diagonal(const context *c, const gpu_errand *e, ksw2_sweep *s,
     d.computed = vectors_of(band);
     d.refreshed = band;
     if (s->is_banded && !(c->params->flags & ALNPLUG_KSW2_WHOLE_MATRIX))
-        d.refreshed.last = band.first + ((band.last - band.first) | (KSW2_VECTOR - 1));
+        d.refreshed.last = band.first + ((band.last - band.first) | (GPU_KSW2_VECTOR - 1));
     d.has_moved = d.computed.first > was_first;
     const uint32_t step = both_halves(edge_step(c, s, r) + k->bias, 0);
     d.left_edge = d.computed.first == 0 ? step : k->blank[KSW2_DELETION] & HIGH_BYTES;
     d.directions =
-        e->flags & ALNPLUG_KSW2_SCORE_ONLY
+        e->pair.flags & ALNPLUG_KSW2_SCORE_ONLY
             ? NULL
-            : (word_pair *)(c->scratch + e->directions + (size_t)r * e->direction_stride);
+            : (word_pair *)(c->scratch + e->pair.directions + (size_t)r * e->pair.direction_stride);
     const int first_block = d.computed.first / GPU_KSW2_BLOCK,
               last_block = imax(d.computed.last, d.refreshed.last) / GPU_KSW2_BLOCK;
     if (last_block >= s->filled) {

@@ -2,6 +2,7 @@
 #ifndef GPU_PAIRWISE_ARITHMETIC_H
 #define GPU_PAIRWISE_ARITHMETIC_H
 
+#include "context.h"
 #include "gpu/warp/warp.h"
 
 typedef uint32_t scores;

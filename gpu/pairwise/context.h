@@ -1,11 +1,11 @@
-/* A kernel's arguments, and the choices that are fixed when it is compiled. The includer defines
- * DEVICE, and GLOBAL and LOCAL for pointers to device memory and to the warp's own. */
+/* A kernel's arguments, and the choices that are fixed when it is compiled. */
 #ifndef GPU_PAIRWISE_CONTEXT_H
 #define GPU_PAIRWISE_CONTEXT_H
 
+#include "gpu/warp/base.h"
 #include "layout.h"
 
-typedef struct context {
+struct context {
     const gpu_params *params;
     GLOBAL uint8_t *chunk;
     GLOBAL const uint32_t *queries, *targets;
@@ -14,7 +14,7 @@ typedef struct context {
     GLOBAL uint32_t *cigars;
     LOCAL uint32_t *profile;
     LOCAL uint32_t *exchange; /* a word per lane, where lanes cannot read each other's registers */
-} context;
+};
 
 /* One of the arrays whose offset gpu_params gives. */
 #define CHUNK_ARRAY(c, type, name) ((GLOBAL type *)((c)->chunk + (c)->params->name))
@@ -45,16 +45,6 @@ DEVICE variant variant_of(int arithmetic, int ends, int pieces, uint64_t column_
     v.column_set = column_set;
     v.columns = GPU_TRACE_COLUMNS;
     return v;
-}
-
-DEVICE int imin(int a, int b) {
-    return a < b ? a : b;
-}
-DEVICE int imax(int a, int b) {
-    return a > b ? a : b;
-}
-DEVICE uint32_t umin32(uint32_t a, uint32_t b) {
-    return a < b ? a : b;
 }
 
 #endif

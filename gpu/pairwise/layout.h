@@ -2,13 +2,8 @@
 #ifndef GPU_PAIRWISE_LAYOUT_H
 #define GPU_PAIRWISE_LAYOUT_H
 
-#ifndef __OPENCL_VERSION__
-#include <stdint.h>
-#endif
+#include "gpu/warp/size.h"
 
-#ifndef GPU_WARP
-#define GPU_WARP 32 /* lanes; a processor under OpenCL has 1 */
-#endif
 #define GPU_BLOCK 8 /* query columns per load from a profile */
 #define GPU_BASES 5
 #define GPU_PADDING_SYMBOL 5 /* no base, nor its complement */
@@ -172,6 +167,8 @@ enum { GPU_ENDS_LOCAL, GPU_ENDS_EDGES, GPU_ENDS_EXTEND }; /* where it looks for 
 
 /* X(name, body, arithmetic, ends, gap pieces, column counts) for each kernel. */
 #define GPU_KERNELS(X)                                                                             \
+    X(rank, rank_jobs, GPU_WIDE, GPU_ENDS_LOCAL, 1, 0)                                             \
+    X(triage, triage_hits, GPU_WIDE, GPU_ENDS_LOCAL, 1, 0)                                         \
     X(score_sweep16_local, score_units, GPU_SWEEP16, GPU_ENDS_LOCAL, 1, GPU_FINE)                  \
     X(score_sweep16_edges, score_units, GPU_SWEEP16, GPU_ENDS_EDGES, 1, GPU_FINE)                  \
     X(score_sweep16_high_local, score_units, GPU_SWEEP16_HIGH, GPU_ENDS_LOCAL, 1,                  \
@@ -196,20 +193,11 @@ enum { GPU_ENDS_LOCAL, GPU_ENDS_EDGES, GPU_ENDS_EXTEND }; /* where it looks for 
     X(trace_local, trace_queue, GPU_WIDE, GPU_ENDS_LOCAL, 1, 0)                                    \
     X(trace_edges, trace_queue, GPU_WIDE, GPU_ENDS_EDGES, 1, 0)                                    \
     X(trace_local2, trace_queue, GPU_WIDE, GPU_ENDS_LOCAL, 2, 0)                                   \
-    X(trace_edges2, trace_queue, GPU_WIDE, GPU_ENDS_EDGES, 2, 0)                                   \
-    X(rank, rank_jobs, GPU_WIDE, GPU_ENDS_LOCAL, 1, 0)                                             \
-    X(triage, triage_hits, GPU_WIDE, GPU_ENDS_LOCAL, 1, 0)
-
-/* The kernels in mimics/, in the order of their operations. The opencl plugin has none. */
-#define GPU_MIMIC_KERNELS(X)                                                                       \
-    X(ksw2_extz2) X(ksw2_extd2) X(ksw2_exts2) X(bwa_extend2) X(bwa_global2) X(bwa_align2)
+    X(trace_edges2, trace_queue, GPU_WIDE, GPU_ENDS_EDGES, 2, 0)
 
 #define GPU_KERNEL_ID(name, body, arithmetic, ends, pieces, column_set) GPU_KERNEL_##name,
-#define GPU_MIMIC_ID(name) GPU_KERNEL_##name,
-typedef enum gpu_kernel {
-    GPU_KERNELS(GPU_KERNEL_ID) GPU_MIMIC_KERNELS(GPU_MIMIC_ID) GPU_KERNEL_COUNT
-} gpu_kernel;
-#define GPU_FIRST_MIMIC GPU_KERNEL_ksw2_extz2
+typedef enum gpu_kernel { GPU_KERNELS(GPU_KERNEL_ID) GPU_KERNEL_COUNT } gpu_kernel;
+#define GPU_FIRST_SCORE_KERNEL GPU_KERNEL_score_sweep16_local
 
 /* The buffers that follow gpu_params in every kernel's arguments. Several may be the same. */
 enum {

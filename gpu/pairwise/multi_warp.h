@@ -5,6 +5,7 @@
 #ifndef GPU_PAIRWISE_MULTI_WARP_H
 #define GPU_PAIRWISE_MULTI_WARP_H
 
+#include "context.h"
 #include "gpu/warp/warp.h"
 
 #define STRIPE_DONE 0x7fffffff

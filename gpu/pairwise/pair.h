@@ -3,6 +3,7 @@
 #ifndef GPU_PAIRWISE_PAIR_H
 #define GPU_PAIRWISE_PAIR_H
 
+#include "context.h"
 #include "gpu/warp/warp.h"
 
 typedef struct stream {

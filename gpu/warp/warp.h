@@ -2,7 +2,7 @@
 #ifndef GPU_WARP_WARP_H
 #define GPU_WARP_WARP_H
 
-#include "gpu/pairwise/context.h"
+#include "base.h"
 
 DEVICE int warp_read_int(const context *c, int value, int lane) {
     return (int)warp_read(c, (uint32_t)value, lane);

@@ -15,7 +15,7 @@
 #define GLOBAL
 #define LOCAL
 
-#include "gpu/pairwise/context.h"
+#include "base.h"
 
 DEVICE int warp_lane(void) {
     return (int)threadIdx.x;

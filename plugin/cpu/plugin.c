@@ -1,129 +1,83 @@
 /* The cpu plugin: its instruction sets, and how its threads share a batch. */
-#include "ops/bwa_align/cpu.h"
-#include "ops/pairwise/cpu/run.h"
+#include "operation.h"
 #include "runtime/job_queue.h"
 #include "runtime/message.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-#define TINY_JOBS 4
-#define TINY_CELLS 200000
-#define PORTION_CELLS 2e8 /* some milliseconds */
+/* X(name) for each family, whose folder in ops/ defines name_cpu. */
+#define FAMILIES(X) X(pairwise) X(bwa_align)
 
-/* The best comes first. */
-#if defined(__x86_64__)
-static const isa isas[] = {{"avx512", 64, {SWEEPERS(avx512)}, {BWA_SWEEPERS(avx512)}},
-                           {"avx2", 32, {SWEEPERS(avx2)}, {BWA_SWEEPERS(avx2)}},
-                           {"sse41", 16, {SWEEPERS(sse41)}, {BWA_SWEEPERS(sse41)}}};
-static const choice choices[] = {{"isa", {"auto", "avx512", "avx2", "sse41"}}, {NULL, {NULL}}};
+#define DECLARE(name) extern const cpu_operation name##_cpu;
+#define ENTRY(name) &name##_cpu.base,
+FAMILIES(DECLARE)
+const operation_table *const plugin_operations[] = {FAMILIES(ENTRY) NULL};
 
-static bool is_supported(const isa *set) {
-    return set == &isas[0]   ? __builtin_cpu_supports("avx512bw")
-           : set == &isas[1] ? __builtin_cpu_supports("avx2")
-                             : __builtin_cpu_supports("sse4.1");
-}
-#else
-static const isa isas[] = {{"neon", 16, {SWEEPERS(neon)}, {BWA_SWEEPERS(neon)}}};
-static const choice choices[] = {{"isa", {"auto", "neon"}}, {NULL, {NULL}}};
-
-static bool is_supported(const isa *set) {
-    return set != NULL;
-}
-#endif
+#define ISA_NAME(name, ...) #name,
+#define ISA_BYTES(name, bytes, ...) bytes,
+#define ISA_SUPPORT(name, bytes, is_supported) (is_supported) != 0,
+static const choice choices[] = {{"isa", {"auto", ISAS(ISA_NAME)}}, {NULL, {NULL}}};
 
 typedef struct cpu {
     job_queue queue; /* its lock guards `idle` too */
-    const isa *isa;
+    isa isa;
     int threads;
     int64_t budget; /* of each thread */
     workspace *idle;
 } cpu;
 
-static alnplug_status run(job_queue *d, task *t, uint64_t begin, uint64_t end,
+static const cpu_operation *operation_of(const task *t) {
+    return (const cpu_operation *)t->operation;
+}
+
+static alnplug_status run(job_queue *q, task *t, uint64_t begin, uint64_t end,
                           alnplug_message *message) {
-    cpu *self = (cpu *)d;
-    pthread_mutex_lock(&d->lock);
+    cpu *self = (cpu *)q;
+    pthread_mutex_lock(&q->lock);
     workspace *w = self->idle;
     if (w != NULL)
         self->idle = w->next;
-    pthread_mutex_unlock(&d->lock);
+    pthread_mutex_unlock(&q->lock);
     if (w == NULL && (w = calloc(1, sizeof *w)) == NULL)
         return FAIL_MEMORY(message, "a workspace");
-    w->isa = self->isa;
+    w->isa = &self->isa;
     w->budget = self->budget;
-    const alnplug_status status =
-        (t->request.mimic.operation != 0 ? bwa_run_range : run_range)(w, t, begin, end, message);
+    const alnplug_status status = operation_of(t)->run_range(w, t, begin, end, message);
     workspace_trim(w, w->budget);
-    pthread_mutex_lock(&d->lock);
+    pthread_mutex_lock(&q->lock);
     w->next = self->idle;
     self->idle = w;
-    pthread_mutex_unlock(&d->lock);
+    pthread_mutex_unlock(&q->lock);
     return status;
 }
 
-/* Returns its pairs. */
-static double measure_job(const request *r, uint64_t index, double *cells) {
-    job j;
-    if (job_read(r, index, &j, NULL) != ALNPLUG_OK)
-        j = (job){0};
-    const double pairs =
-        r->is_search ? 1 + (double)j.target_count * __builtin_popcount(j.strands) : 1;
-    *cells = pairs * (j.query.length + 1.0) * ((double)job_width(&j) + 1);
-    return pairs;
+static uint64_t portion(const job_queue *q, const task *t, uint64_t begin) {
+    const cpu *self = (const cpu *)q;
+    return operation_of(t)->portion(t->request, begin, (cpu_threads){&self->isa, self->threads});
 }
 
-/* Enough to sort into full vectors, but less towards the end, so that threads finish together. The
- * first job stands for its neighbours. */
-static uint64_t portion(const job_queue *d, const request *r, uint64_t begin) {
-    const cpu *self = (const cpu *)d;
-    if (r->mimic.operation != 0) /* the more there are to sort, the fuller the vectors */
-        return (uint64_t)min64(
-            clamp64((int64_t)r->job_count / self->threads, BWA_MAX_LANES, PAIRS_AT_ONCE),
-            (int64_t)(r->job_count - begin));
-    double cells;
-    const double pairs = measure_job(r, begin, &cells);
-    const int64_t left = (int64_t)(r->job_count - begin),
-                  vector = divide_up(self->isa->vector_bytes, (int64_t)pairs);
-    const int64_t most = min64((int64_t)(PAIRS_AT_ONCE / pairs), (int64_t)(PORTION_CELLS / cells));
-    const int64_t wanted = min64(most, left / (2 * (int64_t)self->threads)) / vector * vector;
-    const int64_t fair = divide_up((int64_t)r->job_count, self->threads);
-    return (uint64_t)min64(max64(wanted, min64(vector, fair)), left);
-}
-
-static bool is_tiny(const request *r) {
-    if (r->mimic.operation != 0)
-        return false;
-    double all = 0;
-    for (uint64_t i = 0; i < r->job_count && i < TINY_JOBS; i++) {
-        double cells;
-        measure_job(r, i, &cells);
-        all += cells;
-    }
-    return r->job_count <= TINY_JOBS && all <= TINY_CELLS;
-}
-
-static alnplug_status accept_task(void *state, task *t, alnplug_message *message) {
-    if (t->request.mimic.operation != 0 && !bwa_suits(&t->request.mimic))
-        return FAIL(message, ALNPLUG_UNSUPPORTED,
-                    "the matrix has more than a match, a mismatch and a score for N");
-    return job_queue_accept(state, t, message);
+static pace pace_of(const task *t) {
+    const cpu_operation *op = operation_of(t);
+    return op->is_tiny != NULL && op->is_tiny(t->request) ? PACE_AT_ONCE : PACE_QUEUED;
 }
 
 static alnplug_status start(alnplug_instance *instance, const options *o, void **state,
                             alnplug_message *message) {
-    const isa *set = &isas[o->chosen[0] > 0 ? o->chosen[0] - 1 : 0];
-    while (o->chosen[0] == 0 && !is_supported(set) && set + 1 < isas + sizeof isas / sizeof *isas)
+    static const char *const names[] = { ISAS(ISA_NAME) };
+    static const int vector_bytes[] = { ISAS(ISA_BYTES) };
+    const bool is_supported[] = { ISAS(ISA_SUPPORT) };
+    int set = o->chosen[0] > 0 ? o->chosen[0] - 1 : 0;
+    while (o->chosen[0] == 0 && !is_supported[set] && set + 1 < (int)(sizeof names / sizeof *names))
         set++;
-    if (!is_supported(set))
-        return FAIL(message, ALNPLUG_NO_DEVICE, "this processor has no %s", set->name);
+    if (!is_supported[set])
+        return FAIL(message, ALNPLUG_NO_DEVICE, "this processor has no %s", names[set]);
     cpu *self = calloc(1, sizeof *self);
     if (self == NULL)
         return FAIL_MEMORY(message, "an instance");
     job_queue_init(&self->queue, instance, run);
     self->queue.portion = portion;
-    self->isa = set;
+    self->isa = (isa){set, names[set], vector_bytes[set]};
     self->threads = o->threads + 1; /* with a caller that waits */
     self->budget = o->memory / self->threads;
     *state = self;
@@ -145,18 +99,17 @@ static void stop(void *state) {
 static void describe(void *state, alnplug_description *description) {
     description->device_kind = ALNPLUG_DEVICE_CPU;
     (void)snprintf(description->devices, sizeof description->devices, "CPU, %s",
-                   ((const cpu *)state)->isa->name);
+                   ((const cpu *)state)->isa.name);
 }
 
 backend plugin_backend(void) {
-    return (backend){.mimics = MIMICS_BWA,
-                     .choices = choices,
+    return (backend){.choices = choices,
                      .start = start,
                      .stop = stop,
                      .describe = describe,
-                     .accept = accept_task,
+                     .accept = job_queue_accept,
                      .step = job_queue_step,
-                     .is_tiny = is_tiny,
+                     .pace_of = pace_of,
                      .run_at_once = job_queue_run_at_once};
 }
 

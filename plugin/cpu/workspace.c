@@ -1,5 +1,7 @@
 #include "workspace.h"
 
+#include "runtime/util.h"
+
 #include <stdlib.h>
 
 void *buffer_reserve(buffer *b, int64_t bytes) {
@@ -12,13 +14,11 @@ void *buffer_reserve(buffer *b, int64_t bytes) {
 }
 
 void workspace_trim(workspace *w, int64_t keep) {
-    buffer *all[] = {&w->letters, &w->columns, &w->stripes, &w->history, &w->cigar};
-    const size_t count = sizeof all / sizeof all[0];
     int64_t bytes = 0;
-    for (size_t i = 0; i < count; i++)
-        bytes += (int64_t)all[i]->bytes;
-    for (size_t i = 0; bytes > keep && i < count; i++) {
-        free(all[i]->data);
-        *all[i] = (buffer){NULL, 0};
+    for (size_t i = 0; i < WORKSPACE_BUFFERS; i++)
+        bytes += (int64_t)w->buffers[i].bytes;
+    for (size_t i = 0; bytes > keep && i < WORKSPACE_BUFFERS; i++) {
+        free(w->buffers[i].data);
+        w->buffers[i] = (buffer){NULL, 0};
     }
 }

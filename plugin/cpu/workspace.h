@@ -1,10 +1,14 @@
-/* One thread's memory, kept between batches. */
+/* One thread's memory, kept between batches of any operation. */
 #ifndef CPU_WORKSPACE_H
 #define CPU_WORKSPACE_H
 
-#include "ops/pairwise/cpu/sweep.h"
+#include "isa.h"
 
-#define PAIRS_AT_ONCE 1024
+#include <stddef.h>
+#include <stdint.h>
+
+#define VECTOR_ALIGNMENT 64
+#define WORKSPACE_BUFFERS 8
 
 typedef struct buffer {
     void *data;
@@ -14,13 +18,8 @@ typedef struct buffer {
 typedef struct workspace {
     struct workspace *next;
     const isa *isa;
-    int64_t budget; /* what its buffers may keep, in all */
-    const request *request;
-    buffer letters, columns, stripes, history, cigar;
-    sweep sweep;
-    size_t pair_count;
-    pair pairs[PAIRS_AT_ONCE];
-    pair *order[PAIRS_AT_ONCE];
+    int64_t budget;                    /* what its buffers may keep, in all */
+    buffer buffers[WORKSPACE_BUFFERS]; /* each family numbers them as it likes */
 } workspace;
 
 /* Returns at least so many aligned bytes, or NULL. Earlier contents may be lost. */
@@ -28,9 +27,5 @@ void *buffer_reserve(buffer *b, int64_t bytes);
 
 /* Frees the buffers if they hold more than `keep` in all. */
 void workspace_trim(workspace *w, int64_t keep);
-
-static inline int lanes_for(const workspace *w, int bytes) {
-    return w->isa->vector_bytes / bytes;
-}
 
 #endif

@@ -3,24 +3,27 @@
 #include "device/device.h"
 
 #include "driver.h"
-#include "ops/dna_pair.h"
+#include "gpu/warp/size.h"
 #include "runtime/message.h"
 #include "runtime/util.h"
 
 #include <stdlib.h>
 
-#define WARPS_PER_MULTIPROCESSOR 12 /* as in kernels.cu */
-#define PROFILE_BYTES (25 * 1024)
+#define WARPS_PER_MULTIPROCESSOR 12 /* with 168 registers a lane */
+#define SHARED_BYTES (25 * 1024)
 
-extern const unsigned char cuda_kernels[], cuda_mimics[]; /* the fatbins */
+typedef struct loaded_module {
+    const kernel_module *source;
+    CUmodule handle;
+    _Atomic(CUfunction) kernels[MODULE_KERNELS]; /* each is loaded when it is first used */
+} loaded_module;
 
 struct device {
     driver cu;
     CUdevice ordinal;
     CUcontext context;
-    CUmodule module, mimics;
     int multiprocessors;
-    _Atomic(CUfunction) kernels[GPU_KERNEL_COUNT]; /* each is loaded when it is first used */
+    loaded_module modules[DEVICE_MODULES];
 };
 
 struct device_stream {
@@ -28,7 +31,6 @@ struct device_stream {
     CUstream handle;
 };
 
-const unsigned device_mimics = MIMICS_KSW2 | MIMICS_BWA;
 const choice device_choices[] = {{"arithmetic", {"auto", "32"}}, {NULL, {NULL}}};
 
 static CUresult pop_context(const device *d, CUresult result) {
@@ -55,7 +57,21 @@ static CUresult pop_context(const device *d, CUresult result) {
          ? (void)pop_context(d, (d)->cu.name(what))                                                \
          : (void)(d)->cu.name(what))
 
-static alnplug_status open_card(device *d, int index, device_info *info, alnplug_message *message) {
+static alnplug_status find_kernel(device *d, const kernel_module *module, int number,
+                                  CUfunction *kernel, alnplug_message *message) {
+    loaded_module *m = d->modules;
+    while (m->source != module)
+        m++;
+    if ((*kernel = m->kernels[number]) == NULL) {
+        TRY(CALL_IN_CONTEXT(d, ModuleGetFunction, kernel, m->handle, module->names[number]));
+        m->kernels[number] = *kernel;
+    }
+    return ALNPLUG_OK;
+}
+
+static alnplug_status open_card(device *d, device_choice which, device_info *info,
+                                alnplug_message *message) {
+    const int index = which.index;
     TRY(driver_open(&d->cu, message));
     TRY(CALL(d, Init, 0));
     TRY(CALL(d, DeviceGetCount, &info->device_count));
@@ -68,43 +84,44 @@ static alnplug_status open_card(device *d, int index, device_info *info, alnplug
              d->ordinal));
     TRY(CALL(d, DeviceTotalMem, &info->memory_bytes, d->ordinal));
     TRY(CALL(d, DevicePrimaryCtxRetain, &d->context, d->ordinal));
-    const CUresult loaded = IN_CONTEXT(d, ModuleLoadData, &d->module, cuda_kernels);
-    if (loaded == CUDA_ERROR_NO_BINARY_FOR_GPU)
-        return FAIL(message, ALNPLUG_NO_DEVICE,
-                    "this build has no kernels for the %s; configure with --with-cuda-arch=all",
-                    info->name);
+    for (int i = 0; which.modules[i] != NULL; i++) {
+        d->modules[i].source = which.modules[i];
+        const CUresult loaded =
+            IN_CONTEXT(d, ModuleLoadData, &d->modules[i].handle, which.modules[i]->code);
+        if (loaded == CUDA_ERROR_NO_BINARY_FOR_GPU)
+            return FAIL(message, ALNPLUG_NO_DEVICE,
+                        "this build has no kernels for the %s; configure with --with-cuda-arch=all",
+                        info->name);
+        TRY(driver_status(&d->cu, loaded, "ModuleLoadData", message));
+    }
     info->lanes = GPU_WARP;
     info->is_gpu = info->has_multi_warp = true;
     info->warps = d->multiprocessors * WARPS_PER_MULTIPROCESSOR;
-    info->profile_bytes = PROFILE_BYTES;
-    TRY(driver_status(&d->cu, loaded, "ModuleLoadData", message));
-
-    TRY(CALL_IN_CONTEXT(d, ModuleLoadData, &d->mimics, cuda_mimics));
+    info->shared_bytes = SHARED_BYTES;
 
     /* What counts is the architecture that the loaded code was compiled for, not the card's. */
     CUfunction any = NULL;
     int architecture = 0;
-    TRY(CALL_IN_CONTEXT(d, ModuleGetFunction, &any, d->module, "triage"));
+    TRY(find_kernel(d, which.modules[0], 0, &any, message));
     TRY(CALL_IN_CONTEXT(d, FuncGetAttribute, &architecture, CU_FUNC_ATTRIBUTE_PTX_VERSION, any));
     info->has_packed = architecture >= 90;
     return ALNPLUG_OK;
 }
 
-alnplug_status device_open(const options *o, int index, device **out, device_info *info,
+alnplug_status device_open(device_choice which, device **out, device_info *info,
                            alnplug_message *message) {
     *out = calloc(1, sizeof **out);
     if (*out == NULL)
         return FAIL_MEMORY(message, "a device");
-    const alnplug_status status = open_card(*out, index, info, message);
-    info->has_packed &= o->chosen[0] == 0;
+    const alnplug_status status = open_card(*out, which, info, message);
+    info->has_packed &= which.options->chosen[0] == 0;
     return status == ALNPLUG_DEVICE_LOST ? ALNPLUG_NO_DEVICE : status;
 }
 
 void device_close(device *d) {
-    if (d->mimics != NULL)
-        RELEASE(d, ModuleUnload, d->mimics);
-    if (d->module != NULL)
-        RELEASE(d, ModuleUnload, d->module);
+    for (int i = 0; i < DEVICE_MODULES; i++)
+        if (d->modules[i].handle != NULL)
+            RELEASE(d, ModuleUnload, d->modules[i].handle);
     if (d->context != NULL)
         (void)d->cu.DevicePrimaryCtxRelease(d->ordinal);
     free(d);
@@ -166,28 +183,18 @@ alnplug_status stream_zero(device_stream *s, device_copy range, alnplug_message 
                            range.bytes, s->handle);
 }
 
-#define KERNEL_NAME(name, ...) #name,
-#define MIMIC_NAME(name) #name,
-
 alnplug_status stream_launch(device_stream *s, const device_launch *launch,
                              alnplug_message *message) {
-    static const char *const names[] = { GPU_KERNELS(KERNEL_NAME) GPU_MIMIC_KERNELS(MIMIC_NAME) };
     device *d = s->device;
-    CUfunction kernel = d->kernels[launch->kernel];
-    if (kernel == NULL) {
-        TRY(CALL_IN_CONTEXT(d, ModuleGetFunction, &kernel,
-                            launch->kernel < GPU_FIRST_MIMIC ? d->module : d->mimics,
-                            names[launch->kernel]));
-        d->kernels[launch->kernel] = kernel;
-    }
+    CUfunction kernel = NULL;
+    TRY(find_kernel(d, launch->module, launch->kernel, &kernel, message));
     int each = 0;
     TRY(CALL_IN_CONTEXT(d, OccupancyMaxActiveBlocksPerMultiprocessor, &each, kernel, GPU_WARP,
                         launch->shared_bytes));
     const unsigned warps = (unsigned)min64(launch->most_warps, (int64_t)each * d->multiprocessors);
-    gpu_params params = *launch->params;
-    CUdeviceptr buffers[GPU_BUFFER_COUNT];
-    void *arguments[1 + GPU_BUFFER_COUNT] = {&params};
-    for (int i = 0; i < GPU_BUFFER_COUNT; i++) {
+    CUdeviceptr buffers[KERNEL_BUFFERS];
+    void *arguments[1 + KERNEL_BUFFERS] = {(void *)launch->params};
+    for (int i = 0; i < launch->module->buffer_count; i++) {
         buffers[i] = launch->buffers[i]->handle;
         arguments[1 + i] = &buffers[i];
     }

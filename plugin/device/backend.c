@@ -1,105 +1,142 @@
-/* Starting and stopping a pipeline. */
-#include "backend.h"
-
-#include "ops/pairwise/device/pipeline.h"
+/* The backend of a GPU plugin: it opens the cards, and gives each task to its family's scheduler.
+ */
+#include "operation.h"
 #include "runtime/message.h"
-#include "runtime/util.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define BRIEF_SYMBOLS (1 << 20)
+typedef struct started {
+    const scheduler *scheduler;
+    void *state;
+} started;
 
-static alnplug_status open_cards(pipeline *p, const options *o, alnplug_message *message) {
-    card *first = &p->cards[0];
-    for (int i = 0, count = o->device_count > 0 ? o->device_count : 1; i < count; i++) {
-        p->pools.card_count++;
-        TRY(card_open(&p->cards[i], o, o->device_count > 0 ? o->devices[i] : i, message));
-        if (o->device_count == 0)
-            count = (int)min64(first->info.device_count, MAX_DEVICES);
-        /* Plans are made for the first card, and must suit them all. */
-        first->info.has_packed &= p->cards[i].info.has_packed;
-        first->info.has_multi_warp &= p->cards[i].info.has_multi_warp;
-        first->info.profile_bytes =
-            (uint32_t)min64(first->info.profile_bytes, p->cards[i].info.profile_bytes);
-        /* A long job holds its directions while it runs, and it takes many to fill a card. */
-        ferry_add_card(&p->ferry, &p->cards[i],
-                       o->has_memory ? o->memory : (int64_t)p->cards[i].info.memory_bytes / 4);
-        for (int k = 0; k < CHUNKS_PER_CARD; k++)
-            p->slots[p->slot_count++].chunk = (chunk){.card = &p->cards[i], .card_index = i};
-    }
-    return ALNPLUG_OK;
+typedef struct gpu_instance {
+    card_set set; /* first, so that the state is both */
+    started schedulers[DEVICE_MODULES];
+    int scheduler_count;
+} gpu_instance;
+
+static const device_operation *operation_at(int index) {
+    return (const device_operation *)plugin_operations[index];
+}
+
+/* NULL if it has not started. */
+static void *state_of(const gpu_instance *self, const scheduler *wanted) {
+    for (int i = 0; i < self->scheduler_count; i++)
+        if (self->schedulers[i].scheduler == wanted)
+            return self->schedulers[i].state;
+    return NULL;
 }
 
 static alnplug_status start(alnplug_instance *instance, const options *o, void **state,
                             alnplug_message *message) {
-    pipeline *p = calloc(1, sizeof *p);
-    if (p == NULL)
+    gpu_instance *self = calloc(1, sizeof *self);
+    if (self == NULL)
         return FAIL_MEMORY(message, "an instance");
-    *state = p;
-    p->instance = instance;
-    p->threads = o->threads;
-    p->pools.cards = p->cards;
-    pthread_mutex_init(&p->lock, NULL);
-    pthread_mutex_init(&p->pools.lock, NULL);
-    return open_cards(p, o, message);
+    *state = self;
+    self->set.instance = instance;
+    const kernel_module *modules[DEVICE_MODULES + 1] = {0};
+    for (int i = 0; operation_at(i) != NULL; i++)
+        modules[i] = operation_at(i)->kernels;
+    TRY(card_set_open(&self->set, o, modules, message));
+    for (int i = 0; operation_at(i) != NULL; i++) {
+        const scheduler *wanted = operation_at(i)->scheduler;
+        if (state_of(self, wanted) != NULL)
+            continue;
+        const started made = {wanted, wanted->start(&self->set)};
+        if (made.state == NULL)
+            return FAIL_MEMORY(message, "an instance");
+        self->schedulers[self->scheduler_count++] = made;
+    }
+    return ALNPLUG_OK;
 }
 
 static void stop(void *state) {
-    pipeline *p = state;
-    for (int i = 0; i < p->slot_count; i++)
-        chunk_free(&p->slots[i].chunk);
-    ferry_free(&p->ferry);
-    registry_clear(&p->pools);
-    for (int i = 0; i < p->pools.card_count; i++)
-        card_close(&p->cards[i]);
-    free_list_clear(&p->free_list);
-    pthread_mutex_destroy(&p->pools.lock);
-    pthread_mutex_destroy(&p->lock);
-    free(p);
+    gpu_instance *self = state;
+    for (int i = 0; i < self->scheduler_count; i++)
+        self->schedulers[i].scheduler->stop(self->schedulers[i].state);
+    card_set_close(&self->set);
+    free(self);
 }
 
 static void describe(void *state, alnplug_description *out) {
-    const pipeline *p = state;
-    out->device_kind = p->cards[0].info.is_gpu ? ALNPLUG_DEVICE_GPU : ALNPLUG_DEVICE_CPU;
-    for (int i = 0; i < p->pools.card_count; i++) {
+    const card_set *set = state;
+    out->device_kind = set->cards[0].info.is_gpu ? ALNPLUG_DEVICE_GPU : ALNPLUG_DEVICE_CPU;
+    for (int i = 0; i < set->count; i++) {
         const size_t used = strlen(out->devices);
         (void)snprintf(out->devices + used, sizeof out->devices - used, "%s%s", i > 0 ? " + " : "",
-                       p->cards[i].info.name);
+                       set->cards[i].info.name);
     }
 }
 
-static bool is_brief(const request *r) {
-    if (r->mimic.operation != 0 || r->is_search || r->job_count > SMALLEST_SLICE)
-        return false;
-    uint64_t symbols = 0;
-    for (uint64_t i = 0; i < r->job_count; i++) {
-        const alnplug_align_job *j = (const alnplug_align_job *)(r->jobs + i * r->job_stride);
-        symbols += (uint64_t)j->query.length + j->target.length;
+static alnplug_status accept_task(void *state, task *t, alnplug_message *message) {
+    card_set *set = state;
+    const scheduler *taker = device_operation_of(t)->scheduler;
+    pthread_mutex_lock(&set->lock);
+    const alnplug_status status = set->is_lost
+                                      ? FAIL(message, ALNPLUG_DEVICE_LOST, "%s", set->loss.text)
+                                      : taker->accept(state_of(state, taker), t, message);
+    if (status == ALNPLUG_OK) {
+        t->next_in_backend = set->tasks;
+        set->tasks = t;
     }
-    return symbols <= BRIEF_SYMBOLS;
+    pthread_mutex_unlock(&set->lock);
+    return status;
+}
+
+/* Freeing may wait for the device, so it is done without the lock. */
+static bool try_reclaim(card_set *set, card *c) {
+    lease *l = budget_reclaim(&c->budget);
+    if (l == NULL)
+        return false;
+    pthread_mutex_unlock(&set->lock);
+    for (int i = 0; i < LEASE_BUFFERS && l->buffers[i] != NULL; i++)
+        card_trim(c, l->buffers[i], 0);
+    pthread_mutex_lock(&set->lock);
+    lease_return(l);
+    return true;
+}
+
+static uint64_t refusals(const card_set *set) {
+    uint64_t sum = 0;
+    for (int i = 0; i < set->count; i++)
+        sum += set->cards[i].budget.refusals;
+    return sum;
+}
+
+static step_result step(void *state) {
+    gpu_instance *self = state;
+    card_set *set = &self->set;
+    bool has_worked = false, must_watch = false;
+    pthread_mutex_lock(&set->lock);
+    const uint64_t refused = refusals(set);
+    for (const started *s = self->schedulers; s < self->schedulers + self->scheduler_count; s++) {
+        for (int i = 0; i < set->count; i++)
+            budget_forget_waiter(&set->cards[i].budget, s->state);
+        const step_result result = s->scheduler->step(s->state);
+        has_worked |= result == STEP_WORKED;
+        must_watch |= result == STEP_WATCH;
+    }
+    for (int i = 0; i < set->count; i++)
+        has_worked |= try_reclaim(set, &set->cards[i]);
+    must_watch |= refusals(set) != refused;
+    pthread_mutex_unlock(&set->lock);
+    return has_worked ? STEP_WORKED : must_watch ? STEP_WATCH : STEP_IDLE;
+}
+
+static pace pace_of(const task *t) {
+    const device_operation *op = device_operation_of(t);
+    return op->is_brief != NULL && op->is_brief(t->request) ? PACE_BRIEF : PACE_QUEUED;
 }
 
 backend plugin_backend(void) {
-    return (backend){.mimics = device_mimics,
-                     .choices = device_choices,
+    return (backend){.choices = device_choices,
                      .start = start,
                      .stop = stop,
                      .describe = describe,
-                     .accept = pipeline_accept,
-                     .step = pipeline_step,
-                     .is_brief = is_brief};
-}
-
-alnplug_status backend_register_pool(alnplug_instance *instance, const alnplug_pool *in,
-                                     const char *letters, alnplug_message *message) {
-    TRY(instance_check(instance, message));
-    return registry_add(&((pipeline *)instance_state(instance))->pools, in, letters, message);
-}
-
-alnplug_status backend_drop_pool(alnplug_instance *instance, const alnplug_pool *in,
-                                 alnplug_message *message) {
-    TRY(instance_check(instance, message));
-    return registry_drop(&((pipeline *)instance_state(instance))->pools, in, message);
+                     .accept = accept_task,
+                     .step = step,
+                     .pace_of = pace_of};
 }

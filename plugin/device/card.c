@@ -5,16 +5,11 @@
 
 #include <stdatomic.h>
 
-#define LARGEST_CHUNK ((int64_t)512 << 20) /* offsets in a chunk have 32 bits */
 #define SMALLEST_BUFFER ((int64_t)64 << 10)
 
-alnplug_status card_open(card *c, const options *o, int index, alnplug_message *message) {
-    const int64_t sixteenth = o->memory / CHUNKS_PER_CARD / 16 / 256 * 256;
-    c->budget = (budget){.chunk = min64(5 * sixteenth, LARGEST_CHUNK),
-                         .scratch = 8 * sixteenth,
-                         .volume = min64(2 * sixteenth, LARGEST_CHUNK),
-                         .cigars = min64(sixteenth, LARGEST_CHUNK)};
-    return device_open(o, index, &c->device, &c->info, message);
+alnplug_status card_open(card *c, device_choice which, alnplug_message *message) {
+    c->budget = (budget){.memory = which.options->memory, .is_given = which.options->has_memory};
+    return device_open(which, &c->device, &c->info, message);
 }
 
 void card_close(card *c) {

@@ -2,27 +2,17 @@
 #ifndef DEVICE_CARD_H
 #define DEVICE_CARD_H
 
-#include "device.h"
-
-#define CHUNKS_PER_CARD 4
-
-/* How one chunk's share of `memory` is spent. A job that alone needs more takes it while it runs.
- */
-typedef struct budget {
-    int64_t chunk;   /* jobs, sequences and hits; the host pins as much */
-    int64_t scratch; /* stripe edges and traceback */
-    int64_t volume;  /* a search's targets */
-    int64_t cigars;
-} budget;
+#include "budget.h"
 
 typedef struct card {
     device *device;
     device_info info;
+    int number; /* in its instance */
     budget budget;
     _Atomic int64_t bytes, most_bytes;
 } card;
 
-alnplug_status card_open(card *c, const options *o, int index, alnplug_message *message);
+alnplug_status card_open(card *c, device_choice which, alnplug_message *message);
 void card_close(card *c);
 
 /* Makes device or pinned memory at least this large. Its contents are lost if it grows. */

@@ -1,216 +1,242 @@
 #include "coalescer.h"
 
-#include "ops/pairwise/device/pipeline.h"
 #include "runtime/message.h"
 #include "runtime/util.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-#define FIRST_QUEUE_WORK ((int64_t)1 << 18) /* each next queue takes eight times as much */
+#define QUEUES 4
+#define SLOTS_PER_QUEUE 2 /* on each card, which runs eight streams without a false wait */
+#define SLOTS_PER_CARD (QUEUES * SLOTS_PER_QUEUE)
+#define SLOT_BATCHES 64
+#define FIRST_QUEUE_COST ((int64_t)1 << 18) /* each next queue takes eight times as much */
 /* Many threads poll, and the driver has one lock, so a stream is asked only so often. */
 #define SHORTEST_LOOK 15e-6
 #define LOOK_SHARE 0.05
 
-/* A batch that has jobs waiting, or aboard. */
-struct crossing {
+/* A batch that has jobs in a queue or in a launch. */
+typedef struct pending_batch {
     task *task;
-    crossing *next;
+    struct pending_batch *next;
     uint64_t cursor;
-    int holders; /* its queue or its loader, and each shuttle */
+    int holders; /* its queue or the thread that loads it, and each slot */
     moment *timeline;
-};
+} pending_batch;
 
-void ferry_add_card(ferry *f, card *c, int64_t memory) {
-    static const int shares[FERRY_QUEUES] = {1, 2, 5, 8}; /* in 32nds */
-    for (int i = 0; i < BERTHS_PER_CARD; i++)
-        f->berths[f->berth_count++].shuttle =
-            (shuttle){.card = c,
-                      .budget = memory / 32 * shares[i % FERRY_QUEUES],
-                      .most_for_one = memory / 32 * shares[FERRY_QUEUES - 1]};
+typedef struct slot {
+    launch launch;
+    lease lease;
+    /* While it is held, a thread works on it without the lock. A loaded one awaits its lease. */
+    enum { SLOT_FREE, SLOT_HELD, SLOT_LOADED, SLOT_RUNNING } state;
+    double started, next_look;
+    int count;
+    pending_batch *batches[SLOT_BATCHES];
+} slot;
+
+typedef struct coalescer_state {
+    card_set *set;
+    pending_batch *queues[QUEUES]; /* oldest first */
+    int batch_count;
+    int slot_count;
+    slot slots[]; /* number i serves queue i % QUEUES */
+} coalescer_state;
+
+static void *start(card_set *set) {
+    static const int shares[QUEUES] = {1, 2, 5, 8}; /* of the memory, in 32nds */
+    const int count = set->count * SLOTS_PER_CARD;
+    coalescer_state *c = calloc(1, sizeof *c + (size_t)count * sizeof(slot));
+    for (int i = 0; c != NULL && i < count; i++) {
+        card *own = &set->cards[i / SLOTS_PER_CARD];
+        /* A long job holds its directions while it runs, and it takes many to fill a card. */
+        const int64_t memory = own->budget.is_given ? own->budget.memory
+                                                    : (int64_t)own->info.memory_bytes / 4,
+                      unit = memory / 32 / 256 * 256;
+        slot *s = &c->slots[c->slot_count++];
+        s->launch = (launch){.card = own,
+                             .budget = unit * shares[i % QUEUES],
+                             .most_for_one = unit * shares[QUEUES - 1]};
+        s->lease = (lease){.scheduler = c, .buffers = {&s->launch.scratch}};
+        budget_add(&own->budget, &s->lease);
+        c->set = set;
+    }
+    return c;
 }
 
-void ferry_free(ferry *f) {
-    for (int i = 0; i < f->berth_count; i++)
-        shuttle_free(&f->berths[i].shuttle);
+static void stop(void *state) {
+    coalescer_state *c = state;
+    for (int i = 0; i < c->slot_count; i++)
+        launch_free(&c->slots[i].launch);
+    free(c);
 }
 
-static crossing **end_of(crossing **list) {
-    while (*list != NULL)
-        list = &(*list)->next;
-    return list;
-}
-
-alnplug_status ferry_accept(ferry *f, task *t, alnplug_message *message) {
-    if (!errand_suits(&t->request.mimic))
-        return FAIL(message, ALNPLUG_UNSUPPORTED,
-                    "the matrix has more than a match, three kinds of mismatch and a score for N");
-    crossing *c = malloc(sizeof *c);
-    if (c == NULL)
-        return FAIL_MEMORY(message, "a batch");
-    *c = (crossing){.task = t, .holders = 1};
+static alnplug_status accept_task(void *state, task *t, alnplug_message *message) {
+    coalescer_state *c = state;
     int queue = 0;
-    while (queue + 1 < FERRY_QUEUES && t->request.most_work >= FIRST_QUEUE_WORK << 3 * queue)
+    while (queue + 1 < QUEUES && t->largest_job >= FIRST_QUEUE_COST << 3 * queue)
         queue++;
-    *end_of(&f->queues[queue]) = c;
-    f->crossings++;
+    pending_batch **last = &c->queues[queue];
+    while (*last != NULL)
+        last = &(*last)->next;
+    if ((*last = malloc(sizeof **last)) == NULL)
+        return FAIL_MEMORY(message, "a batch");
+    **last = (pending_batch){.task = t, .holders = 1};
+    c->batch_count++;
     return ALNPLUG_OK;
 }
 
-/* With the lock held, which it releases meanwhile. */
-static void finish_all(pipeline *p, crossing *list) {
-    while (list != NULL) {
-        crossing *c = list;
-        list = c->next;
-        task *t = c->task;
-        p->ferry.crossings--;
-        pthread_mutex_unlock(&p->lock);
-        alnplug_message cause;
-        const alnplug_status status = t->status == ALNPLUG_OK && c->timeline != NULL
-                                          ? timeline_read(c->timeline, &t->times, &cause)
-                                          : ALNPLUG_OK;
-        if (status != ALNPLUG_OK)
-            task_fail(t, status, &cause);
-        timeline_free(&c->timeline);
-        free(c);
-        instance_finish(p->instance, t);
-        pthread_mutex_lock(&p->lock);
+static void release(pending_batch *b, pending_batch **finished) {
+    if (--b->holders == 0) {
+        b->next = *finished;
+        *finished = b;
     }
 }
 
-static void let_go(crossing *c, crossing **finished) {
-    if (--c->holders == 0) {
-        c->next = *finished;
-        *finished = c;
+static void complete_all(coalescer_state *c, pending_batch *finished) {
+    while (finished != NULL) {
+        const pending_batch b = *finished;
+        free(finished);
+        finished = b.next;
+        c->batch_count--;
+        card_set_complete(c->set, b.task, b.timeline);
     }
 }
 
-/* Ends a trip, whether its kernel has run or not. It takes the lock. */
-static void arrive(pipeline *p, berth *b, alnplug_status status, const alnplug_message *cause) {
-    if (status != ALNPLUG_OK && b->shuttle.stream != NULL)
-        (void)stream_wait(b->shuttle.stream, NULL); /* what was queued still uses the buffers */
-    for (int i = 0; status != ALNPLUG_OK && i < b->count; i++)
-        task_fail(b->aboard[i]->task, status, cause);
-    shuttle_unload(&b->shuttle, status == ALNPLUG_OK, b->part);
-    pthread_mutex_lock(&p->lock);
-    if (status == ALNPLUG_DEVICE_LOST)
-        pipeline_lose(p, cause);
-    crossing *finished = NULL;
-    for (int i = 0; i < b->count; i++) {
-        timeline_move(&b->aboard[i]->timeline, &b->shuttle.timeline);
-        let_go(b->aboard[i], &finished);
+/* Ends a launch, whether its kernels have run or not. It is called without the lock, and takes it.
+ */
+static void end_launch(coalescer_state *c, slot *s, alnplug_status status,
+                       const alnplug_message *cause) {
+    if (status != ALNPLUG_OK && s->launch.stream != NULL)
+        (void)stream_wait(s->launch.stream, NULL); /* what was queued still uses the buffers */
+    launch_unload(&s->launch, status == ALNPLUG_OK);
+    pthread_mutex_lock(&c->set->lock);
+    pending_batch *finished = NULL;
+    for (int i = 0; i < s->count; i++) {
+        card_set_report(c->set, s->batches[i]->task, status, cause);
+        timeline_move(&s->batches[i]->timeline, &s->launch.timeline);
+        release(s->batches[i], &finished);
     }
-    b->count = 0;
-    b->state = BERTH_FREE;
-    finish_all(p, finished);
+    lease_return(&s->lease);
+    s->count = 0;
+    s->state = SLOT_FREE;
+    complete_all(c, finished);
 }
 
 static bool has_hooks(const task *t) {
     return t->hooks.on_times != NULL || t->hooks.on_stage != NULL;
 }
 
-static bool may_board(const berth *b, const task *t) {
-    if (b->count == 0)
+static bool may_join(const slot *s, const task *t) {
+    if (s->count == 0)
         return true;
-    const task *first = b->aboard[0]->task;
-    return b->count < BERTH_BATCHES && !has_hooks(first) && !has_hooks(t) &&
-           memcmp(&first->request.mimic, &t->request.mimic, sizeof(mimic)) == 0;
+    const task *first = s->batches[0]->task;
+    return s->count < SLOT_BATCHES && !has_hooks(first) && !has_hooks(t) &&
+           first->operation == t->operation &&
+           device_operation_of(t)->steps->can_merge(first->request, t->request);
 }
 
-static bool has_jobs_left(const crossing *c) {
-    return c->cursor < c->task->request.job_count && c->task->status == ALNPLUG_OK;
+static bool has_jobs_left(const pending_batch *b) {
+    return b->cursor < b->task->request->job_count && b->task->status == ALNPLUG_OK;
 }
 
-static void board(berth *b, crossing *waiting) {
-    for (crossing *c = waiting; c != NULL; c = c->next) {
-        if (!has_jobs_left(c) || !may_board(b, c->task))
+static void load(slot *s, pending_batch *waiting) {
+    for (pending_batch *b = waiting; b != NULL; b = b->next) {
+        if (!has_jobs_left(b) || !may_join(s, b->task))
             continue;
-        const size_t before = b->shuttle.count;
+        const size_t before = s->launch.count;
         alnplug_message cause;
-        const alnplug_status status = shuttle_load(&b->shuttle, c->task, &c->cursor, &cause);
+        const alnplug_status status = launch_load(&s->launch, b->task, &b->cursor, &cause);
         if (status != ALNPLUG_OK)
-            task_fail(c->task, status, &cause);
-        if (b->shuttle.count > before) {
-            b->aboard[b->count++] = c;
-            b->part = c->task->times.parts++;
+            task_fail(b->task, status, &cause);
+        if (s->launch.count > before) {
+            s->batches[s->count++] = b;
+            s->launch.part = b->task->times.parts++;
         }
-        if (has_jobs_left(c))
+        if (has_jobs_left(b))
             return;
     }
 }
 
-/* Puts back at the head of their queue the batches that the loader has not used up. */
-static crossing *put_back(crossing **queue, crossing *waiting) {
-    crossing *finished = NULL;
+/* Puts back at the head of their queue the batches that have jobs left. Returns those that no slot
+ * holds either. */
+static pending_batch *put_back(pending_batch **queue, pending_batch *waiting) {
+    pending_batch *finished = NULL;
     while (waiting != NULL) {
-        crossing *c = waiting;
-        waiting = c->next;
-        if (has_jobs_left(c)) {
-            c->next = *queue;
-            *queue = c;
-            queue = &c->next;
+        pending_batch *b = waiting;
+        waiting = b->next;
+        if (has_jobs_left(b)) {
+            b->next = *queue;
+            *queue = b;
+            queue = &b->next;
         } else {
-            let_go(c, &finished);
+            release(b, &finished);
         }
     }
     return finished;
 }
 
-static void depart(pipeline *p, berth *b, crossing **queue) {
-    crossing *waiting = *queue;
+static bool try_load(coalescer_state *c, slot *s, pending_batch **queue) {
+    pending_batch *waiting = *queue;
+    if (s->state != SLOT_FREE || waiting == NULL)
+        return false;
     *queue = NULL;
-    b->state = BERTH_HELD;
-    for (crossing *c = waiting; p->is_lost && c != NULL; c = c->next)
-        task_fail(c->task, ALNPLUG_DEVICE_LOST, &p->loss);
-    pthread_mutex_unlock(&p->lock);
-    board(b, waiting);
-    pthread_mutex_lock(&p->lock);
-    for (int i = 0; i < b->count; i++)
-        b->aboard[i]->holders++;
-    finish_all(p, put_back(queue, waiting));
-    pthread_mutex_unlock(&p->lock);
-    alnplug_message cause;
-    const alnplug_status status =
-        b->count > 0 ? shuttle_launch(&b->shuttle, b->part, &cause) : ALNPLUG_OK;
-    if (b->count == 0 || status != ALNPLUG_OK) {
-        arrive(p, b, status, &cause);
-        return;
-    }
-    pthread_mutex_lock(&p->lock);
-    b->state = BERTH_AWAY;
-    b->left_at = b->next_look = seconds_now();
+    s->state = SLOT_HELD;
+    pthread_mutex_unlock(&c->set->lock);
+    load(s, waiting);
+    pthread_mutex_lock(&c->set->lock);
+    for (int i = 0; i < s->count; i++)
+        s->batches[i]->holders++;
+    s->state = s->count > 0 ? SLOT_LOADED : SLOT_FREE;
+    complete_all(c, put_back(queue, waiting));
+    return true;
 }
 
-static bool try_arrive(pipeline *p, berth *b, double now) {
-    if (b->state != BERTH_AWAY || now < b->next_look)
+static bool try_start(coalescer_state *c, slot *s) {
+    if (s->state != SLOT_LOADED ||
+        !lease_take(&s->launch.card->budget, &s->lease, launch_device_bytes(&s->launch)))
         return false;
-    b->state = BERTH_HELD;
-    b->next_look = now + SHORTEST_LOOK + (now - b->left_at) * LOOK_SHARE;
-    pthread_mutex_unlock(&p->lock);
+    s->state = SLOT_HELD;
+    pthread_mutex_unlock(&c->set->lock);
     alnplug_message cause;
-    const alnplug_status status = stream_query(b->shuttle.stream, &cause);
-    if (status != ALNPLUG_PENDING) {
-        arrive(p, b, status, &cause);
+    const alnplug_status status = launch_start(&s->launch, &cause);
+    if (status != ALNPLUG_OK) {
+        end_launch(c, s, status, &cause);
         return true;
     }
-    pthread_mutex_lock(&p->lock);
-    b->state = BERTH_AWAY;
+    pthread_mutex_lock(&c->set->lock);
+    s->state = SLOT_RUNNING;
+    s->started = s->next_look = seconds_now();
+    return true;
+}
+
+static bool try_collect(coalescer_state *c, slot *s, double now) {
+    if (s->state != SLOT_RUNNING || now < s->next_look)
+        return false;
+    s->state = SLOT_HELD;
+    s->next_look = now + SHORTEST_LOOK + (now - s->started) * LOOK_SHARE;
+    pthread_mutex_unlock(&c->set->lock);
+    alnplug_message cause;
+    const alnplug_status status = launch_collect(&s->launch, &cause);
+    if (status != ALNPLUG_PENDING) {
+        end_launch(c, s, status, &cause);
+        return true;
+    }
+    pthread_mutex_lock(&c->set->lock);
+    s->state = SLOT_RUNNING;
     return false;
 }
 
-step_result ferry_step(pipeline *p) {
-    ferry *f = &p->ferry;
-    if (f->crossings == 0)
+static step_result step(void *state) {
+    coalescer_state *c = state;
+    if (c->batch_count == 0)
         return STEP_IDLE;
     const double now = seconds_now();
     bool has_worked = false;
-    for (int i = 0; i < f->berth_count; i++) {
-        berth *b = &f->berths[i];
-        has_worked |= try_arrive(p, b, now);
-        if (b->state == BERTH_FREE && f->queues[i % FERRY_QUEUES] != NULL) {
-            depart(p, b, &f->queues[i % FERRY_QUEUES]);
-            has_worked = true;
-        }
+    for (int i = 0; i < c->slot_count; i++) {
+        has_worked |= try_collect(c, &c->slots[i], now);
+        has_worked |= try_load(c, &c->slots[i], &c->queues[i % QUEUES]);
+        has_worked |= try_start(c, &c->slots[i]);
     }
-    return has_worked ? STEP_WORKED : f->crossings > 0 ? STEP_WATCH : STEP_IDLE;
+    return has_worked ? STEP_WORKED : c->batch_count > 0 ? STEP_WATCH : STEP_IDLE;
 }
+
+const scheduler coalescer = {start, stop, accept_task, step};

@@ -1,9 +1,8 @@
-/* What the pipeline needs of a vendor's API. Each GPU plugin links one implementation. Any thread
+/* What a GPU plugin needs of a vendor's API. Each GPU plugin links one implementation. Any thread
  * may make any call; a stream is used by one thread at a time. */
 #ifndef DEVICE_DEVICE_H
 #define DEVICE_DEVICE_H
 
-#include "gpu/pairwise/layout.h"
 #include "runtime/options.h"
 
 #include <stdbool.h>
@@ -17,12 +16,12 @@ typedef struct device_info {
     char name[128];
     int device_count; /* that the driver has */
     bool is_gpu;
-    size_t memory_bytes;    /* needed only with device_mimics */
-    int lanes;              /* of a warp */
-    int warps;              /* of a score kernel that run at once */
-    bool has_packed;        /* 16-bit x 2 arithmetic is fast */
-    bool has_multi_warp;    /* a warp may wait for one that started earlier */
-    uint32_t profile_bytes; /* the shared memory that a warp may use */
+    size_t memory_bytes;
+    int lanes;             /* of a warp */
+    int warps;             /* that run at once, if each lane has many registers */
+    bool has_packed;       /* 16-bit x 2 arithmetic is fast */
+    bool has_multi_warp;   /* a warp may wait for one that started earlier */
+    uint32_t shared_bytes; /* the shared memory that a warp may use */
 } device_info;
 
 /* All zero when there is none. `host` is set for pinned memory only. */
@@ -38,22 +37,40 @@ typedef struct device_copy {
     void *host;
 } device_copy;
 
+#define DEVICE_MODULES 16
+#define MODULE_KERNELS 32
+#define KERNEL_BUFFERS 8
+
+/* A family's kernels. Each takes the family's params by value, and then its buffers. */
+typedef struct kernel_module {
+    const unsigned char *code; /* a fatbin or OpenCL source, whichever the plugin embeds */
+    const char *const *names;  /* the first should be small: a driver may load it to ask about it */
+    int kernel_count;          /* at most MODULE_KERNELS */
+    size_t params_bytes;
+    int buffer_count;
+} kernel_module;
+
 typedef struct device_launch {
-    gpu_kernel kernel;
+    const kernel_module *module;
+    int kernel;
     uint32_t most_warps; /* the launch has no more than these, nor than can run at once */
     uint32_t shared_bytes;
-    const gpu_params *params;
-    const device_memory *buffers[GPU_BUFFER_COUNT];
+    const void *params;
+    const device_memory *buffers[KERNEL_BUFFERS];
 } device_launch;
-
-/* The MIMICS_* that the plugin has. They need kernels that can address pinned memory. */
-extern const unsigned device_mimics;
 
 /* The plugin's own options. */
 extern const choice device_choices[];
 
+typedef struct device_choice {
+    const options *options;
+    int index;
+    const kernel_module *const
+        *modules; /* all that it may launch, at most DEVICE_MODULES, then NULL */
+} device_choice;
+
 /* If this sets *out, device_close() follows even after a failure. */
-alnplug_status device_open(const options *o, int index, device **out, device_info *info,
+alnplug_status device_open(device_choice which, device **out, device_info *info,
                            alnplug_message *message);
 void device_close(device *d);
 

@@ -4,122 +4,166 @@
 #include "runtime/util.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-#define LARGEST_CHUNK ((int64_t)64 << 20)
+#define MOST_PINNED ((int64_t)64 << 20)
+#define RECORD_ALIGNMENT 16
 /* Freeing memory waits for every kernel, so buffers grow in large steps. */
-#define CHUNK_HEADROOM 4
+#define PINNED_HEADROOM 4
 #define SCRATCH_HEADROOM 16
 
-static int64_t chunk_budget(const shuttle *s) {
-    return min64(s->budget / 16, LARGEST_CHUNK);
+int64_t room_take(int64_t *used, int64_t bytes, int64_t unit) {
+    const int64_t offset = round_up(*used, unit);
+    *used = offset + round_up(bytes, unit);
+    return offset;
 }
 
-static int64_t body_start(size_t count) {
-    return GPU_MATRIX_BYTES + (int64_t)(count * sizeof(gpu_errand));
+static planned_job *job_at(const launch *l, size_t number) {
+    return (planned_job *)(l->jobs + number * l->operation->steps->planned_bytes);
 }
 
-alnplug_status shuttle_load(shuttle *s, task *t, uint64_t *cursor, alnplug_message *message) {
+const request *launch_request(const launch *l) {
+    return job_at(l, 0)->task->request;
+}
+
+int64_t launch_records(const launch *l) {
+    return round_up(l->used.input, RECORD_ALIGNMENT);
+}
+
+static int64_t pinned_budget(const launch *l) {
+    return min64(l->budget / 16, MOST_PINNED);
+}
+
+static int64_t record_bytes(const launch *l, size_t count) {
+    return (int64_t)(count * l->operation->steps->record_bytes);
+}
+
+static bool make_room_for_job(launch *l) {
+    const size_t needed = (l->count + 1) * l->operation->steps->planned_bytes;
+    if (needed <= l->jobs_bytes)
+        return true;
+    uint8_t *larger = realloc(l->jobs, 4 * needed);
+    if (larger != NULL) {
+        l->jobs = larger;
+        l->jobs_bytes = 4 * needed;
+    }
+    return larger != NULL;
+}
+
+alnplug_status launch_load(launch *l, task *t, uint64_t *cursor, alnplug_message *message) {
     const double began = task_clock(t);
-    for (; *cursor < t->request.job_count; ++*cursor) {
-        if (s->count == s->capacity) {
-            errand *more = realloc(s->errands, (2 * s->capacity + 64) * sizeof *more);
-            if (more == NULL)
-                return FAIL_MEMORY(message, "a plan");
-            s->errands = more;
-            s->capacity = 2 * s->capacity + 64;
-        }
-        room used = s->used;
-        alnplug_status refusal = errand_plan(t, *cursor, &s->errands[s->count], &used);
-        if (refusal == ALNPLUG_OK && used.scratch - s->used.scratch > s->most_for_one)
+    l->operation = device_operation_of(t);
+    for (; *cursor < t->request->job_count; ++*cursor) {
+        if (!make_room_for_job(l))
+            return FAIL_MEMORY(message, "a plan");
+        planned_job *job = job_at(l, l->count);
+        *job = (planned_job){t, *cursor};
+        room used = l->used;
+        alnplug_status refusal = l->operation->steps->plan(job, &used);
+        if (refusal == ALNPLUG_OK && used.scratch - l->used.scratch > l->most_for_one)
             refusal = ALNPLUG_TOO_LARGE;
         if (refusal != ALNPLUG_OK) {
             task_refuse(t, *cursor, refusal);
             continue;
         }
-        if (s->count > 0 &&
-            (used.scratch > s->budget || body_start(s->count + 1) + used.chunk > chunk_budget(s)))
+        if (l->count > 0 &&
+            (used.scratch > l->budget ||
+             used.input + used.output + record_bytes(l, l->count + 1) > pinned_budget(l)))
             break;
-        s->used = used;
-        s->count++;
+        l->used = used;
+        l->count++;
     }
     task_add_time(t, ALNPLUG_STAGE_PLAN, began);
     return ALNPLUG_OK;
 }
 
-static alnplug_status reserve(shuttle *s, alnplug_message *message) {
-    const int64_t chunk = body_start(s->count) + s->used.chunk, scratch = s->used.scratch;
-    if (s->stream == NULL)
-        TRY(stream_create(s->card->device, &s->stream, message));
-    if ((int64_t)s->chunk.bytes < chunk)
-        TRY(card_reserve_pinned(s->card, &s->chunk,
-                                buffer_size(chunk, CHUNK_HEADROOM * chunk, chunk_budget(s)),
-                                message));
-    if ((int64_t)s->scratch.bytes < scratch)
-        TRY(card_reserve(s->card, &s->scratch,
-                         buffer_size(scratch, SCRATCH_HEADROOM * scratch, s->budget), message));
-    return ALNPLUG_OK;
+int64_t launch_device_bytes(const launch *l) {
+    return buffer_size(l->used.scratch, l->budget, l->budget);
 }
 
-static alnplug_status run_kernel(shuttle *s, const mimic *m, alnplug_message *message) {
-    gpu_params params = {.flags = m->flags,
-                         .best_substitution = m->highest,
-                         .job_count = (uint32_t)s->count,
-                         .jobs = GPU_MATRIX_BYTES};
-    for (int i = 0; i < 2; i++)
-        params.deletion[i] = (gpu_gap){m->gaps[i].open, m->gaps[i].extend};
-    device_launch launch = {.kernel = errand_kernel(m),
-                            .most_warps = params.job_count,
-                            .shared_bytes = (uint32_t)s->used.shared,
-                            .params = &params};
-    for (int i = 0; i < GPU_BUFFER_COUNT; i++)
-        launch.buffers[i] = i == GPU_BUFFER_CHUNK ? &s->chunk : &s->scratch;
-    return stream_launch(s->stream, &launch, message);
+static alnplug_status reserve_pinned(launch *l, device_memory *buffer, int64_t bytes,
+                                     alnplug_message *message) {
+    if ((int64_t)buffer->bytes >= bytes)
+        return ALNPLUG_OK;
+    return card_reserve_pinned(
+        l->card, buffer, buffer_size(bytes, PINNED_HEADROOM * bytes, pinned_budget(l)), message);
 }
 
-alnplug_status shuttle_launch(shuttle *s, uint32_t part, alnplug_message *message) {
-    task *t = s->errands[0].task;
-    const mimic *m = &t->request.mimic;
-    TRY(reserve(s, message));
-    const double began = task_clock(t);
-    memcpy(s->chunk.host, m->matrix, sizeof m->matrix);
-    gpu_errand *records = (gpu_errand *)(s->chunk.host + GPU_MATRIX_BYTES);
-    for (size_t i = 0; i < s->count; i++)
-        errand_pack(&s->errands[i], s->chunk.host, (uint32_t)body_start(s->count), &records[i]);
-    task_add_time(t, ALNPLUG_STAGE_PACK, began);
-    task_end_stage(t, part, ALNPLUG_STAGE_PLAN, ALNPLUG_OK);
-    task_end_stage(t, part, ALNPLUG_STAGE_PACK, ALNPLUG_OK);
-    const stage_site site = {t, part, s->card, s->stream, &s->timeline};
+static alnplug_status reserve(launch *l, alnplug_message *message) {
+    const int64_t scratch = l->used.scratch;
+    if (l->stream == NULL)
+        TRY(stream_create(l->card->device, &l->stream, message));
+    TRY(reserve_pinned(l, &l->input, launch_records(l) + record_bytes(l, l->count), message));
+    TRY(reserve_pinned(l, &l->output, l->used.output, message));
+    if ((int64_t)l->scratch.bytes >= scratch)
+        return ALNPLUG_OK;
+    return card_reserve(l->card, &l->scratch,
+                        buffer_size(scratch, SCRATCH_HEADROOM * scratch, l->budget), message);
+}
+
+static alnplug_status enqueue(launch *l, alnplug_message *message) {
+    const stage_site site = {job_at(l, 0)->task, l->part, l->card, l->stream, &l->timeline};
     TRY(timeline_end_stage(site, NO_STAGE, ALNPLUG_OK, message));
-    return timeline_end_stage(site, ALNPLUG_STAGE_SCORE, run_kernel(s, m, message), message);
+    return timeline_end_stage(site, ALNPLUG_STAGE_SCORE, l->operation->steps->enqueue(l, message),
+                              message);
 }
 
-void shuttle_unload(shuttle *s, bool has_run, uint32_t part) {
-    if (has_run && s->count > 0) {
-        task *first = s->errands[0].task;
-        const double began = task_clock(first);
-        for (const errand *e = s->errands; e < s->errands + s->count; e++) {
-            alnplug_message cause;
-            const alnplug_status status =
-                e->task->status == ALNPLUG_OK
-                    ? errand_deliver(e, s->chunk.host + body_start(s->count), &cause)
-                    : ALNPLUG_OK;
-            if (status != ALNPLUG_OK)
-                task_fail(e->task, status, &cause);
-        }
-        task_add_time(first, ALNPLUG_STAGE_DELIVER, began);
-        task_end_stage(first, part, ALNPLUG_STAGE_DELIVER, first->status);
+alnplug_status launch_start(launch *l, alnplug_message *message) {
+    task *t = job_at(l, 0)->task;
+    TRY(reserve(l, message));
+    const double began = task_clock(t);
+    uint8_t *records = l->input.host + launch_records(l);
+    for (size_t i = 0; i < l->count; i++)
+        l->operation->steps->pack(job_at(l, i), l->input.host, records + record_bytes(l, i));
+    task_add_time(t, ALNPLUG_STAGE_PACK, began);
+    task_end_stage(t, l->part, ALNPLUG_STAGE_PLAN, ALNPLUG_OK);
+    task_end_stage(t, l->part, ALNPLUG_STAGE_PACK, ALNPLUG_OK);
+    return enqueue(l, message);
+}
+
+alnplug_status launch_collect(launch *l, alnplug_message *message) {
+    const launch_steps *steps = l->operation->steps;
+    TRY(stream_query(l->stream, message));
+    const int64_t wanted = steps->output_wanted != NULL ? steps->output_wanted(l) : 0;
+    if (wanted <= (int64_t)l->output.bytes)
+        return ALNPLUG_OK;
+    TRY(reserve_pinned(l, &l->output, wanted, message));
+    TRY(enqueue(l, message));
+    return ALNPLUG_PENDING;
+}
+
+static void deliver(const launch *l) {
+    task *first = job_at(l, 0)->task;
+    const double began = task_clock(first);
+    for (size_t i = 0; i < l->count; i++) {
+        const planned_job *job = job_at(l, i);
+        alnplug_message cause;
+        const alnplug_status status = job->task->status == ALNPLUG_OK
+                                          ? l->operation->steps->deliver(l, job, &cause)
+                                          : ALNPLUG_OK;
+        if (status != ALNPLUG_OK)
+            task_fail(job->task, status, &cause);
     }
-    s->count = 0;
-    s->used = (room){0};
-    card_trim(s->card, &s->chunk, round_up(chunk_budget(s), 256));
-    card_trim(s->card, &s->scratch, round_up(s->budget, 256));
+    task_add_time(first, ALNPLUG_STAGE_DELIVER, began);
+    task_end_stage(first, l->part, ALNPLUG_STAGE_DELIVER, first->status);
 }
 
-void shuttle_free(shuttle *s) {
-    card_trim(s->card, &s->chunk, 0);
-    card_trim(s->card, &s->scratch, 0);
-    if (s->stream != NULL)
-        stream_destroy(s->stream);
-    free(s->errands);
+static void trim(launch *l, int64_t pinned, int64_t scratch) {
+    card_trim(l->card, &l->input, pinned);
+    card_trim(l->card, &l->output, pinned);
+    card_trim(l->card, &l->scratch, scratch);
+}
+
+void launch_unload(launch *l, bool has_run) {
+    if (has_run)
+        deliver(l);
+    l->count = 0;
+    l->used = (room){0};
+    trim(l, round_up(pinned_budget(l), 256), l->budget);
+}
+
+void launch_free(launch *l) {
+    trim(l, 0, 0);
+    if (l->stream != NULL)
+        stream_destroy(l->stream);
+    free(l->jobs);
 }

@@ -1,32 +1,80 @@
-/* One launch of errands, from any number of batches with the same scoring, with the stream and the
- * buffers that carry it. Nothing is copied: the kernel works in the pinned chunk. */
+/* Jobs that go to the device together, from any number of batches, with the stream and the buffers
+ * that carry them. A family supplies the steps, and the coalescer calls them. */
 #ifndef DEVICE_LAUNCH_H
 #define DEVICE_LAUNCH_H
 
-#include "ops/dna_pair_device.h"
-#include "timeline.h"
+#include "operation.h"
 
-typedef struct shuttle {
+/* Bytes of a launch's buffers, and of each warp's shared memory. */
+typedef struct room {
+    int64_t input, output, scratch, shared;
+} room;
+
+/* A family's own struct begins with it. */
+typedef struct planned_job {
+    task *task;
+    uint64_t index;
+} planned_job;
+
+typedef struct launch {
     card *card;
-    int64_t budget;       /* of scratch; the chunk gets a sixteenth as much, up to 64 MiB */
+    int64_t budget;       /* of scratch; pinned memory gets a sixteenth as much, up to 64 MiB */
     int64_t most_for_one; /* a job that alone needs more than the budget may take this much */
     device_stream *stream;
-    device_memory chunk, scratch;
-    errand *errands;
-    size_t count, capacity;
+    /* The first two are pinned, and CUDA's kernels may work in them in place. The input has what
+     * the jobs planned, and then a record for each. */
+    device_memory input, output, scratch;
+
+    const device_operation *operation;
+    uint8_t *jobs; /* planned */
+    size_t count, jobs_bytes;
     room used;
+    uint32_t part; /* of its task, if that is alone */
     moment *timeline;
-} shuttle;
+} launch;
+
+/* No lock is held during a step, and one thread at a time works on a launch. */
+typedef struct launch_steps {
+    size_t planned_bytes, record_bytes;
+    /* Whether two batches of the family can share a launch. */
+    bool (*can_merge)(const request *a, const request *b);
+    /* Reads a job, and takes its places from `used`. Any status but ALNPLUG_OK refuses the job. */
+    alnplug_status (*plan)(planned_job *job, room *used);
+    /* Writes the job's part of the input, and its record. */
+    void (*pack)(const planned_job *job, uint8_t *input, void *record);
+    /* Queues any copies and kernels on the stream. */
+    alnplug_status (*enqueue)(launch *l, alnplug_message *message);
+    /* NULL, or how many bytes of output the finished kernels wanted. If that is more than there
+     * was, the output grows, and `enqueue` is called again with the same input. */
+    int64_t (*output_wanted)(const launch *l);
+    /* Writes the job's hit, or refuses it. A failure is its batch's. */
+    alnplug_status (*deliver)(const launch *l, const planned_job *job, alnplug_message *message);
+} launch_steps;
+
+/* Takes bytes from a field of a room, and returns their offset. `unit` is their alignment. */
+int64_t room_take(int64_t *used, int64_t bytes, int64_t unit);
+
+/* For a family's steps. */
+const request *launch_request(const launch *l); /* of the first job */
+int64_t launch_records(const launch *l);        /* their offset in the input */
+
+/* For the coalescer. */
 
 /* Takes the task's jobs from *cursor on, while there is room. */
-alnplug_status shuttle_load(shuttle *s, task *t, uint64_t *cursor, alnplug_message *message);
+alnplug_status launch_load(launch *l, task *t, uint64_t *cursor, alnplug_message *message);
 
-/* Packs the errands and queues their kernel. A task with hooks must be alone, and this its part. */
-alnplug_status shuttle_launch(shuttle *s, uint32_t part, alnplug_message *message);
+/* The most device memory that it will hold. */
+int64_t launch_device_bytes(const launch *l);
 
-/* Writes the hits, if the kernel has run, and leaves the shuttle empty. */
-void shuttle_unload(shuttle *s, bool has_run, uint32_t part);
+/* Packs the jobs and queues their kernels. A task with hooks must be alone. */
+alnplug_status launch_start(launch *l, alnplug_message *message);
 
-void shuttle_free(shuttle *s);
+/* Never waits. ALNPLUG_PENDING means that the device is still at work. */
+alnplug_status launch_collect(launch *l, alnplug_message *message);
+
+/* Writes the hits, if the kernels have run, and leaves the launch empty. */
+void launch_unload(launch *l, bool has_run);
+
+void launch_free(launch *l);
 
 #endif

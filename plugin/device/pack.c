@@ -10,10 +10,10 @@
 #error "the device's streams are written for a little-endian host"
 #endif
 
-void packer_init(packer *p, const pool *source, const scheme *qualities) {
+void packer_init(packer *p, const pool *source, int levels) {
     p->pool = source;
-    p->qualities = qualities;
-    p->log = qualities != NULL ? 4 : source->is_matrix ? 3 : 2;
+    p->levels = levels;
+    p->log = levels > 0 ? 4 : source->is_matrix ? 3 : 2;
     p->by_byte = p->log == 2 && source->bits < 8;
     p->vectors = NULL;
     for (unsigned byte = 0; p->by_byte && byte < 256; byte++) {
@@ -21,9 +21,8 @@ void packer_init(packer *p, const pool *source, const scheme *qualities) {
         for (int k = 0; k < 8 / source->bits; k++)
             p->by_value[byte] |= (uint16_t)(pool_letter_in(source, byte, k) << 4 * k);
     }
-    for (int byte = 0; qualities != NULL && byte < 256; byte++)
-        p->by_value[byte] =
-            (uint16_t)(8 * clamp64(byte - source->quality_offset, 0, qualities->levels - 1));
+    for (int byte = 0; levels > 0 && byte < 256; byte++)
+        p->by_value[byte] = (uint16_t)(8 * clamp64(byte - source->quality_offset, 0, levels - 1));
     if (p->log != 2 || p->by_byte)
         return;
     const bool ascii = source->encoding == ALNPLUG_ASCII;
@@ -83,7 +82,7 @@ uint64_t pack(const packer *p, uint64_t offset, uint64_t length, uint8_t *out, s
         pack_with_vectors(p, offset, length, out);
     else if (length > 0 && p->by_byte)
         pack_by_byte(p, offset, length, out);
-    else if (length > 0 && p->qualities != NULL)
+    else if (length > 0 && p->levels > 0)
         pack_with_qualities(p, offset, length, out);
     else
         pack_by_symbol(p, offset, length, out);

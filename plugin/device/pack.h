@@ -3,7 +3,6 @@
 #ifndef DEVICE_PACK_H
 #define DEVICE_PACK_H
 
-#include "gpu/pairwise/layout.h"
 #include "runtime/pool.h"
 
 #include <stddef.h>
@@ -20,15 +19,14 @@ pack_vectors *pack_vectors_for(bool ascii);
 
 typedef struct packer {
     const pool *pool;
-    const scheme *qualities; /* or NULL */
-    uint32_t log;            /* a symbol has 1 << log bits */
-    pack_vectors *vectors;   /* or NULL */
-    bool by_byte;            /* a packed pool, translated through `by_value` */
-    uint16_t by_value[256];  /* a byte's bases, or with qualities its level's first symbol */
+    int levels;             /* of quality, or 0 if qualities do not go with the symbols */
+    uint32_t log;           /* a symbol has 1 << log bits */
+    pack_vectors *vectors;  /* or NULL */
+    bool by_byte;           /* a packed pool, translated through `by_value` */
+    uint16_t by_value[256]; /* a byte's bases, or with qualities its level's first symbol */
 } packer;
 
-/* `qualities` is the scheme if its quality levels go with the symbols, and otherwise NULL. */
-void packer_init(packer *p, const pool *source, const scheme *qualities);
+void packer_init(packer *p, const pool *source, int levels);
 
 /* A packed pool is translated by whole bytes, so a sequence keeps its place in its first. */
 static inline uint64_t pack_lead(const packer *p, uint64_t offset) {
@@ -46,12 +44,5 @@ static inline uint64_t pack_place(const packer *p, uint64_t offset, size_t at) {
 
 /* Writes pack_bytes(), and may spoil PACK_SLACK more. Returns pack_place(). */
 uint64_t pack(const packer *p, uint64_t offset, uint64_t length, uint8_t *out, size_t at);
-
-/* A sequence's start for the device, given the place of its first symbol in the pool's order. */
-static inline uint64_t stream_start(uint64_t place, uint32_t length, uint32_t flags) {
-    const uint64_t complement = flags & ALNPLUG_COMPLEMENTED ? GPU_COMPLEMENTED : 0;
-    return (flags & ALNPLUG_REVERSED && length > 0 ? (place + length - 1) | GPU_REVERSED : place) |
-           complement;
-}
 
 #endif

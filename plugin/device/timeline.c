@@ -48,7 +48,7 @@ static int by_card_and_begin(const void *a, const void *b) {
     return (x->begin > y->begin) - (x->begin < y->begin);
 }
 
-/* Kernels of several chunks run at once, so this takes the union of their intervals. */
+/* Kernels of several parts run at once, so this takes the union of their intervals. */
 static double busiest_card(interval *intervals, size_t count) {
     qsort(intervals, count, sizeof *intervals, by_card_and_begin);
     double most = 0, busy = 0, reached = 0;

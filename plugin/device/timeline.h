@@ -1,4 +1,4 @@
-/* Device events around the stages of a batch's chunks. They are read when the batch is over, so
+/* Device events around the stages of a batch's parts. They are read when the batch is over, so
  * timing adds no wait. */
 #ifndef DEVICE_TIMELINE_H
 #define DEVICE_TIMELINE_H
@@ -8,7 +8,7 @@
 
 #define NO_STAGE (-1)
 
-/* A list, newest first, in which a chunk's marks are neighbours. */
+/* A list, newest first, in which a part's marks are neighbours. */
 typedef struct moment {
     card *card;
     device_mark *mark;

@@ -1,4 +1,4 @@
-/* Stores that pass the cache. A large batch's chunks are read only by the device, and an
+/* Stores that pass the cache. A large batch's pinned buffers are read only by the device, and an
  * ordinary store would first fetch each line from memory. */
 #ifndef DEVICE_UNCACHED_H
 #define DEVICE_UNCACHED_H

@@ -1,6 +1,7 @@
 /* The device interface over OpenCL 1.2. A stream is an in-order queue. */
 #include "device/device.h"
 
+#include "gpu/warp/size.h"
 #include "loader.h"
 #include "runtime/message.h"
 #include "runtime/util.h"
@@ -11,9 +12,7 @@
 #include <string.h>
 
 #define GPU_WARPS_PER_UNIT 12
-#define PROFILE_BYTES (25 * 1024) /* every device has 32 KiB of local memory */
-
-extern const char opencl_kernels[];
+#define SHARED_BYTES (25 * 1024) /* every device has 32 KiB of local memory */
 
 struct device {
     loader cl;
@@ -23,7 +22,8 @@ struct device {
     bool is_gpu;
     int warps, lanes;
     pthread_mutex_t lock; /* guards the kernels, whose arguments are state */
-    cl_kernel kernels[GPU_KERNEL_COUNT];
+    const kernel_module *modules[DEVICE_MODULES];
+    cl_kernel kernels[DEVICE_MODULES][MODULE_KERNELS];
 };
 
 struct device_stream {
@@ -33,7 +33,6 @@ struct device_stream {
 };
 
 enum { TYPE_AUTO, TYPE_GPU, TYPE_CPU };
-const unsigned device_mimics = 0;
 const choice device_choices[] = {{"type", {"auto", "gpu", "cpu"}}, {NULL, {NULL}}};
 
 #define CALL(d, name, ...) loader_status((d)->cl.name(__VA_ARGS__), #name, message)
@@ -64,17 +63,21 @@ static alnplug_status open_card(device *d, int type, int index, device_info *inf
 
     char name[1024];
     cl_uint units = 0;
+    cl_ulong memory_bytes = 0;
     cl_bool is_little_endian = CL_FALSE;
     TRY(CALL(d, GetDeviceInfo, d->id, CL_DEVICE_NAME, sizeof name, name, NULL));
     TRY(CALL(d, GetDeviceInfo, d->id, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units, NULL));
     TRY(CALL(d, GetDeviceInfo, d->id, CL_DEVICE_ENDIAN_LITTLE, sizeof is_little_endian,
              &is_little_endian, NULL));
+    TRY(CALL(d, GetDeviceInfo, d->id, CL_DEVICE_GLOBAL_MEM_SIZE, sizeof memory_bytes, &memory_bytes,
+             NULL));
+    info->memory_bytes = memory_bytes;
     (void)snprintf(info->name, sizeof info->name, "%.100s", name);
     if (!is_little_endian)
         return FAIL(message, ALNPLUG_NO_DEVICE, "the %s is big-endian", info->name);
     d->warps = info->warps = (int)units * (d->is_gpu ? GPU_WARPS_PER_UNIT : 1);
     d->lanes = info->lanes = d->is_gpu ? GPU_WARP : 1;
-    info->profile_bytes = PROFILE_BYTES;
+    info->shared_bytes = SHARED_BYTES;
 
     cl_int result;
     d->context = d->cl.CreateContext(NULL, 1, &d->id, NULL, NULL, &result);
@@ -83,20 +86,24 @@ static alnplug_status open_card(device *d, int type, int index, device_info *inf
     return loader_status(result, "CreateCommandQueue", message);
 }
 
-alnplug_status device_open(const options *o, int index, device **out, device_info *info,
+alnplug_status device_open(device_choice which, device **out, device_info *info,
                            alnplug_message *message) {
     *out = calloc(1, sizeof **out);
     if (*out == NULL)
         return FAIL_MEMORY(message, "a device");
     pthread_mutex_init(&(*out)->lock, NULL);
-    const alnplug_status status = open_card(*out, o->chosen[0], index, info, message);
+    for (int i = 0; which.modules[i] != NULL; i++)
+        (*out)->modules[i] = which.modules[i];
+    const alnplug_status status =
+        open_card(*out, which.options->chosen[0], which.index, info, message);
     return status == ALNPLUG_DEVICE_LOST ? ALNPLUG_NO_DEVICE : status;
 }
 
 void device_close(device *d) {
-    for (int k = 0; k < GPU_KERNEL_COUNT; k++)
-        if (d->kernels[k] != NULL)
-            d->cl.ReleaseKernel(d->kernels[k]);
+    for (int m = 0; m < DEVICE_MODULES; m++)
+        for (int k = 0; k < MODULE_KERNELS; k++)
+            if (d->kernels[m][k] != NULL)
+                d->cl.ReleaseKernel(d->kernels[m][k]);
     if (d->mapping != NULL)
         d->cl.ReleaseCommandQueue(d->mapping);
     if (d->context != NULL)
@@ -186,27 +193,19 @@ static alnplug_status build_failed(device *d, cl_program program, alnplug_messag
     return ALNPLUG_DEVICE_LOST;
 }
 
-#define KERNEL_ROW(name, body, arithmetic, ends, pieces, column_set)                               \
-    {#body, ends, pieces, column_set},
-
-static alnplug_status build_kernel(device *d, gpu_kernel k, alnplug_message *message) {
-    static const struct {
-        const char *body;
-        int ends, pieces;
-        unsigned long long column_set;
-    } rows[] = { GPU_KERNELS(KERNEL_ROW) };
-    char flags[200];
-    (void)snprintf(flags, sizeof flags,
-                   "-cl-std=CL1.2 -w -DBODY=%s -DENDS=%d -DPIECES=%d -DCOLUMN_SET=%lluUL%s",
-                   rows[k].body, rows[k].ends, rows[k].pieces, rows[k].column_set,
+/* A module's source has one entry point, `run`, and KERNEL says which of its kernels that is. */
+static alnplug_status build_kernel(device *d, const device_launch *launch, cl_kernel *kernel,
+                                   alnplug_message *message) {
+    char flags[80];
+    (void)snprintf(flags, sizeof flags, "-cl-std=CL1.2 -w -DKERNEL=%d%s", launch->kernel,
                    d->is_gpu ? "" : " -DGPU_WARP=1");
     cl_int result;
-    const char *source = opencl_kernels;
+    const char *source = (const char *)launch->module->code;
     cl_program program = d->cl.CreateProgramWithSource(d->context, 1, &source, NULL, &result);
     TRY(loader_status(result, "CreateProgramWithSource", message));
     result = d->cl.BuildProgram(program, 1, &d->id, flags, NULL, NULL);
     if (result == CL_SUCCESS)
-        d->kernels[k] = d->cl.CreateKernel(program, "run", &result);
+        *kernel = d->cl.CreateKernel(program, "run", &result);
     const alnplug_status status = result == CL_BUILD_PROGRAM_FAILURE
                                       ? build_failed(d, program, message)
                                       : loader_status(result, "BuildProgram", message);
@@ -218,16 +217,20 @@ static alnplug_status build_kernel(device *d, gpu_kernel k, alnplug_message *mes
 static alnplug_status launch_locked(device_stream *s, const device_launch *launch,
                                     alnplug_message *message) {
     device *d = s->device;
-    if (d->kernels[launch->kernel] == NULL)
-        TRY(build_kernel(d, launch->kernel, message));
-    cl_kernel kernel = d->kernels[launch->kernel];
-    TRY(CALL(d, SetKernelArg, kernel, 0, sizeof *launch->params, launch->params));
-    for (cl_uint i = 0; i < GPU_BUFFER_COUNT; i++) {
+    int module = 0;
+    while (d->modules[module] != launch->module)
+        module++;
+    cl_kernel *built = &d->kernels[module][launch->kernel];
+    if (*built == NULL)
+        TRY(build_kernel(d, launch, built, message));
+    cl_kernel kernel = *built;
+    const cl_uint buffers = (cl_uint)launch->module->buffer_count;
+    TRY(CALL(d, SetKernelArg, kernel, 0, launch->module->params_bytes, launch->params));
+    for (cl_uint i = 0; i < buffers; i++) {
         cl_mem buffer = buffer_of(launch->buffers[i]);
         TRY(CALL(d, SetKernelArg, kernel, 1 + i, sizeof(cl_mem), &buffer));
     }
-    TRY(CALL(d, SetKernelArg, kernel, 1 + GPU_BUFFER_COUNT, (size_t)max64(launch->shared_bytes, 4),
-             NULL));
+    TRY(CALL(d, SetKernelArg, kernel, 1 + buffers, (size_t)max64(launch->shared_bytes, 4), NULL));
     const size_t lanes = (size_t)d->lanes,
                  all = lanes * (size_t)min64(launch->most_warps, 2 * (int64_t)d->warps);
     return CALL(d, EnqueueNDRangeKernel, s->queue, kernel, 1, NULL, &all, &lanes, 0, NULL,

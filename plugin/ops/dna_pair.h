@@ -1,77 +1,77 @@
-/* The operations that mimic an aligner's own function, ksw2's or BWA's: their batches, their jobs
- * and what every plugin declines. */
+/* What the families ksw2 and bwa_align share. Each job is one call of an aligner's own function:
+ * two sequences of A, C, G, T and N, scored by a matrix of 5 x 5, with one hit that may have a
+ * CIGAR. */
 #ifndef OPS_DNA_PAIR_H
 #define OPS_DNA_PAIR_H
 
+#include "gap.h"
 #include "runtime/pool.h"
+#include "runtime/sized.h"
+#include "runtime/task.h"
 
-#include <alnplug/bwa.h>
-#include <alnplug/ksw2.h>
+#define DNA_LETTERS 5
+#define DNA_MAX_LENGTH (1 << 22)
+#define DNA_MAX_CELLS ((int64_t)1 << 32)
 
-/* Each is an extension. A set of them is a mask. */
-enum { MIMICS_KSW2 = 1, MIMICS_BWA = 2 };
-
-#define MIMIC_MAX_LENGTH (1 << 22)
-#define MIMIC_MAX_CELLS ((int64_t)1 << 32)
-#define MIMIC_LETTERS 5
+#define DECLINE(message, why) FAIL(message, ALNPLUG_UNSUPPORTED, "%s", why)
 
 /* What the jobs of a batch share. Two of these may be compared as bytes. */
-typedef struct mimic {
-    uint32_t operation; /* 0 in a core batch */
+typedef struct dna_scoring {
+    uint32_t operation;
     uint32_t flags;
     alnplug_gap gaps[2]; /* ksw2: the two pieces. BWA: deletion and insertion. */
     int highest, lowest; /* score */
     int8_t matrix[28];   /* every score that is in effect, and padding */
-} mimic;
+} dna_scoring;
 
-typedef union mimic_job {
-    struct {
-        alnplug_sequence query, target;
-        uint32_t flags;
-        int32_t band; /* once read: never negative, and never past both lengths */
-    };
-    alnplug_ksw2_job ksw2;
-    alnplug_bwa_job bwa; /* once read: EXTEND2's band is narrowed, as BWA does it */
-} mimic_job;
+typedef struct dna_request {
+    request base;
+    dna_scoring scoring;
+    pool queries, targets;
+    size_t job_bytes, hit_bytes; /* of the family's structs in this build */
+} dna_request;
 
-typedef union mimic_hit {
-    struct {
-        alnplug_status status;
-        uint32_t cigar_count;
-        const uint32_t *cigar;
-    };
-    alnplug_ksw2_hit ksw2;
-    alnplug_bwa_hit bwa;
-} mimic_hit;
+/* How the jobs and the hits of both families begin. */
+typedef struct __attribute__((may_alias)) dna_job {
+    alnplug_sequence query, target;
+    uint32_t flags;
+    int32_t band; /* once read: never negative, and never past both lengths */
+} dna_job;
 
-typedef struct request request;
+typedef struct __attribute__((may_alias)) dna_hit {
+    alnplug_status status;
+    uint32_t cigar_count;
+    const uint32_t *cigar;
+} dna_hit;
 
-/* MIMICS_KSW2, MIMICS_BWA or 0. */
-unsigned mimic_family(uint32_t operation);
+static inline const dna_request *dna_request_of(const task *t) {
+    return (const dna_request *)t->request;
+}
 
-/* The table of one of these extensions, or NULL. */
-const void *mimic_extension(unsigned families, const char *name, uint32_t version);
-
-alnplug_status mimic_read(const alnplug_batch *batch, mimic *out, alnplug_message *message);
-
-/* The cells of the largest job, where a narrow one counts as wide as a device works anyway. */
-int64_t mimic_most_work(const request *r);
-
-/* Any status but ALNPLUG_OK belongs in the job's hit. */
-alnplug_status mimic_job_read(const request *r, uint64_t index, mimic_job *out,
+/* Parts of a spec's `read`. The first takes the params' matrix, once `s` has its gaps. */
+alnplug_status dna_read_matrix(dna_scoring *s, const int8_t *matrix, const int8_t *reserved,
+                               alnplug_message *message);
+alnplug_status dna_read_pools(const alnplug_batch *batch, layout job, layout hit, dna_request *out,
                               alnplug_message *message);
 
-void mimic_hit_write(const request *r, uint64_t index, const mimic_hit *hit);
+/* Copies a job to the family's struct, and checks its sequences. */
+alnplug_status dna_job_read(const dna_request *r, uint64_t index, dna_job *out,
+                            alnplug_message *message);
+
+/* `width` is the most cells of one row or anti-diagonal. */
+alnplug_status dna_check_cells(const dna_job *j, int64_t width, alnplug_message *message);
+
+/* For a spec's job_cost. `band` is negative for none. */
+int64_t dna_job_cost(const dna_job *j, int32_t band);
+
+/* For a spec's explain, of a job that passed its checks. */
+void dna_explain_valid(const request *r, uint64_t index, alnplug_message *message);
+
+/* Writes the family's hit, with a copy of its CIGAR, or refuses the job. A failure is the batch's.
+ */
+alnplug_status dna_answer(task *t, uint64_t index, dna_hit *hit, alnplug_message *message);
 
 /* Writes a sequence's letters. */
-void mimic_letters(const pool *p, alnplug_sequence s, uint8_t *out);
-
-/* The most cells that the job's band holds in one row, or one anti-diagonal in ksw2. */
-int64_t mimic_width(const mimic *m, const mimic_job *j);
-
-/* The score that an ALIGN2 job must stay below. */
-static inline int align2_ceiling(const mimic *m, uint32_t flags) {
-    return flags & ALNPLUG_BWA_BYTES ? UINT8_MAX + m->lowest : INT16_MAX;
-}
+void dna_letters(const pool *p, alnplug_sequence s, uint8_t *out);
 
 #endif

@@ -1,36 +1,36 @@
-/* A job of ksw2.h or bwa.h on its way to the device and back. */
+/* Parts of the launch_steps of ksw2 and bwa_align. */
 #ifndef OPS_DNA_PAIR_DEVICE_H
 #define OPS_DNA_PAIR_DEVICE_H
 
+#include "device/coalescer.h"
+#include "dna_pair.h"
 #include "gpu/dna_pair/layout.h"
-#include "gpu/pairwise/layout.h"
-#include "runtime/task.h"
 
-/* What errands take: of the chunk, after their gpu_errands; of the scratch; and of shared memory.
- */
-typedef struct room {
-    int64_t chunk, scratch, shared;
-} room;
+bool dna_can_merge(const request *a, const request *b);
 
-typedef struct errand {
-    gpu_errand device; /* its offsets in the chunk count from after the gpu_errands */
-    mimic_job job;
-    uint64_t index;
-    task *task;
-} errand;
+/* What a job's kernel needs of device memory, in bytes. A job without directions has no CIGAR. */
+typedef struct dna_needs {
+    int64_t state, directions;
+} dna_needs;
 
-/* Whether the kernels can score with this matrix. */
-bool errand_suits(const mimic *m);
+/* Places a job that was read. The caller sets direction_stride. */
+gpu_dna_job dna_plan(const planned_job *planned, const dna_job *j, dna_needs needs, room *used);
 
-gpu_kernel errand_kernel(const mimic *m);
+/* Returns the offset of room in the input for so many bytes, and their padding. */
+uint32_t dna_take_input(room *used, int64_t bytes);
 
-/* Reads a job, and places it after what is `used`. Any status but ALNPLUG_OK belongs in its hit. */
-alnplug_status errand_plan(task *t, uint64_t index, errand *out, room *used);
+/* Writes that padding, and returns the room. */
+uint8_t *dna_padded(uint8_t *input, uint32_t offset, int32_t bytes);
 
-/* `start` is the offset after the chunk's gpu_errands, and `record` this one's. */
-void errand_pack(const errand *e, uint8_t *chunk, uint32_t start, gpu_errand *record);
+/* Writes the letters. */
+void dna_pack(const planned_job *planned, const dna_job *j, const gpu_dna_job *places,
+              uint8_t *input);
 
-/* A failure is the batch's. */
-alnplug_status errand_deliver(const errand *e, uint8_t *body, alnplug_message *message);
+/* A family's kernels are in the order of its operations. */
+alnplug_status dna_enqueue(launch *l, alnplug_message *message);
+
+/* A kernel writes a CIGAR from its last word to its first. */
+alnplug_status dna_deliver(const launch *l, const planned_job *planned, const gpu_dna_job *places,
+                           bool stays_reversed, alnplug_message *message);
 
 #endif

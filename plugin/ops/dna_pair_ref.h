@@ -1,23 +1,28 @@
-/* The definitions of the operations in ksw2.h and bwa.h. */
+/* Running one job of ksw2 or bwa_align on the ref plugin. */
 #ifndef OPS_DNA_PAIR_REF_H
 #define OPS_DNA_PAIR_REF_H
 
 #include "cigar.h"
-#include "runtime/task.h"
+#include "dna_pair.h"
 
-typedef struct mimic_pair {
-    const mimic *scoring;
-    const mimic_job *job;
+typedef struct dna_pair {
+    const dna_scoring *scoring;
+    const void *job;               /* the family's */
     const uint8_t *query, *target; /* letters */
     int query_length, target_length;
-} mimic_pair;
+} dna_pair;
 
-/* Each takes a zeroed hit and an empty CIGAR. It gives ALNPLUG_OK, ALNPLUG_UNSUPPORTED if the
- * aligner's own arithmetic would overflow, or ALNPLUG_OUT_OF_MEMORY. */
-alnplug_status ksw2_align(const mimic_pair *p, alnplug_ksw2_hit *hit, cigar *path);
-alnplug_status bwa_align(const mimic_pair *p, alnplug_bwa_hit *hit, cigar *path);
+/* Takes the family's zeroed hit, and an empty CIGAR. It gives ALNPLUG_OK, ALNPLUG_UNSUPPORTED if
+ * the aligner's own arithmetic would overflow, or ALNPLUG_OUT_OF_MEMORY. */
+typedef alnplug_status dna_aligner(const dna_pair *p, void *hit, cigar *path);
 
-/* Runs one job, and writes its hit. A failure is the batch's. */
-alnplug_status run_mimic_job(task *t, uint64_t index, alnplug_message *message);
+typedef struct dna_call {
+    dna_aligner *align;
+    const void *job;
+    void *hit; /* zero, but for the status of reading the job */
+} dna_call;
+
+/* Writes the job's hit. A failure is the batch's. */
+alnplug_status dna_ref_answer(task *t, uint64_t index, dna_call call, alnplug_message *message);
 
 #endif

@@ -1,18 +1,24 @@
 /* The ref plugin: threads take one job at a time. */
-#include "ops/dna_pair_ref.h"
-#include "ops/pairwise/ref/run.h"
+#include "operation.h"
 #include "runtime/job_queue.h"
 #include "runtime/message.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
+/* X(name) for each family, whose folder in ops/ defines name_ref. */
+#define FAMILIES(X) X(pairwise) X(ksw2) X(bwa_align)
+
+#define DECLARE(name) extern const ref_operation name##_ref;
+#define ENTRY(name) &name##_ref.base,
+FAMILIES(DECLARE)
+const operation_table *const plugin_operations[] = {FAMILIES(ENTRY) NULL};
+
 static alnplug_status run(job_queue *d, task *t, uint64_t begin, uint64_t end,
                           alnplug_message *message) {
     (void)d;
     for (uint64_t index = begin; index < end; index++)
-        TRY(t->request.mimic.operation != 0 ? run_mimic_job(t, index, message)
-                                            : run_job(t, index, message));
+        TRY(((const ref_operation *)t->operation)->run_job(t, index, message));
     return ALNPLUG_OK;
 }
 
@@ -38,8 +44,7 @@ static void describe(void *state, alnplug_description *description) {
 }
 
 backend plugin_backend(void) {
-    return (backend){.mimics = MIMICS_KSW2 | MIMICS_BWA,
-                     .start = start,
+    return (backend){.start = start,
                      .stop = stop,
                      .describe = describe,
                      .accept = job_queue_accept,

@@ -1,7 +1,9 @@
 #include "instance.h"
 
+#include "description.h"
 #include "message.h"
 #include "sized.h"
+#include "util.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +14,7 @@
 
 struct alnplug_instance {
     backend backend;
+    registry indexes;
     workers workers; /* its lock guards the rest */
     pid_t process;
     void *(*allocate)(void *batch_context, uint64_t bytes);
@@ -28,7 +31,8 @@ typedef struct lookout {
     task **found;
 } lookout;
 
-alnplug_status instance_check(const alnplug_instance *instance, alnplug_message *message) {
+/* Fails for a NULL instance, and in a child of fork. */
+static alnplug_status instance_check(const alnplug_instance *instance, alnplug_message *message) {
     if (instance == NULL)
         return FAIL(message, ALNPLUG_INVALID, "the instance is NULL");
     if (instance->process != getpid())
@@ -37,8 +41,31 @@ alnplug_status instance_check(const alnplug_instance *instance, alnplug_message 
     return ALNPLUG_OK;
 }
 
-void *instance_state(const alnplug_instance *instance) {
-    return instance->workers.state;
+registry *instance_registry(alnplug_instance *instance) {
+    return &instance->indexes;
+}
+
+/* NULL unless the plugin has it. */
+static const operation_table *operation_numbered(uint32_t number) {
+    const operation_table *const *op = plugin_operations;
+    while (*op != NULL &&
+           (number < (*op)->spec->first_operation || number > (*op)->spec->last_operation))
+        op++;
+    return *op;
+}
+
+alnplug_status instance_register(alnplug_instance *instance, const operation_spec *spec,
+                                 const void *description, alnplug_message *message) {
+    TRY(instance_check(instance, message));
+    return registry_add(&instance->indexes, operation_numbered(spec->first_operation),
+                        instance->workers.state, description, message);
+}
+
+alnplug_status instance_drop(alnplug_instance *instance, const operation_spec *spec,
+                             const void *description, alnplug_message *message) {
+    TRY(instance_check(instance, message));
+    return registry_drop(&instance->indexes, operation_numbered(spec->first_operation), description,
+                         message);
 }
 
 void instance_wake(alnplug_instance *instance) {
@@ -61,6 +88,7 @@ static task *unlink_task(alnplug_instance *instance, task **link) {
 
 static void free_instance(alnplug_instance *instance) {
     workers_stop(&instance->workers);
+    registry_destroy(&instance->indexes);
     if (instance->workers.state != NULL)
         instance->backend.stop(instance->workers.state);
     while (instance->tasks != NULL) {
@@ -87,6 +115,7 @@ alnplug_status instance_init(const alnplug_config *config, alnplug_instance **in
     if (made == NULL)
         return FAIL_MEMORY(message, "an instance");
     made->backend = b;
+    registry_init(&made->indexes);
     made->process = getpid();
     made->allocate = in.allocate;
     made->workers.step = b.step;
@@ -101,26 +130,14 @@ alnplug_status instance_init(const alnplug_config *config, alnplug_instance **in
     return status;
 }
 
-static void explain_refusal(task *t) {
-    const request *r = &t->request;
-    if (r->mimic.operation == 0) {
-        (void)job_read(r, t->first_refused, &(job){0}, &t->message);
-    } else if (mimic_job_read(r, t->first_refused, &(mimic_job){0}, &t->message) == ALNPLUG_OK) {
-        const mimic_hit *hit = (const mimic_hit *)(r->hits + t->first_refused * r->hit_stride);
-        message_set(&t->message, "%s",
-                    hit->status == ALNPLUG_TOO_LARGE
-                        ? "the job needs more than its share of the plugin's memory"
-                        : "the aligner's own arithmetic might overflow on this job");
-    }
-}
-
 void instance_finish(alnplug_instance *instance, task *t) {
     if (t->status == ALNPLUG_OK && t->refused_count > 0)
-        explain_refusal(t);
+        t->request->spec->explain(t->request, t->first_refused, &t->message);
+    resident_release(t->request->index);
     if (t->status == ALNPLUG_OK && t->hooks.on_times != NULL) {
         t->times.size = sizeof t->times;
         t->times.ticket = t->ticket;
-        t->times.batch_context = t->request.context;
+        t->times.batch_context = t->request->context;
         t->hooks.on_times(t->hooks.context, &t->times);
     }
     pthread_mutex_lock(&instance->workers.lock);
@@ -147,42 +164,64 @@ static alnplug_status open_ticket(alnplug_instance *instance, task *t, bool queu
     return ALNPLUG_OK;
 }
 
+/* Reads the batch into the memory that follows the task. */
+static alnplug_status task_read(alnplug_instance *instance, const alnplug_batch *batch, task *t,
+                                alnplug_message *message) {
+    const operation_table *op = t->operation;
+    request *r = (request *)(t + 1);
+    t->request = r;
+    t->allocate = instance->allocate;
+    TRY(request_read(op->spec, batch, &instance->indexes, r, message));
+    if (r->block_contents != NULL && t->allocate == NULL)
+        return FAIL(message, ALNPLUG_INVALID, "%s need alnplug_config.allocate", r->block_contents);
+    for (uint64_t i = 0; op->spec->job_cost != NULL && i < r->job_count; i++)
+        t->largest_job = max64(t->largest_job, op->spec->job_cost(r, i));
+    return r->job_count > 0 && op->admit != NULL ? op->admit(r, message) : ALNPLUG_OK;
+}
+
+/* After a success the task is no longer the caller's. */
+static alnplug_status start_task(alnplug_instance *instance, task *t, alnplug_ticket *ticket,
+                                 alnplug_message *message) {
+    const backend *b = &instance->backend;
+    const bool is_empty = t->request->job_count == 0;
+    const pace start = is_empty ? PACE_AT_ONCE : b->pace_of != NULL ? b->pace_of(t) : PACE_QUEUED;
+    pthread_mutex_lock(&instance->workers.lock);
+    const alnplug_status status = open_ticket(instance, t, start != PACE_AT_ONCE, ticket, message);
+    pthread_mutex_unlock(&instance->workers.lock);
+    TRY(status);
+    if (is_empty)
+        instance_finish(instance, t);
+    else if (start == PACE_AT_ONCE)
+        b->run_at_once(instance->workers.state, t);
+    else
+        workers_start_work(&instance->workers, start == PACE_BRIEF);
+    return ALNPLUG_OK;
+}
+
 alnplug_status instance_submit(alnplug_instance *instance, const alnplug_batch *batch,
                                alnplug_ticket *ticket, alnplug_message *message) {
     TRY(instance_check(instance, message));
     if (ticket == NULL)
         return FAIL(message, ALNPLUG_INVALID, "submit has nowhere to put the ticket");
     *ticket = 0;
-    task *t = calloc(1, sizeof *t);
+    alnplug_batch in;
+    TRY(sized_read(LAYOUT(alnplug_batch, context), &in, batch, message));
+    const operation_table *op = operation_numbered(in.operation);
+    if (op == NULL)
+        return FAIL(message, ALNPLUG_UNSUPPORTED, "unknown operation %u", in.operation);
+    task *t = calloc(1, sizeof *t + op->spec->request_bytes);
     if (t == NULL)
         return FAIL_MEMORY(message, "a batch");
     pthread_mutex_init(&t->lock, NULL);
-    t->allocate = instance->allocate;
-    alnplug_status status = request_read(batch, instance->backend.mimics, &t->request, message);
-    if (status == ALNPLUG_OK && t->request.wants_cigar && t->allocate == NULL)
-        status = FAIL(message, ALNPLUG_INVALID, "CIGARs need alnplug_config.allocate");
-    const bool is_empty = t->request.job_count == 0;
-    const bool is_tiny = status == ALNPLUG_OK && instance->backend.is_tiny != NULL &&
-                         instance->backend.is_tiny(&t->request);
-    const bool is_brief = status == ALNPLUG_OK && instance->backend.is_brief != NULL &&
-                          instance->backend.is_brief(&t->request);
-    if (status == ALNPLUG_OK) {
-        pthread_mutex_lock(&instance->workers.lock);
-        status = open_ticket(instance, t, !is_empty && !is_tiny, ticket, message);
-        pthread_mutex_unlock(&instance->workers.lock);
-    }
+    t->operation = op;
+    alnplug_status status = task_read(instance, &in, t, message);
+    if (status == ALNPLUG_OK)
+        status = start_task(instance, t, ticket, message);
     if (status != ALNPLUG_OK) {
+        resident_release(t->request->index);
         task_free(t);
-        return status;
     }
-    if (is_empty) {
-        instance_finish(instance, t);
-    } else if (is_tiny) {
-        instance->backend.run_at_once(instance->workers.state, t);
-    } else {
-        workers_start_work(&instance->workers, is_brief);
-    }
-    return ALNPLUG_OK;
+    return status;
 }
 
 /* True once the wait is over: a matching task has finished, or none is open. */
@@ -226,7 +265,7 @@ alnplug_status instance_poll(alnplug_instance *instance, alnplug_ticket ticket,
         return FAIL(message, ALNPLUG_INVALID, "ticket %llu is not open",
                     (unsigned long long)ticket);
 
-    out = (alnplug_completion){out.size,        0, t->ticket, t->request.context, t->refused_count,
+    out = (alnplug_completion){out.size,        0, t->ticket, t->request->context, t->refused_count,
                                t->first_refused};
     sized_copy_out(completion, out.size, &out, sizeof out);
     const alnplug_status status = FAIL(message, t->status, "%s", t->message.text);
@@ -296,5 +335,11 @@ const void *instance_extension(const char *name, uint32_t version) {
         return NULL;
     if (strcmp(name, ALNPLUG_TIMING_NAME) == 0 && version <= timing.version)
         return &timing;
-    return mimic_extension(plugin_backend().mimics, name, version);
+    for (const operation_table *const *op = plugin_operations; *op != NULL; op++) {
+        const operation_spec *spec = (*op)->spec;
+        if (spec->extension != NULL && strcmp(name, spec->extension) == 0 &&
+            version <= spec->table->version)
+            return spec->table;
+    }
+    return NULL;
 }

@@ -6,9 +6,15 @@
 #include "task.h"
 #include "workers.h"
 
+/* How a task starts. */
+typedef enum pace {
+    PACE_QUEUED,
+    PACE_BRIEF,  /* submit takes the first steps itself, and wakes only one worker */
+    PACE_AT_ONCE /* it takes less time than waking a worker, so all of it runs inside submit */
+} pace;
+
 /* All but start and stop are called from many threads at once. */
 typedef struct backend {
-    unsigned mimics;       /* MIMICS_* */
     const choice *choices; /* its own options, or NULL */
     /* If this sets *state, stop is called even after a failure. */
     alnplug_status (*start)(alnplug_instance *instance, const options *o, void **state,
@@ -21,11 +27,9 @@ typedef struct backend {
     alnplug_status (*accept)(void *state, task *t, alnplug_message *message);
     /* Does one short piece of work, if there is any, and waits for nothing. */
     step_result (*step)(void *state);
-    /* Both or neither. A task that takes less time than waking a worker runs inside submit. */
-    bool (*is_tiny)(const request *r);
-    void (*run_at_once)(void *state, task *t);
-    /* NULL, or whether submit should take a task's first steps itself, and wake only one worker. */
-    bool (*is_brief)(const request *r);
+    /* NULL if every task is queued. */
+    pace (*pace_of)(const task *t);
+    void (*run_at_once)(void *state, task *t); /* needed only with PACE_AT_ONCE */
 } backend;
 
 /* Each plugin defines it. */
@@ -35,9 +39,13 @@ backend plugin_backend(void);
 void instance_wake(alnplug_instance *instance);
 void instance_finish(alnplug_instance *instance, task *t);
 
-/* Fails for a NULL instance, and in a child of fork. */
-alnplug_status instance_check(const alnplug_instance *instance, alnplug_message *message);
-void *instance_state(const alnplug_instance *instance);
+registry *instance_registry(alnplug_instance *instance);
+
+/* For the calls by which a family registers and drops its index. */
+alnplug_status instance_register(alnplug_instance *instance, const operation_spec *spec,
+                                 const void *description, alnplug_message *message);
+alnplug_status instance_drop(alnplug_instance *instance, const operation_spec *spec,
+                             const void *description, alnplug_message *message);
 
 /* For a plugin's table. */
 alnplug_status instance_init(const alnplug_config *config, alnplug_instance **instance,

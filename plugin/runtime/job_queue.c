@@ -49,7 +49,7 @@ static void finish(const job_queue *q, task *t) {
 }
 
 void job_queue_run_at_once(void *state, task *t) {
-    run_portion(state, t, 0, t->request.job_count);
+    run_portion(state, t, 0, t->request->job_count);
     finish(state, t);
 }
 
@@ -63,8 +63,8 @@ step_result job_queue_step(void *state) {
     }
     task *t = s->task;
     const uint64_t begin = s->taken,
-                   end = s->taken += q->portion != NULL ? q->portion(q, &t->request, begin) : 1;
-    if (end == t->request.job_count) {
+                   end = s->taken += q->portion != NULL ? q->portion(q, t, begin) : 1;
+    if (end == t->request->job_count) {
         q->first = s->next;
         if (q->first == NULL)
             q->last = &q->first;
@@ -74,7 +74,7 @@ step_result job_queue_step(void *state) {
     run_portion(q, t, begin, end);
 
     pthread_mutex_lock(&q->lock);
-    const bool is_last = (s->finished += end - begin) == t->request.job_count;
+    const bool is_last = (s->finished += end - begin) == t->request->job_count;
     pthread_mutex_unlock(&q->lock);
     if (is_last) {
         free(s);

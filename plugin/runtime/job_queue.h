@@ -1,4 +1,4 @@
-/* Dealing out a CPU plugin's jobs: threads take runs of them from the oldest batch. */
+/* The jobs that wait in a CPU plugin. Threads take ranges of them from the oldest batch. */
 #ifndef RUNTIME_JOB_QUEUE_H
 #define RUNTIME_JOB_QUEUE_H
 
@@ -16,7 +16,7 @@ struct job_queue {
     alnplug_instance *instance;
     run_jobs *run;
     /* How many of the jobs from `begin` on to take at once, at least 1. NULL means 1. */
-    uint64_t (*portion)(const job_queue *q, const request *r, uint64_t begin);
+    uint64_t (*portion)(const job_queue *q, const task *t, uint64_t begin);
     pthread_mutex_t lock;
     queued_batch *first, **last; /* batches with jobs left to take */
 };

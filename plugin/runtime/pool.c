@@ -44,3 +44,16 @@ alnplug_status pool_read(const alnplug_pool *in, const alphabet *letters, pool *
     }
     return ALNPLUG_OK;
 }
+
+alnplug_status pool_check_sequence(const pool *p, alnplug_sequence s, const char *name,
+                                   alnplug_message *message) {
+    if (s.flags & ~(uint32_t)(ALNPLUG_REVERSED | ALNPLUG_COMPLEMENTED))
+        return FAIL(message, ALNPLUG_UNSUPPORTED, "%s has unknown flags in 0x%x", name, s.flags);
+    if (!pool_holds(p, s))
+        return FAIL(message, ALNPLUG_INVALID,
+                    "%s, %u symbols at %llu, lies outside its pool of %llu", name, s.length,
+                    (unsigned long long)s.offset, (unsigned long long)p->length);
+    if (p->is_matrix && s.flags & ALNPLUG_COMPLEMENTED)
+        return FAIL(message, ALNPLUG_INVALID, "%s is complemented, which a matrix rules out", name);
+    return ALNPLUG_OK;
+}

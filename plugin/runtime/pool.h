@@ -2,7 +2,7 @@
 #ifndef RUNTIME_POOL_H
 #define RUNTIME_POOL_H
 
-#include "ops/pairwise/scheme.h"
+#include "alphabet.h"
 
 typedef struct pool {
     const uint8_t *data, *qualities;
@@ -22,6 +22,10 @@ static inline bool pool_holds(const pool *p, alnplug_sequence s) {
     return s.offset <= p->length && s.length <= p->length - s.offset;
 }
 
+static inline bool pool_has_same_data(const pool *a, const pool *b) {
+    return a->data == b->data && a->length == b->length && a->encoding == b->encoding;
+}
+
 /* The letter of one of the symbols in a byte of data. */
 static inline int pool_letter_in(const pool *p, unsigned byte, int symbol) {
     const bool high_first = p->encoding == ALNPLUG_4BIT_HIGH || p->encoding == ALNPLUG_2BIT_HIGH;
@@ -35,10 +39,8 @@ static inline int pool_letter(const pool *p, uint64_t index) {
                         : pool_letter_in(p, p->data[bit / 8], (int)(bit % 8) / p->bits);
 }
 
-/* The entry of the scheme's quality tables for a symbol. */
-static inline int pool_level(const pool *p, const scheme *s, uint64_t index) {
-    const int phred = s->has_qualities ? p->qualities[index] - p->quality_offset : 0;
-    return phred < 0 ? 0 : phred < s->levels ? phred : s->levels - 1;
-}
+/* Checks a sequence's place and flags. `name` is for the message. */
+alnplug_status pool_check_sequence(const pool *p, alnplug_sequence s, const char *name,
+                                   alnplug_message *message);
 
 #endif

@@ -1,6 +1,7 @@
 #include "task.h"
 
 #include "message.h"
+#include "sized.h"
 #include "util.h"
 
 #include <string.h>
@@ -17,19 +18,23 @@ void task_fail(task *t, alnplug_status status, const alnplug_message *cause) {
 }
 
 void task_refuse(task *t, uint64_t index, alnplug_status status) {
-    hits_fill(&t->request, index, 0, status);
+    const request *r = t->request;
+    if (r->spec->write_refusal != NULL)
+        r->spec->write_refusal(r, index, status);
+    else
+        sized_copy_out(request_hit(r, index), r->hit_stride, &status, sizeof status);
     pthread_mutex_lock(&t->lock);
     if (t->refused_count++ == 0 || index < t->first_refused)
         t->first_refused = index;
     pthread_mutex_unlock(&t->lock);
 }
 
-alnplug_status task_cigar_room(task *t, uint64_t words, uint32_t **room, alnplug_message *message) {
+alnplug_status task_room(task *t, uint64_t words, uint32_t **room, alnplug_message *message) {
     pthread_mutex_lock(&t->lock);
     if (t->block_words < words) {
         const uint64_t least = (uint64_t)max64((int64_t)t->words_taken / 2, LEAST_BLOCK_WORDS);
         t->block_words = words > least ? words : least;
-        t->block = t->allocate(t->request.context, t->block_words * sizeof *t->block);
+        t->block = t->allocate(t->request->context, t->block_words * sizeof *t->block);
     }
     *room = t->block;
     if (t->block != NULL) {
@@ -41,20 +46,17 @@ alnplug_status task_cigar_room(task *t, uint64_t words, uint32_t **room, alnplug
     }
     pthread_mutex_unlock(&t->lock);
     if (*room == NULL)
-        return FAIL(message, ALNPLUG_OUT_OF_MEMORY, "the host gave no block for CIGARs");
+        return FAIL(message, ALNPLUG_OUT_OF_MEMORY, "the host gave no block for %s",
+                    t->request->block_contents);
     return ALNPLUG_OK;
 }
 
-alnplug_status task_answer(task *t, uint64_t index, mimic_hit *hit, alnplug_message *message) {
-    if (hit->status != ALNPLUG_OK) {
-        task_refuse(t, index, hit->status);
-        return ALNPLUG_OK;
-    }
+alnplug_status task_keep(task *t, const uint32_t **words, uint64_t count,
+                         alnplug_message *message) {
     uint32_t *room = NULL;
-    if (hit->cigar_count > 0)
-        TRY(task_cigar_room(t, hit->cigar_count, &room, message));
-    hit->cigar = room != NULL ? memcpy(room, hit->cigar, hit->cigar_count * sizeof *room) : NULL;
-    mimic_hit_write(&t->request, index, hit);
+    if (count > 0)
+        TRY(task_room(t, count, &room, message));
+    *words = room != NULL ? memcpy(room, *words, count * sizeof *room) : NULL;
     return ALNPLUG_OK;
 }
 
@@ -74,7 +76,7 @@ void task_add_time(task *t, int stage, double since) {
 void task_end_stage(const task *t, uint32_t part, int stage, alnplug_status status) {
     if (t->hooks.on_stage == NULL)
         return;
-    const alnplug_stage_end end = {sizeof end, (uint32_t)stage, t->ticket, t->request.context,
+    const alnplug_stage_end end = {sizeof end, (uint32_t)stage, t->ticket, t->request->context,
                                    part,       status};
     t->hooks.on_stage(t->hooks.context, &end);
 }

@@ -117,7 +117,7 @@ static bool packs_right(const char *letters) {
     if (alphabet_read(NULL, &bases, NULL) != ALNPLUG_OK ||
         pool_read(&in, &bases, &source, NULL) != ALNPLUG_OK)
         return false;
-    packer_init(&p, &source, NULL);
+    packer_init(&p, &source, 0);
     pack(&p, 0, sizeof bytes, packed, 0);
     bool is_right = p.vectors != NULL;
     for (size_t i = 0; i < sizeof bytes; i++)

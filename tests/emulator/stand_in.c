@@ -4,7 +4,8 @@
 #include "stand_in.h"
 
 #include "cuda/driver.h"
-#include "kernels.h"
+#include "module.h"
+#include "warps.h"
 
 #include <pthread.h>
 #include <stdbool.h>
@@ -25,6 +26,7 @@ typedef struct operation {
     size_t bytes;
     double *event;
     unsigned warps;
+    const emulated_module *module;
     kernel_call call;
 } operation;
 
@@ -35,6 +37,7 @@ struct CUstream_st {
 
 EXPORT stand_in_controls stand_in = {.device_count = 2};
 
+static emulated_module *modules;
 static pthread_mutex_t card_lock = PTHREAD_MUTEX_INITIALIZER;
 #define MOST_CONTEXTS 2 /* the host's and the plugin's */
 static _Thread_local int context_depth, current_device, devices_below[MOST_CONTEXTS];
@@ -96,10 +99,15 @@ static CUresult enqueue(CUstream stream, operation op) {
     return CUDA_SUCCESS;
 }
 
+static void run_lane(const void *argument, uint32_t *shared_memory) {
+    const operation *op = argument;
+    op->module->run_lane(&op->call, shared_memory);
+}
+
 static void perform(const operation *op) {
     struct timespec now;
     if (op->warps > 0)
-        warps_run(kernel_main, &op->call, op->warps, op->bytes);
+        warps_run(run_lane, op, op->warps, op->bytes);
     else if (op->event != NULL && clock_gettime(CLOCK_MONOTONIC, &now) == 0)
         *op->event = (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
     else if (op->from != NULL)
@@ -211,18 +219,27 @@ static CUresult ModuleUnload(CUmodule module) {
     return release(module);
 }
 
-#define KERNEL_NAME(name, ...) #name,
-#define MIMIC_NAME(name) #name,
-static const char *const kernel_names[] = {GPU_KERNELS(KERNEL_NAME) GPU_MIMIC_KERNELS(MIMIC_NAME)};
+void stand_in_add(emulated_module *module) {
+    module->next = modules;
+    modules = module;
+}
+
+/* A function is the address of its name. */
+static const emulated_module *module_with(const char *name, const char *const **function) {
+    for (const emulated_module *m = modules; m != NULL; m = m->next)
+        for (*function = m->names; **function != NULL; ++*function)
+            if (strcmp(name, **function) == 0)
+                return m;
+    return NULL;
+}
 
 static CUresult ModuleGetFunction(CUfunction *function, CUmodule module, const char *name) {
     IN_CONTEXT();
-    for (int k = 0; module != NULL && k < GPU_KERNEL_COUNT; k++)
-        if (strcmp(name, kernel_names[k]) == 0) {
-            *function = (CUfunction)&kernel_names[k];
-            return CUDA_SUCCESS;
-        }
-    return CUDA_ERROR_NOT_FOUND;
+    const char *const *found;
+    if (module == NULL || module_with(name, &found) == NULL)
+        return CUDA_ERROR_NOT_FOUND;
+    *function = (CUfunction)found;
+    return CUDA_SUCCESS;
 }
 
 static CUresult FuncGetAttribute(int *value, CUfunction_attribute attribute, CUfunction function) {
@@ -245,11 +262,14 @@ static CUresult LaunchKernel(CUfunction function, unsigned x, unsigned y, unsign
                              void **extra) {
     insist(x > 0 && y * z == 1 && threads_x * threads_y * threads_z == LANES && extra == NULL,
            "a launch has the wrong shape");
+    const char *const *name = NULL;
     operation op = {.warps = x,
                     .bytes = shared_bytes,
-                    .call.kernel = (gpu_kernel)((const char *const *)function - kernel_names)};
-    op.call.params = *(gpu_params *)arguments[0];
-    for (int i = 0; i < GPU_BUFFER_COUNT; i++)
+                    .module = module_with(*(const char *const *)function, &name)};
+    insist(op.module != NULL, "a launch has no function");
+    op.call.kernel = (int)(name - op.module->names);
+    memcpy(op.call.params, arguments[0], op.module->params_bytes);
+    for (int i = 0; i < op.module->buffer_count; i++)
         memcpy(&op.call.buffers[i], arguments[1 + i], sizeof(void *));
     stand_in.launches[current_device]++;
     return enqueue(stream, op);

@@ -15,7 +15,7 @@
 #define GLOBAL
 #define LOCAL
 
-#include "gpu/pairwise/context.h"
+#include "gpu/warp/base.h"
 
 DEVICE int warp_lane(void) {
     return running_lane.lane;

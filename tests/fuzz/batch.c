@@ -3,6 +3,8 @@
  * could tell. A job that passes lies in its pools.
  */
 #include "fuzz.h"
+#include "ops/bwa_align/spec.h"
+#include "ops/ksw2/spec.h"
 #include "ops/pairwise/job.h"
 
 #include <string.h>
@@ -54,15 +56,24 @@ static parts valid_parts(void) {
                    .letters = {"ACGTN", "ACGT"}};
 }
 
-static void make_mimic(parts *p, uint32_t operation) {
+static const operation_spec *spec_of(uint32_t number) {
+    static const operation_spec *const specs[] = {&pairwise_spec, &ksw2_spec, &bwa_align_spec,
+                                                  NULL};
+    const operation_spec *const *spec = specs;
+    while (*spec != NULL && (number < (*spec)->first_operation || number > (*spec)->last_operation))
+        spec++;
+    return *spec;
+}
+
+static void make_dna_pair(parts *p, uint32_t number) {
     const alnplug_sequence some = p->targets[0];
-    const bool is_ksw2 = mimic_family(operation) == MIMICS_KSW2;
-    p->batch.operation = operation;
+    const bool is_ksw2 = spec_of(number) == &ksw2_spec;
+    p->batch.operation = number;
     p->batch.job_stride = is_ksw2 ? sizeof(alnplug_ksw2_job) : sizeof(alnplug_bwa_job);
     if (is_ksw2)
         p->ksw2 = (alnplug_ksw2_params){.size = sizeof p->ksw2,
                                         .gap = {4, 2},
-                                        .gap2 = {operation == ALNPLUG_KSW2_EXTZ2 ? 0 : 24, 0},
+                                        .gap2 = {number == ALNPLUG_KSW2_EXTZ2 ? 0 : 24, 0},
                                         .matrix = {2, -4}};
     else
         p->bwa = (alnplug_bwa_params){
@@ -86,7 +97,7 @@ static void make_true(parts *p) {
     p->batch.targets = &p->pools[1];
     p->batch.jobs = &p->jobs;
     p->batch.hits = hits;
-    if (mimic_family(p->batch.operation) == 0) {
+    if (spec_of(p->batch.operation) == &pairwise_spec) {
         AT_MOST(p->params.target_count, TARGETS);
         p->params.scoring = &p->scoring;
         IF_SET(p->params.targets, p->targets);
@@ -114,27 +125,38 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     parts p = valid_parts();
     const uint32_t kind = size > 0 ? data[0] % 8U : 0;
     if (kind >= 1 && kind <= 6)
-        make_mimic(&p, kind <= 3 ? ALNPLUG_KSW2_EXTZ2 + kind - 1 : ALNPLUG_BWA_EXTEND2 + kind - 4);
+        make_dna_pair(&p,
+                      kind <= 3 ? ALNPLUG_KSW2_EXTZ2 + kind - 1 : ALNPLUG_BWA_EXTEND2 + kind - 4);
     for (size_t i = 0; i + 1 < size && i < sizeof p; i++)
         ((uint8_t *)&p)[i] ^= data[i + 1];
     make_true(&p);
-    static request r;
+    static union {
+        request base;
+        pairwise_request pairwise;
+        dna_request dna;
+    } r;
     memset(&r, 0, sizeof r);
+    const operation_spec *spec = spec_of(p.batch.operation);
     alnplug_message message = {""};
-    if (request_read(&p.batch, MIMICS_KSW2 | MIMICS_BWA, &r, &message) != ALNPLUG_OK) {
-        REQUIRE(message.text[0] != '\0');
+    if (spec == NULL || request_read(spec, &p.batch, NULL, &r.base, &message) != ALNPLUG_OK) {
+        REQUIRE(spec == NULL || message.text[0] != '\0');
         return 0;
     }
-    for (uint64_t i = 0; i < r.job_count; i++) {
+    for (uint64_t i = 0; i < r.base.job_count; i++) {
+        REQUIRE(spec->job_cost == NULL || spec->job_cost(&r.base, i) >= 0);
         job j;
-        mimic_job call;
-        if (r.mimic.operation != 0 && mimic_job_read(&r, i, &call, &message) == ALNPLUG_OK)
-            REQUIRE(lies_in(call.bwa.query, &p.pools[0]) && lies_in(call.bwa.target, &p.pools[1]));
-        if (r.mimic.operation != 0 || job_read(&r, i, &j, &message) != ALNPLUG_OK)
+        alnplug_ksw2_job ksw2;
+        alnplug_bwa_job bwa;
+        if (spec == &ksw2_spec && ksw2_job_read(&r.dna, i, &ksw2, &message) == ALNPLUG_OK)
+            REQUIRE(lies_in(ksw2.query, &p.pools[0]) && lies_in(ksw2.target, &p.pools[1]));
+        if (spec == &bwa_align_spec && bwa_align_job_read(&r.dna, i, &bwa, &message) == ALNPLUG_OK)
+            REQUIRE(lies_in(bwa.query, &p.pools[0]) && lies_in(bwa.target, &p.pools[1]));
+        if (spec != &pairwise_spec || job_read(&r.pairwise, i, &j, &message) != ALNPLUG_OK)
             continue;
         REQUIRE(lies_in(j.query, &p.pools[0]));
-        REQUIRE(r.is_search ? (uint64_t)j.first_target + j.target_count <= r.target_count
-                            : lies_in(j.target, &p.pools[1]));
+        REQUIRE(r.pairwise.is_search
+                    ? (uint64_t)j.first_target + j.target_count <= r.pairwise.target_count
+                    : lies_in(j.target, &p.pools[1]));
     }
     return 0;
 }

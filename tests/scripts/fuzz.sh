@@ -12,7 +12,8 @@ read -ra libraries < <(pkg-config --cflags --libs glib-2.0 htslib)
 "${compile[@]}" "$root"/tests/fuzz/files.c "$root"/host/io/{program,output,lines,reads,bam,candidates,matrix}.c \
     "${libraries[@]}" -{L,Wl\,-rpath\,}"$ALNPLUG_BUILD_DIR/lib/.libs" -lalnplug -o files
 "${compile[@]}" "$root"/tests/fuzz/options.c "$root"/plugin/runtime/{options,message}.c -o options
-"${compile[@]}" "$root"/tests/fuzz/batch.c "$root"/plugin/{ops/{dna_pair,pairwise/{spec,job,scheme}},runtime/{pool,sized,message}}.c -o batch
+"${compile[@]}" "$root"/tests/fuzz/batch.c "$root"/plugin/ops/{*/spec,dna_pair,pairwise/{job,scheme}}.c \
+    "$root"/plugin/runtime/{alphabet,message,pool,registry,request,sized,task}.c -o batch
 
 mkdir {reads,paf,matrix,options,batch}.seeds
 printf '>a b\r\nACGT\nac\n\n>c\nN' >reads.seeds/fasta

@@ -11,10 +11,10 @@ cd "$ALNPLUG_SOURCE"
 flags=(-std=c11 -O2 -Wall -Wextra -Wconversion -Werror -D_GNU_SOURCE '-DPACKAGE_VERSION="0"' -DISA=neon
     -I. -Iinclude -Iplugin -Ihost -pthread)
 for plugin in cpu ref; do
-    own=(plugin/ops/bwa_align/cpu*.c)
-    [[ $plugin == cpu ]] || own=(plugin/ops/{dna_pair_ref,ksw2/ref,bwa_align/{ref,cpu_rules}}.c)
-    $cross "${flags[@]}" -shared -fPIC -fvisibility=hidden plugin/runtime/*.c plugin/ops/dna_pair.c plugin/ops/pairwise/{*,"$plugin"/*}.c plugin/"$plugin"/*.c "${own[@]}" -o "$scratch/$plugin.so"
+    mapfile -t own < <(find plugin/ops -name '*.c' \( -path "*/$plugin/*" -o -name "$plugin*" -o -name "*_$plugin.c" -o -name cpu_rules.c \))
+    $cross "${flags[@]}" -shared -fPIC -fvisibility=hidden plugin/{runtime,"$plugin"}/*.c plugin/ops/*/spec.c \
+        plugin/ops/{dna_pair,pairwise/{job,scheme}}.c "${own[@]}" -o "$scratch/$plugin.so"
 done
-$cross "${flags[@]}" tests/cross/compare.c host/lib/*.c plugin/device/pack*.c plugin/runtime/{pool,sized,message}.c plugin/ops/pairwise/scheme.c \
+$cross "${flags[@]}" tests/cross/compare.c host/lib/*.c plugin/device/pack*.c plugin/runtime/{alphabet,pool,sized,message}.c \
     -o "$scratch/compare"
 qemu-aarch64 -L /usr/aarch64-linux-gnu "$scratch/compare" "$scratch/cpu.so:isa=neon" "$scratch/ref.so"

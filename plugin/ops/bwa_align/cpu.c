@@ -1,44 +1,50 @@
-#include "cpu.h"
-
+/* Running the jobs of bwa.h, sorted into groups that fill a vector's lanes. */
+#include "cpu/operation.h"
+#include "cpu_group.h"
 #include "runtime/message.h"
 
 #include <stdlib.h>
 
+#define JOBS_AT_ONCE 1024
 #define MOST_IN_16_BITS 13000
 #define MOST_DIRECTION_BYTES ((int64_t)256 << 20)
 
+enum { BUFFER_ITEMS, BUFFER_LETTERS, BUFFER_COLUMNS, BUFFER_DIRECTIONS, BUFFER_WORDS };
+
 typedef struct item {
-    mimic_job job;
+    alnplug_bwa_job job;
     uint64_t index;
     int bytes; /* of a score */
 } item;
 
-bool bwa_suits(const mimic *m) {
-    for (int t = 0; t < MIMIC_LETTERS; t++)
-        for (int q = 0; q < MIMIC_LETTERS; q++)
-            if (m->matrix[t * MIMIC_LETTERS + q] !=
+static alnplug_status admit(const request *r, alnplug_message *message) {
+    const dna_scoring *m = &((const dna_request *)r)->scoring;
+    for (int t = 0; t < DNA_LETTERS; t++)
+        for (int q = 0; q < DNA_LETTERS; q++)
+            if (m->matrix[t * DNA_LETTERS + q] !=
                 m->matrix[max64(t, q) == LETTER_N ? LETTER_N : t != q])
-                return false;
-    return true;
+                return DECLINE(message,
+                               "the matrix has more than a match, a mismatch and a score for N");
+    return ALNPLUG_OK;
 }
 
 /* A lane also computes the rows and columns that only its neighbours have, so 16 bits must hold the
  * range of two jobs. */
-static int bytes_for(const mimic *m, const alnplug_bwa_job *j) {
+static int bytes_for(const dna_scoring *m, const alnplug_bwa_job *j) {
     const int64_t step =
         max64(max64(m->highest, -m->lowest), max64(m->gaps[0].extend, m->gaps[1].extend));
     const int64_t range =
         j->initial_score + step * ((int64_t)j->query.length + j->target.length + 16);
     const int64_t dearest = max64(m->gaps[0].open, m->gaps[1].open) + step;
-    return range + dearest <= MOST_IN_16_BITS && dearest <= DEAREST_16 ? 2 : 4;
+    return range + dearest <= MOST_IN_16_BITS && dearest <= BWA_DEAREST_16 ? 2 : 4;
 }
 
 /* Lanes finish together if their keys are close. */
-static uint64_t key_of(const mimic *m, const item *it) {
-    const mimic_job *j = &it->job;
+static uint64_t key_of(const dna_scoring *m, const item *it) {
+    const alnplug_bwa_job *j = &it->job;
     const uint64_t size = m->operation == ALNPLUG_BWA_EXTEND2
                               ? (uint64_t)j->query.length << 23 | j->target.length
-                              : (uint64_t)(mimic_width(m, j) / 8) << 23 | j->target.length;
+                              : (uint64_t)(bwa_align_width(j) / 8) << 23 | j->target.length;
     return (uint64_t)(it->bytes == 4) << 46 | size;
 }
 
@@ -62,9 +68,9 @@ static int64_t direction_bytes(const workspace *w, const bwa_group *g) {
 
 /* Takes items while they share a vector. A group of none means that the first is too large. */
 static void gather(const workspace *w, bwa_group *g, const item *const *items, size_t count) {
-    const int most = (int)min64(lanes_for(w, items[0]->bytes), (int64_t)count);
+    const int most = (int)min64(w->isa->vector_bytes / items[0]->bytes, (int64_t)count);
     for (; g->count < most; g->count++) {
-        const alnplug_bwa_job *j = &items[g->count]->job.bwa;
+        const alnplug_bwa_job *j = &items[g->count]->job;
         const bwa_lane l = {.job = j,
                             .step = 1,
                             .columns = (int)j->query.length,
@@ -86,25 +92,26 @@ static void gather(const workspace *w, bwa_group *g, const item *const *items, s
     }
 }
 
-static bool provide(workspace *w, const request *r, bwa_group *g) {
+static bool provide(workspace *w, const dna_request *r, bwa_group *g) {
     const bool is_local = g->scoring->operation == ALNPLUG_BWA_ALIGN2;
     const ptrdiff_t symbols = (ptrdiff_t)g->columns + g->rows;
-    uint8_t *letters = buffer_reserve(&w->letters, g->count * symbols);
-    int *words =
-        buffer_reserve(&w->cigar, (is_local ? g->count : 1) * symbols * (int64_t)sizeof *words);
-    g->memory =
-        buffer_reserve(&w->columns, (g->columns + 1L) * BWA_COLUMN_VECTORS * w->isa->vector_bytes);
+    uint8_t *letters = buffer_reserve(&w->buffers[BUFFER_LETTERS], g->count * symbols);
+    int *words = buffer_reserve(&w->buffers[BUFFER_WORDS],
+                                (is_local ? g->count : 1) * symbols * (int64_t)sizeof *words);
+    g->memory = buffer_reserve(&w->buffers[BUFFER_COLUMNS],
+                               (g->columns + 1L) * BWA_COLUMN_VECTORS * w->isa->vector_bytes);
     bool traces = false;
     for (int i = 0; letters != NULL && words != NULL && i < g->count; i++, letters += symbols) {
         bwa_lane *l = &g->lanes[i];
-        mimic_letters(&r->queries, l->job->query, letters);
-        mimic_letters(&r->targets, l->job->target, letters + l->columns);
+        dna_letters(&r->queries, l->job->query, letters);
+        dna_letters(&r->targets, l->job->target, letters + l->columns);
         l->query = letters;
         l->target = letters + l->columns;
         l->row_scores = is_local ? words + i * symbols : NULL;
         traces |= l->job->flags & ALNPLUG_BWA_CIGAR;
     }
-    g->directions = traces ? buffer_reserve(&w->history, direction_bytes(w, g)) : NULL;
+    g->directions =
+        traces ? buffer_reserve(&w->buffers[BUFFER_DIRECTIONS], direction_bytes(w, g)) : NULL;
     return letters != NULL && words != NULL && g->memory != NULL &&
            (g->directions != NULL) == traces;
 }
@@ -138,19 +145,22 @@ static void finish_local(bwa_group *g, bwa_sweeper *run) {
     }
 }
 
+#define SWEEPERS_OF(isa, ...) {BWA_SWEEPERS(isa)},
+static bwa_sweeper *const sweepers[][2] = {ISAS(SWEEPERS_OF)};
+
 static alnplug_status run_group(workspace *w, task *t, bwa_group *g, const item *const *items,
                                 alnplug_message *message) {
     const int count = g->count;
-    if (!provide(w, &t->request, g))
+    if (!provide(w, dna_request_of(t), g))
         return FAIL_MEMORY(message, "an alignment");
     const ptrdiff_t bytes = items[0]->bytes, vector_bytes = w->isa->vector_bytes;
-    bwa_sweeper *run = w->isa->bwa_sweep[bytes == 4];
+    bwa_sweeper *run = sweepers[w->isa->number][bytes == 4];
     run(g);
     if (g->scoring->operation == ALNPLUG_BWA_ALIGN2)
         finish_local(g, run);
     for (int i = 0; i < count; i++) {
-        mimic_hit hit = {.bwa = g->lanes[i].hit};
-        cigar path = {w->cigar.data, 0};
+        alnplug_bwa_hit hit = g->lanes[i].hit;
+        cigar path = {w->buffers[BUFFER_WORDS].data, 0};
         if (g->lanes[i].job->flags & ALNPLUG_BWA_CIGAR)
             global2_trace(g->lanes[i].job,
                           (direction_table){(const uint8_t *)g->directions + i * bytes,
@@ -158,34 +168,35 @@ static alnplug_status run_group(workspace *w, task *t, bwa_group *g, const item 
                           &path);
         hit.cigar = path.words;
         hit.cigar_count = path.count;
-        TRY(task_answer(t, items[i]->index, &hit, message));
+        TRY(dna_answer(t, items[i]->index, (dna_hit *)&hit, message));
     }
     return ALNPLUG_OK;
 }
 
-/* The range has at most PAIRS_AT_ONCE jobs. */
-alnplug_status bwa_run_range(workspace *w, task *t, uint64_t begin, uint64_t end,
-                             alnplug_message *message) {
-    const mimic *m = &t->request.mimic;
-    item *items = buffer_reserve(&w->stripes, (int64_t)((end - begin) * sizeof *items));
+/* The range has at most JOBS_AT_ONCE jobs. */
+static alnplug_status run_range(workspace *w, task *t, uint64_t begin, uint64_t end,
+                                alnplug_message *message) {
+    const dna_scoring *m = &dna_request_of(t)->scoring;
+    item *items =
+        buffer_reserve(&w->buffers[BUFFER_ITEMS], (int64_t)((end - begin) * sizeof *items));
     if (items == NULL)
         return FAIL_MEMORY(message, "a plan");
-    uint64_t keys[PAIRS_AT_ONCE];
+    uint64_t keys[JOBS_AT_ONCE];
     size_t count = 0;
     for (uint64_t index = begin; index < end; index++) {
         item *it = &items[count];
-        const alnplug_status refusal = mimic_job_read(&t->request, index, &it->job, NULL);
+        const alnplug_status refusal = bwa_align_job_read(dna_request_of(t), index, &it->job, NULL);
         if (refusal != ALNPLUG_OK) {
             task_refuse(t, index, refusal);
             continue;
         }
         it->index = index;
-        it->bytes = bytes_for(m, &it->job.bwa);
+        it->bytes = bytes_for(m, &it->job);
         keys[count] = key_of(m, it) << 16 | count;
         count++;
     }
     qsort(keys, count, sizeof *keys, descending);
-    const item *sorted[PAIRS_AT_ONCE] = {0};
+    const item *sorted[JOBS_AT_ONCE] = {0};
     for (size_t i = 0; i < count; i++)
         sorted[i] = &items[keys[i] & 0xffff];
     for (size_t first = 0; first < count;) {
@@ -199,3 +210,13 @@ alnplug_status bwa_run_range(workspace *w, task *t, uint64_t begin, uint64_t end
     }
     return ALNPLUG_OK;
 }
+
+/* The more there are to sort, the fuller the vectors. */
+static uint64_t portion(const request *r, uint64_t begin, cpu_threads threads) {
+    return (uint64_t)min64(
+        clamp64((int64_t)r->job_count / threads.count, BWA_MAX_LANES, JOBS_AT_ONCE),
+        (int64_t)(r->job_count - begin));
+}
+
+const cpu_operation bwa_align_cpu = {
+    {.spec = &bwa_align_spec, .admit = admit}, portion, run_range, NULL};

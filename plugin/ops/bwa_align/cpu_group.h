@@ -2,9 +2,14 @@
 #ifndef BWA_ALIGN_CPU_GROUP_H
 #define BWA_ALIGN_CPU_GROUP_H
 
+#include "cpu/isa.h"
 #include "cpu_rules.h"
 
 #define BWA_MAX_LANES 32
+
+/* Minus infinity in 16 bits, and the dearest gap symbol: two of them below it must not wrap. */
+#define BWA_NEVER_16 (-28000)
+#define BWA_DEAREST_16 2000
 
 typedef struct bwa_lane {
     const alnplug_bwa_job *job;
@@ -17,7 +22,7 @@ typedef struct bwa_lane {
 } bwa_lane;
 
 typedef struct bwa_group {
-    const mimic *scoring;
+    const dna_scoring *scoring;
     int count;
     int columns, rows, band; /* the most of any lane */
     void *memory;            /* BWA_COLUMN_VECTORS for each column and one more */
@@ -34,6 +39,7 @@ typedef struct bwa_group {
 typedef void bwa_sweeper(bwa_group *g);
 
 #define BWA_SWEEPERS(isa) bwa_sweep_##isa##_16, bwa_sweep_##isa##_32
-bwa_sweeper BWA_SWEEPERS(sse41), BWA_SWEEPERS(avx2), BWA_SWEEPERS(avx512), BWA_SWEEPERS(neon);
+#define DECLARE_BWA_SWEEPERS(isa, ...) bwa_sweeper BWA_SWEEPERS(isa);
+ISAS(DECLARE_BWA_SWEEPERS)
 
 #endif

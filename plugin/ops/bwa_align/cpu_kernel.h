@@ -1,11 +1,11 @@
-/* BWA's three functions with a job in each lane; plugin/ops/bwa_align/ref.c explains each. The
+/* BWA's three functions with a job in each lane; alnplug/bwa.h defines each. The
  * includer defines BITS. Lanes go down the rows together, across the columns that any of them
  * needs. */
 #include "cpu/vector.h"
 #include "cpu_group.h"
 #include "runtime/util.h"
 
-#define NEVER (BITS == 16 ? -28000 : -(1 << 30))
+#define NEVER (BITS == 16 ? BWA_NEVER_16 : -(1 << 30))
 
 /* In place of a letter. No target letter equals one of these. */
 enum { QUERY_N = -1, PADDING = -2, BEYOND = -3 };
@@ -28,7 +28,7 @@ typedef struct target_row {
     bool has_n;
 } target_row;
 
-INLINE costs costs_of(const mimic *m) {
+INLINE costs costs_of(const dna_scoring *m) {
     costs k = {.match = splat(m->matrix[0]), .ambiguous = splat(m->matrix[LETTER_N])};
     for (int i = 0; i < 2; i++) {
         k.open[i] = splat(m->gaps[i].open + m->gaps[i].extend);

@@ -8,8 +8,8 @@ void extend2_begin(const alnplug_bwa_job *j, alnplug_bwa_hit *hit) {
     *hit = (alnplug_bwa_hit){.score = j->initial_score, .full_score = -1};
 }
 
-bool extend2_note_row(const mimic *m, const alnplug_bwa_job *j, int row, row_best best, int full,
-                      alnplug_bwa_hit *hit) {
+bool extend2_note_row(const dna_scoring *m, const alnplug_bwa_job *j, int row, row_best best,
+                      int full, alnplug_bwa_hit *hit) {
     if (full >= 0 && full >= hit->full_score) {
         hit->full_score = full;
         hit->full_target_end = row + 1;
@@ -44,14 +44,10 @@ void global2_trace(const alnplug_bwa_job *j, direction_table directions, cigar *
     cigar_turn(path);
 }
 
-int align2_columns(const alnplug_bwa_job *j) {
-    return (int)round_up(j->query.length, j->flags & ALNPLUG_BWA_BYTES ? 16 : 8);
-}
-
 /* A row that reaches the threshold is a peak, unless the row before it is a peak at least as high.
  * Then a higher next row takes the peak's place. The second best is the first highest peak that is
  * too far from the end to be a part of the best path. */
-bool align2_find_second(const mimic *m, const alnplug_bwa_job *j, const int *row_scores,
+bool align2_find_second(const dna_scoring *m, const alnplug_bwa_job *j, const int *row_scores,
                         alnplug_bwa_hit *hit) {
     hit->query_begin = hit->target_begin = hit->second_score = hit->second_target_end = -1;
     const int rows = j->flags & ALNPLUG_BWA_SECOND ? (int)j->target.length : 0;

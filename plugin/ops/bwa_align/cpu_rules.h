@@ -1,10 +1,10 @@
-/* What BWA's functions do between rows, for the plugins that run on a processor. A row is a target
+/* What BWA's functions do between rows, for the vector kernels. A row is a target
  * symbol, and a column a query symbol. */
 #ifndef BWA_ALIGN_CPU_RULES_H
 #define BWA_ALIGN_CPU_RULES_H
 
 #include "ops/cigar.h"
-#include "ops/dna_pair.h"
+#include "spec.h"
 
 #include <stddef.h>
 
@@ -17,8 +17,8 @@ void extend2_begin(const alnplug_bwa_job *j, alnplug_bwa_hit *hit);
 
 /* Takes a row's best cell, the last among equals, and the score of the query's last column, or -1
  * if the row stopped short of it. Returns whether the extension goes on. */
-bool extend2_note_row(const mimic *m, const alnplug_bwa_job *j, int row, row_best best, int full,
-                      alnplug_bwa_hit *hit);
+bool extend2_note_row(const dna_scoring *m, const alnplug_bwa_job *j, int row, row_best best,
+                      int full, alnplug_bwa_hit *hit);
 
 /* GLOBAL2. A direction has the source of the cell's score, as a CIGAR operation, and these. */
 enum { DELETION_GOES_ON = 4, INSERTION_GOES_ON = 8 };
@@ -31,12 +31,9 @@ typedef struct direction_table {
 
 void global2_trace(const alnplug_bwa_job *j, direction_table directions, cigar *path);
 
-/* ALIGN2. The columns of a query, with the padding that scores 0. */
-int align2_columns(const alnplug_bwa_job *j);
-
-/* Starts the rest of a hit that has its score and ends, and finds the second best score from the
- * best of each row. Returns whether the beginning is wanted. */
-bool align2_find_second(const mimic *m, const alnplug_bwa_job *j, const int *row_scores,
+/* ALIGN2. Starts the rest of a hit that has its score and ends, and finds the second best score
+ * from the best of each row. Returns whether the beginning is wanted. */
+bool align2_find_second(const dna_scoring *m, const alnplug_bwa_job *j, const int *row_scores,
                         alnplug_bwa_hit *hit);
 
 #endif

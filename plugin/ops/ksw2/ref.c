@@ -8,7 +8,8 @@
  * 8-bit sums may wrap, which extz2 does differently, since it biases its
  * differences and reads some as unsigned. */
 #include "ops/dna_pair_ref.h"
-#include "runtime/util.h"
+#include "ref/operation.h"
+#include "spec.h"
 
 #include <stdlib.h>
 
@@ -31,7 +32,7 @@ typedef struct span {
 } span;
 
 typedef struct table {
-    const mimic_pair *pair;
+    const dna_pair *pair;
     const alnplug_ksw2_job *job;
     const alnplug_gap *pieces;
     int states;
@@ -63,12 +64,12 @@ static int edge_step(const table *m, int r) {
 }
 
 static void refresh_substitutions(const table *m, int r, span band) {
-    const mimic_pair *p = m->pair;
+    const dna_pair *p = m->pair;
     const int64_t unit = p->scoring->flags & ALNPLUG_KSW2_WHOLE_MATRIX ? 1 : BLOCK;
     const int64_t end = band.first + round_up(band.last - band.first + 1, unit);
     for (int t = band.first; t < min64(end, p->target_length); t++)
         m->columns[t].substitution =
-            (int)p->scoring->matrix[p->target[t] * MIMIC_LETTERS + (t <= r ? p->query[r - t] : 0)];
+            (int)p->scoring->matrix[p->target[t] * DNA_LETTERS + (t <= r ? p->query[r - t] : 0)];
 }
 
 static int wrapped(int value) {
@@ -251,22 +252,24 @@ static void trace_from_end(const table *m, alnplug_ksw2_hit *hit, cigar *path) {
         trace(m, hit->best_target, hit->best_query, path);
 }
 
-alnplug_status ksw2_align(const mimic_pair *p, alnplug_ksw2_hit *hit, cigar *path) {
+static alnplug_status align(const dna_pair *p, void *out, cigar *path) {
+    const alnplug_ksw2_job *j = p->job;
+    alnplug_ksw2_hit *hit = out;
     const uint32_t operation = p->scoring->operation;
     table m = {.pair = p,
-               .job = &p->job->ksw2,
+               .job = j,
                .pieces = p->scoring->gaps,
                .states = operation == ALNPLUG_KSW2_EXTZ2   ? DELETION2
                          : operation == ALNPLUG_KSW2_EXTS2 ? INSERTION2
                                                            : STATES,
                .is_spliced = operation == ALNPLUG_KSW2_EXTS2,
-               .prefers_right = p->job->flags & ALNPLUG_KSW2_RIGHT,
-               .stride = (size_t)(mimic_width(p->scoring, p->job) + 2L * BLOCK)};
+               .prefers_right = j->flags & ALNPLUG_KSW2_RIGHT,
+               .stride = (size_t)(ksw2_width(j) + 2L * BLOCK)};
     m.bias = operation == ALNPLUG_KSW2_EXTZ2 ? m.pieces[0].open + m.pieces[0].extend : 0;
     for (int state = DELETION; state < m.states; state++)
         m.blank.gaps[state] = m.bias - piece_of(&m, state).open - piece_of(&m, state).extend;
     m.blank.along_target = m.blank.along_query = m.blank.gaps[DELETION];
-    const bool traces = !(p->job->flags & ALNPLUG_KSW2_SCORE_ONLY);
+    const bool traces = !(j->flags & ALNPLUG_KSW2_SCORE_ONLY);
     m.columns = calloc((size_t)p->target_length, sizeof *m.columns);
     m.directions =
         traces ? calloc((size_t)p->query_length + (size_t)p->target_length, m.stride) : NULL;
@@ -285,3 +288,11 @@ alnplug_status ksw2_align(const mimic_pair *p, alnplug_ksw2_hit *hit, cigar *pat
     free(m.directions);
     return status;
 }
+
+static alnplug_status run_job(task *t, uint64_t index, alnplug_message *message) {
+    alnplug_ksw2_job j;
+    alnplug_ksw2_hit hit = {.status = ksw2_job_read(dna_request_of(t), index, &j, NULL)};
+    return dna_ref_answer(t, index, (dna_call){align, &j, &hit}, message);
+}
+
+const ref_operation ksw2_ref = {{.spec = &ksw2_spec}, run_job};

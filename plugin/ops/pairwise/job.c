@@ -11,10 +11,10 @@ static alnplug_status unknown_field(alnplug_message *message) {
                 "the job sets a field that this plugin does not know");
 }
 
-static alnplug_status read_search_job(const request *r, const void *bytes, job *out,
+static alnplug_status read_search_job(const pairwise_request *r, const void *bytes, job *out,
                                       uint32_t *flags, alnplug_message *message) {
     alnplug_search_job in;
-    if (!sized_copy_in(&in, sizeof in, bytes, r->job_stride))
+    if (!sized_copy_in(&in, sizeof in, bytes, r->base.job_stride))
         return unknown_field(message);
     *flags = in.flags;
     *out = (job){.query = in.query,
@@ -44,11 +44,11 @@ static alnplug_status read_search_job(const request *r, const void *bytes, job *
     return ALNPLUG_OK;
 }
 
-static alnplug_status read_align_job(const request *r, const void *bytes, job *out, uint32_t *flags,
-                                     alnplug_message *message) {
+static alnplug_status read_align_job(const pairwise_request *r, const void *bytes, job *out,
+                                     uint32_t *flags, alnplug_message *message) {
     alnplug_align_job copy;
-    const alnplug_align_job *in = r->job_stride == sizeof copy ? bytes : &copy;
-    if ((in == &copy && !sized_copy_in(&copy, sizeof copy, bytes, r->job_stride)) ||
+    const alnplug_align_job *in = r->base.job_stride == sizeof copy ? bytes : &copy;
+    if ((in == &copy && !sized_copy_in(&copy, sizeof copy, bytes, r->base.job_stride)) ||
         in->reserved != 0)
         return unknown_field(message);
     *flags = in->flags;
@@ -60,10 +60,10 @@ static alnplug_status read_align_job(const request *r, const void *bytes, job *o
                  .initial_score = in->initial_score};
     if (in->target.flags == 0 && pool_holds(&r->targets, in->target))
         return ALNPLUG_OK;
-    return request_check_sequence(&r->targets, in->target, "the target", message);
+    return pool_check_sequence(&r->targets, in->target, "the target", message);
 }
 
-static alnplug_status apply_flags(const request *r, uint32_t flags, job *j,
+static alnplug_status apply_flags(const pairwise_request *r, uint32_t flags, job *j,
                                   alnplug_message *message) {
     if (flags & ~(uint32_t)(ALNPLUG_BANDED | ALNPLUG_MIN_SCORE))
         return FAIL(message, ALNPLUG_UNSUPPORTED, "the job has unknown flags in 0x%x", flags);
@@ -84,7 +84,7 @@ static alnplug_status apply_flags(const request *r, uint32_t flags, job *j,
     return ALNPLUG_OK;
 }
 
-alnplug_status job_check_limits(const request *r, const job *j, alnplug_message *message) {
+alnplug_status job_check_limits(const pairwise_request *r, const job *j, alnplug_message *message) {
     const int64_t m = j->query.length, n = j->target.length, width = job_width(j);
     if (m > MAX_QUERY_LENGTH || n > MAX_TARGET_LENGTH)
         return FAIL(message, ALNPLUG_TOO_LARGE,
@@ -95,7 +95,7 @@ alnplug_status job_check_limits(const request *r, const job *j, alnplug_message 
                     "%u x %u symbols is past the limit of 2^44 cells; use a band", j->query.length,
                     j->target.length);
     if (r->wants_cigar && (m + 1024) * width > MAX_TRACED_CELLS &&
-        (j->is_banded || (m + 1024) * request_longest_span(r, m) > MAX_TRACED_CELLS))
+        (j->is_banded || (m + 1024) * longest_span(r, m) > MAX_TRACED_CELLS))
         return FAIL(message, ALNPLUG_TOO_LARGE,
                     "%u x %u symbols is past the limit of 2^38 cells for a CIGAR; use a band, or "
                     "ask for the score only",
@@ -114,18 +114,19 @@ alnplug_status job_check_limits(const request *r, const job *j, alnplug_message 
     return ALNPLUG_OK;
 }
 
-alnplug_status job_read(const request *r, uint64_t index, job *out, alnplug_message *message) {
-    const void *bytes = r->jobs + index * r->job_stride;
+alnplug_status job_read(const pairwise_request *r, uint64_t index, job *out,
+                        alnplug_message *message) {
+    const void *bytes = r->base.jobs + index * r->base.job_stride;
     uint32_t flags = 0;
     TRY(r->is_search ? read_search_job(r, bytes, out, &flags, message)
                      : read_align_job(r, bytes, out, &flags, message));
     if (out->query.flags != 0 || !pool_holds(&r->queries, out->query))
-        TRY(request_check_sequence(&r->queries, out->query, "the query", message));
+        TRY(pool_check_sequence(&r->queries, out->query, "the query", message));
     TRY(apply_flags(r, flags, out, message));
     return job_check_limits(r, out, message);
 }
 
-void hits_fill(const request *r, uint64_t index, uint32_t rank, alnplug_status status) {
+void hits_fill(const pairwise_request *r, uint64_t index, uint32_t rank, alnplug_status status) {
     const alnplug_hit hit = {.status = status};
     for (; rank < r->top; rank++)
         hit_write(r, index, rank, &hit);

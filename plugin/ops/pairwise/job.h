@@ -18,10 +18,11 @@ typedef struct job {
 } job;
 
 /* Any status but ALNPLUG_OK belongs in the job's hits. */
-alnplug_status job_read(const request *r, uint64_t index, job *out, alnplug_message *message);
+alnplug_status job_read(const pairwise_request *r, uint64_t index, job *out,
+                        alnplug_message *message);
 
 /* A job that passes also does with shorter sequences. */
-alnplug_status job_check_limits(const request *r, const job *j, alnplug_message *message);
+alnplug_status job_check_limits(const pairwise_request *r, const job *j, alnplug_message *message);
 
 /* The most cells that one query position of the job has. */
 static inline int64_t job_width(const job *j) {
@@ -30,17 +31,17 @@ static inline int64_t job_width(const job *j) {
 }
 
 /* `rank` counts from 0 to r->top. */
-static inline void hit_write(const request *r, uint64_t index, uint32_t rank,
+static inline void hit_write(const pairwise_request *r, uint64_t index, uint32_t rank,
                              const alnplug_hit *hit) {
-    void *slot = r->hits + (index * r->top + rank) * r->hit_stride;
-    if (r->hit_stride == sizeof *hit)
+    void *slot = r->base.hits + (index * r->top + rank) * r->base.hit_stride;
+    if (r->base.hit_stride == sizeof *hit)
         *(alnplug_hit *)slot = *hit;
     else
-        sized_copy_out(slot, r->hit_stride, hit, sizeof *hit);
+        sized_copy_out(slot, r->base.hit_stride, hit, sizeof *hit);
 }
 
 /* Gives the job's hits from `rank` on a status, and nothing else. */
-void hits_fill(const request *r, uint64_t index, uint32_t rank, alnplug_status status);
+void hits_fill(const pairwise_request *r, uint64_t index, uint32_t rank, alnplug_status status);
 
 /* The order of a search's hits. Any hit comes before a slot without one. */
 bool hit_precedes(const alnplug_hit *a, const alnplug_hit *b);

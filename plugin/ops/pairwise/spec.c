@@ -1,5 +1,6 @@
 #include "spec.h"
 
+#include "job.h"
 #include "runtime/message.h"
 #include "runtime/sized.h"
 #include "runtime/util.h"
@@ -10,20 +11,7 @@
     (ALNPLUG_FREE_QUERY_BEGIN | ALNPLUG_FREE_QUERY_END | ALNPLUG_FREE_TARGET_BEGIN |               \
      ALNPLUG_FREE_TARGET_END)
 
-alnplug_status request_check_sequence(const pool *p, alnplug_sequence s, const char *name,
-                                      alnplug_message *message) {
-    if (s.flags & ~(uint32_t)(ALNPLUG_REVERSED | ALNPLUG_COMPLEMENTED))
-        return FAIL(message, ALNPLUG_UNSUPPORTED, "%s has unknown flags in 0x%x", name, s.flags);
-    if (!pool_holds(p, s))
-        return FAIL(message, ALNPLUG_INVALID,
-                    "%s, %u symbols at %llu, lies outside its pool of %llu", name, s.length,
-                    (unsigned long long)s.offset, (unsigned long long)p->length);
-    if (p->is_matrix && s.flags & ALNPLUG_COMPLEMENTED)
-        return FAIL(message, ALNPLUG_INVALID, "%s is complemented, which a matrix rules out", name);
-    return ALNPLUG_OK;
-}
-
-int64_t request_longest_span(const request *r, int64_t query_length) {
+int64_t longest_span(const pairwise_request *r, int64_t query_length) {
     const int64_t unbounded = (int64_t)MAX_TARGET_LENGTH + 1;
     if (!(r->free_ends & ALNPLUG_FREE_TARGET_BEGIN))
         return unbounded;
@@ -34,7 +22,8 @@ int64_t request_longest_span(const request *r, int64_t query_length) {
     return min64(query_length + longest_gap(r->scheme.deletion, budget), unbounded);
 }
 
-static alnplug_status read_mode(const alnplug_params *in, request *out, alnplug_message *message) {
+static alnplug_status read_mode(const alnplug_params *in, pairwise_request *out,
+                                alnplug_message *message) {
     if (in->mode > ALNPLUG_EXTEND)
         return FAIL(message, ALNPLUG_UNSUPPORTED, "unknown mode %u", in->mode);
     if (in->flags & ~(uint32_t)(ALNPLUG_CIGAR | FREE_ENDS))
@@ -61,7 +50,7 @@ static alnplug_status read_mode(const alnplug_params *in, request *out, alnplug_
     return ALNPLUG_OK;
 }
 
-static alnplug_status read_search(const alnplug_params *in, request *out,
+static alnplug_status read_search(const alnplug_params *in, pairwise_request *out,
                                   alnplug_message *message) {
     out->top = 1;
     out->target_list = in->targets;
@@ -82,69 +71,68 @@ static alnplug_status read_search(const alnplug_params *in, request *out,
                     (unsigned long long)in->target_count);
     out->top = in->top;
     for (uint32_t i = 0; i < out->target_count; i++) {
-        if (request_check_sequence(&out->targets, in->targets[i], "", NULL) != ALNPLUG_OK) {
+        if (pool_check_sequence(&out->targets, in->targets[i], "", NULL) != ALNPLUG_OK) {
             char name[32];
             (void)snprintf(name, sizeof name, "target %u", i);
-            return request_check_sequence(&out->targets, in->targets[i], name, message);
+            return pool_check_sequence(&out->targets, in->targets[i], name, message);
         }
         out->longest_target = (uint32_t)max64(out->longest_target, in->targets[i].length);
     }
     return ALNPLUG_OK;
 }
 
-static alnplug_status read_arrays(const alnplug_batch *in, request *out, alnplug_message *message) {
-    if (in->job_count > 0 && (in->jobs == NULL || in->hits == NULL))
-        return FAIL(message, ALNPLUG_INVALID, "the batch's jobs or hits are NULL");
-    if (((uintptr_t)in->jobs | (uintptr_t)in->hits) % 8 != 0)
-        return FAIL(message, ALNPLUG_INVALID,
-                    "the batch's jobs or hits are not aligned to 8 bytes");
-    if (in->job_count > (uint64_t)1 << 40)
-        return FAIL(message, ALNPLUG_INVALID, "the batch has more than 2^40 jobs");
-    out->jobs = in->jobs;
-    out->hits = in->hits;
-    out->job_count = in->job_count;
-    out->job_stride = in->job_stride;
-    out->hit_stride = in->hit_stride;
-    out->context = in->context;
-    return ALNPLUG_OK;
-}
-
-static alnplug_status read_mimic(const alnplug_batch *in, request *out, alnplug_message *message) {
-    out->top = 1;
-    TRY(mimic_read(in, &out->mimic, message));
-    TRY(alphabet_read(NULL, &out->scheme.alphabet, message));
+static alnplug_status read_batch(const alnplug_batch *in, registry *indexes, request *base,
+                                 alnplug_message *message) {
+    (void)indexes; /* a pool need not be registered */
+    pairwise_request *out = (pairwise_request *)base;
+    out->is_search = in->operation == ALNPLUG_SEARCH;
+    alnplug_params params;
+    TRY(sized_read(LAYOUT(alnplug_params, targets), &params, in->params, message));
+    TRY(read_mode(&params, out, message));
+    base->block_contents = out->wants_cigar ? "CIGARs" : NULL;
+    TRY(scheme_read(params.scoring, &out->scheme, message));
     TRY(pool_read(in->queries, &out->scheme.alphabet, &out->queries, message));
     TRY(pool_read(in->targets, &out->scheme.alphabet, &out->targets, message));
-    out->wants_cigar = in->operation != ALNPLUG_BWA_EXTEND2 && in->operation != ALNPLUG_BWA_ALIGN2;
-    TRY(read_arrays(in, out, message));
-    out->most_work = mimic_most_work(out);
-    return ALNPLUG_OK;
-}
-
-alnplug_status request_read(const alnplug_batch *batch, unsigned mimics, request *out,
-                            alnplug_message *message) {
-    alnplug_batch in;
-    TRY(sized_read(LAYOUT(alnplug_batch, context), &in, batch, message));
-    if (mimic_family(in.operation) & mimics)
-        return read_mimic(&in, out, message);
-    if (in.operation != ALNPLUG_ALIGN && in.operation != ALNPLUG_SEARCH)
-        return FAIL(message, ALNPLUG_UNSUPPORTED, "unknown operation %u", in.operation);
-    out->is_search = in.operation == ALNPLUG_SEARCH;
-    alnplug_params params;
-    TRY(sized_read(LAYOUT(alnplug_params, targets), &params, in.params, message));
-    TRY(read_mode(&params, out, message));
-    TRY(scheme_read(params.scoring, &out->scheme, message));
-    TRY(pool_read(in.queries, &out->scheme.alphabet, &out->queries, message));
-    TRY(pool_read(in.targets, &out->scheme.alphabet, &out->targets, message));
     if (out->scheme.has_qualities && out->queries.qualities == NULL && out->queries.length > 0)
         return FAIL(message, ALNPLUG_INVALID,
                     "the scoring has quality tables, but the query pool has no qualities");
     TRY(read_search(&params, out, message));
     TRY(sized_check(out->is_search ? LAYOUT(alnplug_search_job, band_low)
                                    : LAYOUT(alnplug_align_job, flags),
-                    in.job_stride, message));
-    TRY(sized_check(out->is_search ? LAYOUT_THROUGH(alnplug_hit, full_target_end)
-                                   : LAYOUT(alnplug_hit, target),
-                    in.hit_stride, message));
-    return read_arrays(&in, out, message);
+                    in->job_stride, message));
+    return sized_check(out->is_search ? LAYOUT_THROUGH(alnplug_hit, full_target_end)
+                                      : LAYOUT(alnplug_hit, target),
+                       in->hit_stride, message);
 }
+
+static void explain(const request *r, uint64_t index, alnplug_message *message) {
+    (void)job_read((const pairwise_request *)r, index, &(job){0}, message);
+}
+
+static void write_refusal(const request *r, uint64_t index, alnplug_status status) {
+    hits_fill((const pairwise_request *)r, index, 0, status);
+}
+
+static alnplug_status read_pool(const void *description, resident *out, alnplug_message *message) {
+    const pool_description *in = description;
+    alphabet letters;
+    TRY(alphabet_read(in->alphabet, &letters, message));
+    return pool_read(in->pool, &letters, &((resident_pool *)out)->pool, message);
+}
+
+static bool is_same_pool(const resident *candidate, const void *key) {
+    return pool_has_same_data(&((const resident_pool *)candidate)->pool,
+                              &((const resident_pool *)key)->pool);
+}
+
+const operation_spec pairwise_spec = {
+    .first_operation = ALNPLUG_ALIGN,
+    .last_operation = ALNPLUG_SEARCH,
+    .request_bytes = sizeof(pairwise_request),
+    .read = read_batch,
+    .explain = explain,
+    .write_refusal = write_refusal,
+    .index = &(const index_spec){.name = "pool",
+                                 .resident_bytes = sizeof(resident_pool),
+                                 .read = read_pool,
+                                 .is_same = is_same_pool}};

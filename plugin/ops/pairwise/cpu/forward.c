@@ -8,7 +8,7 @@
 #define ROW_COST 6 /* of a row apart from its columns, in columns */
 
 /* Z-drop looks at a tile's last column, so those must fall on its interval. */
-void group_lay_out(const workspace *w, group *g) {
+void group_lay_out(const pair_work *w, group *g) {
     const int lanes = lanes_for(w, g->pairs[0]->bytes);
     g->columns = g->rows = 0;
     g->band_low = NO_BAND;
@@ -28,7 +28,7 @@ void group_lay_out(const workspace *w, group *g) {
             each += each < ALNPLUG_ZDROP_INTERVAL ? 1 : -1;
         g->width = (int)each * lanes;
     } else {
-        const int cached = (int)min64(MAX_TILE_COLUMNS, CACHED_BYTES / w->isa->vector_bytes);
+        const int cached = (int)min64(MAX_TILE_COLUMNS, CACHED_BYTES / w->vector_bytes);
         g->width = drops || band < cached ? ALNPLUG_ZDROP_INTERVAL : cached;
         g->keeps_columns &= g->width % lanes == 0;
     }
@@ -43,29 +43,29 @@ static int64_t most_stripe_rows(const group *g) {
     return min64(g->rows, (int64_t)g->band_high - g->band_low + g->width + g->columns - shortest);
 }
 
-double group_cost(const workspace *w, const group *g) {
+double group_cost(const pair_work *w, const group *g) {
     const int lanes = lanes_for(w, g->pairs[0]->bytes);
     const double rows = (double)most_stripe_rows(g) + (g->is_wave ? 2 * lanes : lanes / 2);
     return rows * (g->is_wave ? (double)g->stripes * g->width / lanes : g->columns + 1) +
            rows * g->stripes * ROW_COST;
 }
 
-static int64_t column_bytes(const workspace *w, const group *g) {
+static int64_t column_bytes(const pair_work *w, const group *g) {
     return most_stripe_rows(g) * (1 + w->request->scheme.pieces) *
-           (g->is_wave ? g->pairs[0]->bytes : w->isa->vector_bytes);
+           (g->is_wave ? g->pairs[0]->bytes : w->vector_bytes);
 }
 
-int64_t group_kept_bytes(const workspace *w, const group *g) {
+int64_t group_kept_bytes(const pair_work *w, const group *g) {
     return column_bytes(w, g) * (g->stripes - 1);
 }
 
-static void clear_notes(const request *r, tile *t) {
+static void clear_notes(const pairwise_request *r, tile *t) {
     const int before = t->pair != NULL ? t->pair->best.score : 0;
     t->best = (cell){r->mode == ALNPLUG_LOCAL && before == 0 ? 0 : before - 1, -1, 0};
     t->last = (cell){NEVER, 0, 0};
 }
 
-sweep *wave_for(workspace *w, const group *g, const pair *p, int stripe) {
+sweep *wave_for(pair_work *w, const group *g, const pair *p, int stripe) {
     const int lanes = lanes_for(w, p->bytes), first_column = first_column_of(g, p, stripe);
     sweep *s = &w->sweep;
     s->request = w->request;
@@ -83,12 +83,12 @@ sweep *wave_for(workspace *w, const group *g, const pair *p, int stripe) {
 }
 
 /* The first stripe leaves out the padding that no pair needs. */
-static sweep *tiles_for(workspace *w, const group *g, int stripe) {
+static sweep *tiles_for(pair_work *w, const group *g, int stripe) {
     sweep *s = &w->sweep;
     s->request = w->request;
     s->is_wave = false;
     s->columns = stripe == 0 ? g->columns % g->width + 1 : g->width;
-    s->letters = w->letters.data;
+    s->letters = w->letters->data;
     s->history = NULL;
     s->first_row = INT32_MAX;
     s->last_row = 0;
@@ -105,7 +105,8 @@ static sweep *tiles_for(workspace *w, const group *g, int stripe) {
     return s;
 }
 
-static inline void spread_letters(const request *r, const pair *p, uint8_t *out, ptrdiff_t stride) {
+static inline void spread_letters(const pairwise_request *r, const pair *p, uint8_t *out,
+                                  ptrdiff_t stride) {
     const pair copy = *p;
     if (r->targets.bits < 8) {
         for (int at = 1; at <= copy.rows; at++, out += stride)
@@ -118,20 +119,20 @@ static inline void spread_letters(const request *r, const pair *p, uint8_t *out,
 }
 
 /* A vector of letters for each row. The host is little-endian. */
-static bool transpose_targets(workspace *w, const group *g) {
-    const int64_t bytes = (int64_t)g->rows * w->isa->vector_bytes;
-    uint8_t *letters = buffer_reserve(&w->letters, bytes);
+static bool transpose_targets(pair_work *w, const group *g) {
+    const int64_t bytes = (int64_t)g->rows * w->vector_bytes;
+    uint8_t *letters = buffer_reserve(w->letters, bytes);
     if (letters == NULL)
         return false;
     memset(letters, 0, (size_t)bytes);
     for (int lane = 0; lane < g->count; lane++)
         spread_letters(w->request, g->pairs[lane], letters + (ptrdiff_t)lane * g->pairs[0]->bytes,
-                       w->isa->vector_bytes);
+                       w->vector_bytes);
     return true;
 }
 
 /* Tiles of one pair must come from left to right. */
-static void merge_notes(const request *r, const tile *t, int columns, pair *p) {
+static void merge_notes(const pairwise_request *r, const tile *t, int columns, pair *p) {
     const int last_column = t->first_column + columns - 1, left = p->columns - last_column;
     if (p->is_dropped || last_column < 0)
         return;
@@ -146,7 +147,7 @@ static void merge_notes(const request *r, const tile *t, int columns, pair *p) {
 }
 
 /* Returns whether any pair goes on. */
-static bool merge_stripe(const workspace *w, const group *g) {
+static bool merge_stripe(const pair_work *w, const group *g) {
     const sweep *s = &w->sweep;
     bool goes_on = false;
     for (int lane = 0; lane < (g->is_wave ? lanes_for(w, g->pairs[0]->bytes) : g->count); lane++)
@@ -159,8 +160,8 @@ static bool merge_stripe(const workspace *w, const group *g) {
 /* Once the columns that are left cannot earn a pair's best score afresh, a better or equal local
  * path must enter from the left with the difference. Rows above the first such entry are skipped.
  */
-static int first_hopeful_row(const workspace *w, const group *g, int stripe) {
-    const request *r = w->request;
+static int first_hopeful_row(const pair_work *w, const group *g, int stripe) {
+    const pairwise_request *r = w->request;
     const saved_column *left = &g->saved[stripe - 1];
     const storage form = storage_for(g->pairs[0]->bytes);
     const int64_t gain = (int64_t)r->scheme.best * (g->stripes - stripe) * g->width;
@@ -176,12 +177,12 @@ static int first_hopeful_row(const workspace *w, const group *g, int stripe) {
     return g->rows + 1;
 }
 
-bool group_forward(workspace *w, group *g) {
+bool group_forward(pair_work *w, group *g) {
     const int64_t each = column_bytes(w, g);
-    uint8_t *columns = buffer_reserve(&w->columns, g->keeps_columns ? group_kept_bytes(w, g)
-                                                   : g->stripes > 1 ? each
-                                                                    : 0);
-    g->saved = buffer_reserve(&w->stripes, g->stripes * (int64_t)sizeof *g->saved);
+    uint8_t *columns = buffer_reserve(w->columns, g->keeps_columns ? group_kept_bytes(w, g)
+                                                  : g->stripes > 1 ? each
+                                                                   : 0);
+    g->saved = buffer_reserve(w->stripes, g->stripes * (int64_t)sizeof *g->saved);
     if (columns == NULL || g->saved == NULL || (!g->is_wave && !transpose_targets(w, g)))
         return false;
     const int bytes = g->pairs[0]->bytes;
@@ -194,7 +195,7 @@ bool group_forward(workspace *w, group *g) {
         s->right = g->saved[stripe] = (saved_column){
             stripe + 1 < g->stripes ? columns + (g->keeps_columns ? stripe * each : 0) : NULL,
             s->first_row, s->last_row, g->is_wave ? 1 : lanes_for(w, bytes)};
-        w->isa->sweep[bytes / 2](s);
+        w->sweepers[bytes / 2](s);
         if (g->finds_ends && !merge_stripe(w, g))
             break;
     }

@@ -2,7 +2,7 @@
 #ifndef PAIRWISE_CPU_FORWARD_H
 #define PAIRWISE_CPU_FORWARD_H
 
-#include "cpu/workspace.h"
+#include "work.h"
 
 typedef struct group {
     pair **pairs; /* all with the same width of score */
@@ -19,17 +19,17 @@ typedef struct group {
     saved_column *saved; /* by stripe, after group_forward() if it keeps them */
 } group;
 
-void group_lay_out(const workspace *w, group *g);
+void group_lay_out(const pair_work *w, group *g);
 
 /* The vector steps that group_forward() takes, and the memory that it needs to keep columns. */
-double group_cost(const workspace *w, const group *g);
-int64_t group_kept_bytes(const workspace *w, const group *g);
+double group_cost(const pair_work *w, const group *g);
+int64_t group_kept_bytes(const pair_work *w, const group *g);
 
 /* False if out of memory. */
-bool group_forward(workspace *w, group *g);
+bool group_forward(pair_work *w, group *g);
 
 /* Sets up w->sweep for a stripe of one pair, as a wave over the group's rows. */
-sweep *wave_for(workspace *w, const group *g, const pair *p, int stripe);
+sweep *wave_for(pair_work *w, const group *g, const pair *p, int stripe);
 
 static inline int first_column_of(const group *g, const pair *p, int stripe) {
     return p->columns + 1 - (g->stripes - stripe) * g->width;

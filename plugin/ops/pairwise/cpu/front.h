@@ -11,7 +11,7 @@
 
 typedef struct front {
     sweep *sweep;
-    const request *request;
+    const pairwise_request *request;
     int offset, floor; /* of stored scores */
     int skew;          /* rows from one lane to the next: 1 in a wave */
     costs costs;
@@ -53,7 +53,7 @@ static void set_costs(front *f) {
 }
 
 static void set_lane_letters(front *f, int lane) {
-    const request *r = f->request;
+    const pairwise_request *r = f->request;
     const tile *t = &f->sweep->tiles[lane];
     const pair p = *t->pair;
     const int count = f->sweep->columns, first_column = t->first_column,
@@ -95,14 +95,14 @@ static void note_last_row(const front *f, int lane, const lanes *h) {
             t->best = (cell){h[k].each[lane], t->pair->rows, t->first_column + k};
 }
 
-INLINE int first_last_row(const request *r, const pair *p) {
+INLINE int first_last_row(const pairwise_request *r, const pair *p) {
     return r->mode == ALNPLUG_EXTEND || r->free_ends & ALNPLUG_FREE_TARGET_END ? 0 : p->rows;
 }
 
 /* Writes the row above a lane's first to `h`, and returns the value left of it. Scores of one byte
  * have nothing below 0, and need no more than that. */
 static element start_lane(front *f, int lane, lanes *h) {
-    const request *r = f->request;
+    const pairwise_request *r = f->request;
     const sweep *s = f->sweep;
     tile *t = &f->sweep->tiles[lane];
     if (t->pair == NULL || f->offset != 0)

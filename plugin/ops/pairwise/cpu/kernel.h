@@ -36,7 +36,7 @@ INLINE void save_right(const sweep *s, bool is_wave, int pieces, int at, const e
 }
 
 INLINE void take_notes(front *f, const row *r, int within, vector best, vector last) {
-    const request *asked = f->request;
+    const pairwise_request *asked = f->request;
     const vector now = splat(within);
     const mask outside = either(greater(f->from.all, now), greater(now, f->to.all));
     if (asked->mode != ALNPLUG_GLOBAL) {
@@ -91,7 +91,7 @@ static vector begin_rows(front *f, const row *r, int pieces) {
 
 INLINE void run_rows(front *f, bool is_wave, int pieces) {
     const sweep *s = f->sweep;
-    const request *asked = f->request;
+    const pairwise_request *asked = f->request;
     const int steps = (int)max64(s->last_row - s->first_row + 1, is_wave) +
                       (is_wave ? LANES - 1 : 0); /* with no rows, each lane still joins */
     const bool is_general = pieces == 2 || asked->scheme.alphabet.is_matrix;

@@ -45,16 +45,16 @@ static inline uint64_t place_of(reading r, int position) {
     return r.first + (uint64_t)((int64_t)(position - 1) * r.step);
 }
 
-static inline int query_letter(const request *r, const pair *p, int column) {
+static inline int query_letter(const pairwise_request *r, const pair *p, int column) {
     const int letter = pool_letter(&r->queries, place_of(p->query, column));
     return letter < LETTER_N ? letter ^ p->complement : letter;
 }
 
-static inline int target_letter(const request *r, const pair *p, int row) {
+static inline int target_letter(const pairwise_request *r, const pair *p, int row) {
     return pool_letter(&r->targets, place_of(p->target, row));
 }
 
-static inline int substitution(const request *r, const pair *p, int column, int row) {
+static inline int substitution(const pairwise_request *r, const pair *p, int column, int row) {
     return scheme_score(&r->scheme, query_letter(r, p, column),
                         pool_level(&r->queries, &r->scheme, place_of(p->query, column)),
                         target_letter(r, p, row));
@@ -65,20 +65,20 @@ static inline bool is_in_band(const pair *p, int row, int column) {
 }
 
 /* H in row 0 and in column 0, whatever the band. */
-static inline int top_edge(const request *r, const pair *p, int column) {
+static inline int top_edge(const pairwise_request *r, const pair *p, int column) {
     return r->free_ends & ALNPLUG_FREE_QUERY_BEGIN
                ? 0
                : p->initial_score - (int)gap_cost(r->scheme.insertion, column);
 }
 
-static inline int left_edge(const request *r, const pair *p, int row) {
+static inline int left_edge(const pairwise_request *r, const pair *p, int row) {
     return r->free_ends & ALNPLUG_FREE_TARGET_BEGIN
                ? 0
                : p->initial_score - (int)gap_cost(r->scheme.deletion, row);
 }
 
 /* H in the row above a stripe's first. Columns below 0 are padding; see sweep.h. */
-static inline int value_above(const request *r, const pair *p, int row, int column) {
+static inline int value_above(const pairwise_request *r, const pair *p, int row, int column) {
     if (!is_in_band(p, row, column))
         return NEVER;
     if (row > 0 || column < 0)

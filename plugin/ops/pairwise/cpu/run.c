@@ -11,7 +11,7 @@
 
 /* No H exceeds a match at every step, nor falls below one insertion and one deletion, which a band
  * might rule out.  */
-static int safe_bytes(const request *r, const pair *p) {
+static int safe_bytes(const pairwise_request *r, const pair *p) {
     const scheme *s = &r->scheme;
     const int64_t highest = p->initial_score + s->best * min64(p->columns, p->rows),
                   dearest = s->most_open + s->most_extend;
@@ -31,8 +31,8 @@ static reading reading_of(alnplug_sequence s) {
                                       : (reading){s.offset, 1};
 }
 
-static pair make_pair(const request *r, const job *j, uint64_t index, uint32_t target_index,
-                      bool is_reverse) {
+static pair make_pair(const pairwise_request *r, const job *j, uint64_t index,
+                      uint32_t target_index, bool is_reverse) {
     const alnplug_sequence target = r->is_search ? r->target_list[target_index] : j->target;
     alnplug_sequence query = j->query;
     query.flags ^= is_reverse ? ALNPLUG_REVERSED | ALNPLUG_COMPLEMENTED : 0;
@@ -56,7 +56,7 @@ static pair make_pair(const request *r, const job *j, uint64_t index, uint32_t t
     return p;
 }
 
-static alnplug_hit hit_of(const request *r, const pair *p) {
+static alnplug_hit hit_of(const pairwise_request *r, const pair *p) {
     const bool has_full = p->full.score > -ALNPLUG_SCORE_LIMIT;
     const cell end = has_full && p->full.score + r->end_bonus > p->best.score ? p->full : p->best;
     if (end.score <= -ALNPLUG_SCORE_LIMIT || end.score < p->min_score)
@@ -82,19 +82,15 @@ static alnplug_status keep_cigar(task *t, bool is_traced, alnplug_hit *hit,
                                  alnplug_message *message) {
     if (!is_traced)
         return FAIL_MEMORY(message, "a traceback");
-    uint32_t *room = NULL;
-    if (hit->cigar_count > 0)
-        TRY(task_cigar_room(t, hit->cigar_count, &room, message));
-    hit->cigar = room != NULL ? memcpy(room, hit->cigar, hit->cigar_count * sizeof *room) : NULL;
-    return ALNPLUG_OK;
+    return task_keep(t, &hit->cigar, hit->cigar_count, message);
 }
 
-static alnplug_hit *search_hit(const request *r, uint64_t index, uint32_t rank) {
-    return (alnplug_hit *)(r->hits + (index * r->top + rank) * r->hit_stride);
+static alnplug_hit *search_hit(const pairwise_request *r, uint64_t index, uint32_t rank) {
+    return (alnplug_hit *)(r->base.hits + (index * r->top + rank) * r->base.hit_stride);
 }
 
 /* A search keeps its best hits so far in the host's array. */
-static void rank_hit(const request *r, uint64_t index, const alnplug_hit *hit) {
+static void rank_hit(const pairwise_request *r, uint64_t index, const alnplug_hit *hit) {
     uint32_t rank = r->top - 1;
     if (!hit_precedes(hit, search_hit(r, index, rank)))
         return;
@@ -103,9 +99,9 @@ static void rank_hit(const request *r, uint64_t index, const alnplug_hit *hit) {
     *search_hit(r, index, rank) = *hit;
 }
 
-static alnplug_status report_group(workspace *w, task *t, const group *g,
+static alnplug_status report_group(pair_work *w, task *t, const group *g,
                                    alnplug_message *message) {
-    const request *r = w->request;
+    const pairwise_request *r = w->request;
     for (int lane = 0; lane < g->count; lane++) {
         const pair *p = g->pairs[lane];
         alnplug_hit hit = hit_of(r, p);
@@ -121,8 +117,8 @@ static alnplug_status report_group(workspace *w, task *t, const group *g,
 }
 
 /* A pair in each lane, if the pairs from `first` on fill enough of them, and else a wave. */
-static group choose_group(const workspace *w, size_t first) {
-    const request *r = w->request;
+static group choose_group(const pair_work *w, size_t first) {
+    const pairwise_request *r = w->request;
     pair **pairs = (pair **)w->order + first;
     group across = {.pairs = pairs,
                     .keeps_columns = r->wants_cigar && !r->is_search,
@@ -163,7 +159,7 @@ static int by_size(const void *a, const void *b) {
     return y->rows - x->rows;
 }
 
-static alnplug_status run_pairs(workspace *w, task *t, alnplug_message *message) {
+static alnplug_status run_pairs(pair_work *w, task *t, alnplug_message *message) {
     bool is_sorted = true;
     for (size_t i = 0; i < w->pair_count; i++) {
         w->order[i] = &w->pairs[i];
@@ -182,13 +178,13 @@ static alnplug_status run_pairs(workspace *w, task *t, alnplug_message *message)
     return ALNPLUG_OK;
 }
 
-static alnplug_status add_pair(workspace *w, task *t, pair p, alnplug_message *message) {
+static alnplug_status add_pair(pair_work *w, task *t, pair p, alnplug_message *message) {
     w->pairs[w->pair_count++] = p;
     return w->pair_count == PAIRS_AT_ONCE ? run_pairs(w, t, message) : ALNPLUG_OK;
 }
 
-static alnplug_status add_job(workspace *w, task *t, uint64_t index, alnplug_message *message) {
-    const request *r = w->request;
+static alnplug_status add_job(pair_work *w, task *t, uint64_t index, alnplug_message *message) {
+    const pairwise_request *r = w->request;
     job j;
     const alnplug_status refusal = job_read(r, index, &j, NULL);
     if (refusal != ALNPLUG_OK) {
@@ -206,9 +202,9 @@ static alnplug_status add_job(workspace *w, task *t, uint64_t index, alnplug_mes
     return ALNPLUG_OK;
 }
 
-static alnplug_status trace_search(workspace *w, task *t, uint64_t index,
+static alnplug_status trace_search(pair_work *w, task *t, uint64_t index,
                                    alnplug_message *message) {
-    const request *r = w->request;
+    const pairwise_request *r = w->request;
     job j;
     if (job_read(r, index, &j, NULL) != ALNPLUG_OK)
         return ALNPLUG_OK;
@@ -221,14 +217,37 @@ static alnplug_status trace_search(workspace *w, task *t, uint64_t index,
     return ALNPLUG_OK;
 }
 
-alnplug_status run_range(workspace *w, task *t, uint64_t begin, uint64_t end,
-                         alnplug_message *message) {
-    w->request = &t->request;
+#define SWEEPERS_OF(isa, ...) {SWEEPERS(isa)},
+
+static pair_work *work_in(workspace *memory) {
+    static sweeper *const sweepers[][3] = { ISAS(SWEEPERS_OF) };
+    buffer *buffers = memory->buffers;
+    pair_work *w = buffer_reserve(buffers++, sizeof *w);
+    if (w == NULL)
+        return NULL;
+    w->sweepers = sweepers[memory->isa->number];
+    w->vector_bytes = memory->isa->vector_bytes;
+    w->budget = memory->budget;
+    w->letters = buffers++;
+    w->columns = buffers++;
+    w->stripes = buffers++;
+    w->history = buffers++;
+    w->cigar = buffers;
+    w->sweep = (sweep){0};
+    return w;
+}
+
+alnplug_status pairwise_run_range(workspace *memory, task *t, uint64_t begin, uint64_t end,
+                                  alnplug_message *message) {
+    pair_work *w = work_in(memory);
+    if (w == NULL)
+        return FAIL_MEMORY(message, "a workspace");
+    w->request = pairwise_of(t);
     w->pair_count = 0;
     for (uint64_t index = begin; index < end; index++)
         TRY(add_job(w, t, index, message));
     TRY(run_pairs(w, t, message));
-    for (uint64_t index = begin; t->request.is_search && t->request.wants_cigar && index < end;
+    for (uint64_t index = begin; w->request->is_search && w->request->wants_cigar && index < end;
          index++)
         TRY(trace_search(w, t, index, message));
     return ALNPLUG_OK;

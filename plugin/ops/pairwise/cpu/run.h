@@ -2,10 +2,9 @@
 #ifndef PAIRWISE_CPU_RUN_H
 #define PAIRWISE_CPU_RUN_H
 
-#include "cpu/workspace.h"
-#include "runtime/task.h"
+#include "work.h"
 
-alnplug_status run_range(workspace *w, task *t, uint64_t begin, uint64_t end,
-                         alnplug_message *message);
+alnplug_status pairwise_run_range(workspace *memory, task *t, uint64_t begin, uint64_t end,
+                                  alnplug_message *message);
 
 #endif

@@ -8,14 +8,13 @@
 #ifndef PAIRWISE_CPU_SWEEP_H
 #define PAIRWISE_CPU_SWEEP_H
 
-#include "ops/bwa_align/cpu_group.h"
+#include "cpu/workspace.h"
 #include "pair.h"
 
 #include <stddef.h>
 
 #define MAX_LANES 64
 #define MAX_TILE_COLUMNS 128
-#define VECTOR_ALIGNMENT 64
 
 /* Minus infinity in 16 bits, and the dearest gap symbol: two of them below it must not wrap. */
 #define NEVER_16 (-28000)
@@ -55,7 +54,7 @@ typedef struct tile {
 } tile;
 
 typedef struct sweep {
-    const request *request;
+    const pairwise_request *request;
     bool is_wave, takes_notes;
     int columns; /* of a tile */
     int first_row, last_row;
@@ -68,14 +67,9 @@ typedef struct sweep {
 
 typedef void sweeper(sweep *s);
 
+/* By the bytes of a score, halved. */
 #define SWEEPERS(isa) sweep_##isa##_8, sweep_##isa##_16, sweep_##isa##_32
-sweeper SWEEPERS(sse41), SWEEPERS(avx2), SWEEPERS(avx512), SWEEPERS(neon);
-
-typedef struct isa {
-    const char *name;
-    int vector_bytes;
-    sweeper *sweep[3]; /* by the bytes of a score, halved */
-    bwa_sweeper *bwa_sweep[2];
-} isa;
+#define DECLARE_SWEEPERS(isa, ...) sweeper SWEEPERS(isa);
+ISAS(DECLARE_SWEEPERS)
 
 #endif

@@ -5,8 +5,8 @@
 enum { IN_CELL = -1, AT_BEGINNING = -2 }; /* otherwise the state is an insertion's piece */
 
 typedef struct tracer {
-    workspace *workspace;
-    const request *request;
+    pair_work *work;
+    const pairwise_request *request;
     const pair *pair;
     storage storage;
     int lanes;
@@ -97,7 +97,7 @@ static void take_step(tracer *t) {
 
 /* Ends the path if it has reached a start, or an edge, which is one gap from a start. */
 static bool begins_here(tracer *t) {
-    const request *r = t->request;
+    const pairwise_request *r = t->request;
     if (t->column > 0 && t->row > 0 &&
         !(r->mode == ALNPLUG_LOCAL && t->state == IN_CELL && t->value == 0))
         return false;
@@ -111,7 +111,7 @@ static bool begins_here(tracer *t) {
 
 /* If the diagonal from the end earns the score, the tie rule follows it. */
 static bool follow_diagonal(tracer *t) {
-    const request *r = t->request;
+    const pairwise_request *r = t->request;
     const pair *p = t->pair;
     int column = t->column, row = t->row, owed = t->value;
     int reach = p->initial_score + r->scheme.best * (int)min64(column, row);
@@ -132,7 +132,7 @@ static bool follow_diagonal(tracer *t) {
 /* The first row of the stripe that a best path can touch. Wherever it enters or begins, it has only
  * so many columns in which to earn the value that it has here. */
 static int first_useful_row(const tracer *t) {
-    const request *r = t->request;
+    const pairwise_request *r = t->request;
     const saved_column *left = &t->sweep->left;
     const int width = t->column - (int)max64(t->first_column - 1, 0);
     const int64_t gain = r->scheme.best * min64(width, t->row),
@@ -164,7 +164,7 @@ static int first_useful_row(const tracer *t) {
 }
 
 static bool walk_stripes(tracer *t, const group *g, int lane) {
-    workspace *w = t->workspace;
+    pair_work *w = t->work;
     while (!begins_here(t)) {
         const int stripe = g->stripes - 1 - (t->pair->columns - t->column) / g->width;
         sweep *s = wave_for(w, g, t->pair, stripe);
@@ -177,11 +177,11 @@ static bool walk_stripes(tracer *t, const group *g, int lane) {
         s->first_row = (int)max64(s->first_row, first_useful_row(t));
         s->last_row = t->row;
         s->history =
-            buffer_reserve(&w->history, ((int64_t)s->last_row - s->first_row + 1 + t->lanes) *
-                                            s->columns * w->isa->vector_bytes);
+            buffer_reserve(w->history, ((int64_t)s->last_row - s->first_row + 1 + t->lanes) *
+                                           s->columns * w->vector_bytes);
         if (s->history == NULL)
             return false;
-        w->isa->sweep[t->pair->bytes / 2](s);
+        w->sweepers[t->pair->bytes / 2](s);
         while (t->column >= t->first_column && !begins_here(t))
             take_step(t);
         if (t->state == AT_BEGINNING)
@@ -206,20 +206,20 @@ static bool walk_again(tracer *t) {
         (int)min64(prefix.band_high, prefix.rows - prefix.columns +
                                          min64(longest_gap(s->insertion, slack), prefix.columns));
     group g = {.pairs = &only, .count = 1, .is_wave = true, .keeps_columns = true};
-    group_lay_out(t->workspace, &g);
+    group_lay_out(t->work, &g);
     const pair *whole = t->pair;
     t->pair = &prefix;
-    const bool has_memory = group_forward(t->workspace, &g) && walk_stripes(t, &g, 0);
+    const bool has_memory = group_forward(t->work, &g) && walk_stripes(t, &g, 0);
     t->pair = whole;
     return has_memory;
 }
 
-bool trace(workspace *w, const group *g, int lane, const pair *p, alnplug_hit *hit) {
+bool trace(pair_work *w, const group *g, int lane, const pair *p, alnplug_hit *hit) {
     const int64_t most_words = 2 * (int64_t)hit->query_end + 1;
-    uint32_t *words = buffer_reserve(&w->cigar, most_words * (int64_t)sizeof *words);
+    uint32_t *words = buffer_reserve(w->cigar, most_words * (int64_t)sizeof *words);
     if (words == NULL)
         return false;
-    tracer t = {.workspace = w,
+    tracer t = {.work = w,
                 .request = w->request,
                 .pair = p,
                 .storage = storage_for(p->bytes),

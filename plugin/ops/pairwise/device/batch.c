@@ -9,13 +9,13 @@ _Static_assert(GPU_SCORE_LIMIT == ALNPLUG_SCORE_LIMIT && GPU_NO_BAND == NO_BAND 
                    GPU_ZDROP_INTERVAL == ALNPLUG_ZDROP_INTERVAL,
                "the kernels follow the ABI");
 
-void batch_init(batch *b, task *t, registry *pools) {
+void batch_init(batch *b, task *t, const card_set *set) {
+    const pairwise_request *r = pairwise_of(t);
     b->task = t;
-    b->request = &t->request;
-    b->card = &pools->cards[0];
-    b->resident_queries =
-        t->request.scheme.has_qualities ? NULL : registry_find(pools, &t->request.queries);
-    b->resident_targets = registry_find(pools, &t->request.targets);
+    b->request = r;
+    b->card = &set->cards[0];
+    b->resident_queries = r->scheme.has_qualities ? NULL : resident_pool_find(set, &r->queries);
+    b->resident_targets = resident_pool_find(set, &r->targets);
 }
 
 /* A row for each query symbol. Nucleotides have eight per quality, of which the last four are N,
@@ -36,7 +36,7 @@ static void write_table(batch *b) {
     b->params.table_words = (uint32_t)stride / 4;
 }
 
-static uint32_t flags_of(const request *r) {
+static uint32_t flags_of(const pairwise_request *r) {
     return (r->mode == ALNPLUG_LOCAL ? GPU_LOCAL : 0U) |
            (r->mode == ALNPLUG_EXTEND ? GPU_EXTEND : 0U) |
            (r->free_ends & ALNPLUG_FREE_QUERY_BEGIN ? GPU_FREE_QUERY_BEGIN : 0U) |
@@ -47,10 +47,10 @@ static uint32_t flags_of(const request *r) {
 }
 
 static void prepare(batch *b) {
-    const request *r = b->request;
+    const pairwise_request *r = b->request;
     const scheme *s = &r->scheme;
-    packer_init(&b->queries, &r->queries, s->has_qualities ? s : NULL);
-    packer_init(&b->targets, &r->targets, NULL);
+    packer_init(&b->queries, &r->queries, s->has_qualities ? s->levels : 0);
+    packer_init(&b->targets, &r->targets, 0);
     b->params = (gpu_params){.flags = flags_of(r),
                              .best_substitution = s->best,
                              .packed_never = packed_never(s),
@@ -81,8 +81,8 @@ alnplug_status batch_begin_round(batch *b, alnplug_message *message) {
     return ALNPLUG_OK;
 }
 
-void batch_free(batch *b, registry *pools) {
+void batch_free(batch *b) {
     volume_free(&b->volume);
-    registry_release(pools, b->resident_queries);
-    registry_release(pools, b->resident_targets);
+    resident_release(b->resident_queries);
+    resident_release(b->resident_targets);
 }

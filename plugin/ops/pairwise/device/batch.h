@@ -14,7 +14,7 @@
 
 typedef struct batch {
     task *task;
-    const request *request;
+    const pairwise_request *request;
     const card *card;                              /* the one that plans are made for */
     resident *resident_queries, *resident_targets; /* or NULL */
     packer queries, targets;
@@ -26,7 +26,7 @@ typedef struct batch {
     _Atomic uint64_t shapes[1 << SHAPE_MEMO_BITS]; /* see plan.c */
 } batch;
 
-void batch_init(batch *b, task *t, registry *pools);
+void batch_init(batch *b, task *t, const card_set *set);
 
 /* Call it before the first jobs, and again for as long as batch_has_more() after the last. */
 alnplug_status batch_begin_round(batch *b, alnplug_message *message);
@@ -40,7 +40,7 @@ static inline bool batch_is_first_round(const batch *b) {
 
 /* Its chunks would not stay in a cache. */
 static inline bool batch_is_large(const batch *b) {
-    return b->request->job_count >= LARGE_BATCH_JOBS;
+    return b->request->base.job_count >= LARGE_BATCH_JOBS;
 }
 
 /* Whether the window kernels can serve it, and whether scoring may leave bounds for them. */
@@ -51,6 +51,6 @@ static inline bool batch_has_bounds(const batch *b) {
     return batch_has_windows(b) && b->request->mode == ALNPLUG_LOCAL && !b->request->is_search;
 }
 
-void batch_free(batch *b, registry *pools);
+void batch_free(batch *b);
 
 #endif

@@ -21,7 +21,9 @@ alnplug_status chunk_open(chunk *c, const batch *b, const slice *first, uint64_t
     c->slices = NULL;
     c->load = (load){0};
     c->awaits_cigars = false;
-    const int64_t least = chunk_weight(b, &first->load), most = c->card->budget.chunk;
+    if (c->volume.bytes == 0)
+        c->volume_id = 0;
+    const int64_t least = chunk_weight(b, &first->load), most = share_of(c->card).chunk;
     const double wanted = (double)least + (double)load_weight(b, &first->load) * (double)jobs_left /
                                               (double)(first->end - first->begin);
     const int64_t bytes = buffer_size(least, wanted < (double)most ? (int64_t)wanted : most, most);
@@ -62,8 +64,8 @@ static alnplug_status trace_again(chunk *c, const gpu_counters *counters,
                             (int64_t)c->params.progress_words * 4;
     const int64_t cigars = (int64_t)counters->cigar_words * 4;
     TRY(card_reserve(c->card, &c->scratch,
-                     buffer_size(scratch, 16 * scratch, c->card->budget.scratch), message));
-    TRY(card_reserve(c->card, &c->cigars, buffer_size(cigars, cigars, c->card->budget.cigars),
+                     buffer_size(scratch, 16 * scratch, share_of(c->card).scratch), message));
+    TRY(card_reserve(c->card, &c->cigars, buffer_size(cigars, cigars, share_of(c->card).cigars),
                      message));
     TRY(chunk_end_stage(
         c, NO_STAGE,
@@ -99,7 +101,7 @@ alnplug_status chunk_collect(chunk *c, alnplug_message *message) {
     uint32_t *cigars = NULL;
     if (words > 0) {
         const double began = task_clock(c->batch->task);
-        TRY(task_cigar_room(c->batch->task, words, &cigars, message));
+        TRY(task_room(c->batch->task, words, &cigars, message));
         memcpy(cigars, c->host_cigars.host, words * 4);
         task_add_time(c->batch->task, ALNPLUG_STAGE_DELIVER, began);
     }
@@ -109,23 +111,21 @@ alnplug_status chunk_collect(chunk *c, alnplug_message *message) {
     return ALNPLUG_OK;
 }
 
-static void trim(chunk *c, budget keep) {
+static void trim(chunk *c, chunk_share keep) {
     card_trim(c->card, &c->host, keep.chunk);
     card_trim(c->card, &c->data, keep.chunk);
     card_trim(c->card, &c->scratch, keep.scratch);
     card_trim(c->card, &c->cigars, keep.cigars);
     card_trim(c->card, &c->host_cigars, keep.cigars);
     card_trim(c->card, &c->volume, keep.volume);
-    if (c->volume.bytes == 0)
-        c->volume_id = 0;
 }
 
 void chunk_shrink(chunk *c) {
-    trim(c, c->card->budget);
+    trim(c, share_of(c->card));
 }
 
 void chunk_free(chunk *c) {
-    trim(c, (budget){0});
+    trim(c, (chunk_share){0});
     if (c->stream != NULL)
         stream_destroy(c->stream);
 }

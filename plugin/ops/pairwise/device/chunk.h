@@ -15,7 +15,6 @@
 
 typedef struct chunk {
     card *card;
-    int card_index;
     device_stream *stream;
     device_memory host, data, scratch, cigars, host_cigars, volume;
     uint64_t volume_id; /* of what `volume` holds */
@@ -50,7 +49,7 @@ void chunk_shrink(chunk *c);
 
 void chunk_free(chunk *c);
 
-/* Between chunk.c and launch.c. */
+/* Between chunk.c and enqueue.c. */
 alnplug_status chunk_launch_trace(chunk *c, alnplug_message *message);
 alnplug_status chunk_end_stage(chunk *c, int stage, alnplug_status queued,
                                alnplug_message *message);

@@ -51,12 +51,12 @@ static alnplug_hit hit_at(const batch *b, const results *from, size_t number, ui
 
 /* Merges a later volume's hits with those in the host's array, from the back. */
 static void merge_hits(const batch *b, const results *from, size_t number, uint64_t index) {
-    const request *r = b->request;
-    const uint8_t *earlier = r->hits + index * r->top * r->hit_stride;
+    const pairwise_request *r = b->request;
+    const uint8_t *earlier = r->base.hits + index * r->top * r->base.hit_stride;
     size_t kept = 0;
     uint32_t added = 0;
     while (kept < r->top &&
-           ((const alnplug_hit *)(earlier + kept * r->hit_stride))->status == ALNPLUG_OK)
+           ((const alnplug_hit *)(earlier + kept * r->base.hit_stride))->status == ALNPLUG_OK)
         kept++;
     while (added < b->params.hits_per_job && hit_at(b, from, number, added).status == ALNPLUG_OK)
         added++;
@@ -64,7 +64,7 @@ static void merge_hits(const batch *b, const results *from, size_t number, uint6
         const size_t rank = kept + added - 1;
         alnplug_hit last = hit_at(b, from, number, added - 1);
         const alnplug_hit *old =
-            kept > 0 ? (const alnplug_hit *)(earlier + (kept - 1) * r->hit_stride) : NULL;
+            kept > 0 ? (const alnplug_hit *)(earlier + (kept - 1) * r->base.hit_stride) : NULL;
         if (old != NULL && hit_precedes(&last, old)) {
             last = *old;
             kept--;
@@ -77,7 +77,7 @@ static void merge_hits(const batch *b, const results *from, size_t number, uint6
 }
 
 void slice_deliver(const slice *s, const batch *b, const results *from) {
-    const request *r = b->request;
+    const pairwise_request *r = b->request;
     for (int64_t i = 0; i < s->load.jobs; i++) {
         const size_t number = s->first_job + (size_t)s->places[i],
                      coming = s->first_job +
@@ -85,16 +85,16 @@ void slice_deliver(const slice *s, const batch *b, const results *from) {
         const uint64_t index = s->begin + s->origins[i];
         __builtin_prefetch(&from->hits[coming * b->params.hits_per_job]);
         const int64_t later = min64((int64_t)index + PREFETCH_HITS, (int64_t)s->end - 1);
-        __builtin_prefetch(r->hits + (uint64_t)later * r->top * r->hit_stride, 1);
+        __builtin_prefetch(r->base.hits + (uint64_t)later * r->top * r->base.hit_stride, 1);
         if (!batch_is_first_round(b)) {
             merge_hits(b, from, number, index);
             continue;
         }
         for (uint32_t rank = 0; rank < b->params.hits_per_job; rank++) {
             alnplug_hit other_size;
-            const bool is_ours = r->hit_stride == sizeof other_size;
+            const bool is_ours = r->base.hit_stride == sizeof other_size;
             read_hit(b, from, number, rank,
-                     is_ours ? (alnplug_hit *)r->hits + index * r->top + rank : &other_size);
+                     is_ours ? (alnplug_hit *)r->base.hits + index * r->top + rank : &other_size);
             if (!is_ours)
                 hit_write(r, index, rank, &other_size);
         }

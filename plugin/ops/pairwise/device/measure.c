@@ -7,7 +7,7 @@
 #define PREFETCH_JOBS 48
 
 int64_t load_weight(const batch *b, const load *l) {
-    const request *r = b->request;
+    const pairwise_request *r = b->request;
     const size_t per_hit = sizeof(gpu_hit) + sizeof(uint32_t) +
                            (r->mode == ALNPLUG_EXTEND ? sizeof(gpu_end) : 0) +
                            (r->wants_cigar ? GPU_QUEUES * sizeof(uint32_t) : 0) +
@@ -37,7 +37,7 @@ split item_split(const batch *b, const gpu_job *j) {
         j->band_high < GPU_NO_BAND)
         return NO_SPLIT;
     return split_choose(b->request, b->card, j->query_length,
-                        (double)j->target_length * (double)b->request->job_count);
+                        (double)j->target_length * (double)b->request->base.job_count);
 }
 
 /* Returns the bytes that the sequence takes on its own. */
@@ -132,8 +132,9 @@ static void add_job(slice *s, const batch *b, const job *j, uint64_t index) {
  * can be passed, and this adds them with no further check, unless a target might be split. Returns
  * the first job that it leaves. */
 static uint64_t add_like_jobs(slice *s, const batch *b, uint64_t model_index, int64_t room) {
-    const request *r = b->request;
-    const alnplug_align_job *jobs = (const alnplug_align_job *)r->jobs, model = jobs[model_index];
+    const pairwise_request *r = b->request;
+    const alnplug_align_job *jobs = (const alnplug_align_job *)r->base.jobs,
+                            model = jobs[model_index];
     const item first = s->scratch->items[s->load.jobs - 1];
     const int64_t band = (int64_t)first.device.band_high - first.device.band_low + 1,
                   per_job = load_weight(b, &(load){.jobs = 1, .candidates = 1});
@@ -183,8 +184,8 @@ static uint64_t add_like_jobs(slice *s, const batch *b, uint64_t model_index, in
 
 /* Widens the lengths that need no check, if a job like this one would pass with both. */
 static bool is_model(slice *s, const batch *b, job j) {
-    const request *r = b->request;
-    if (r->is_search || r->job_stride != sizeof(alnplug_align_job) ||
+    const pairwise_request *r = b->request;
+    if (r->is_search || r->base.job_stride != sizeof(alnplug_align_job) ||
         s->scratch->items[s->load.jobs - 1].segments != 1)
         return false;
     const uint32_t query = j.query.length, target = j.target.length;
@@ -198,7 +199,7 @@ static bool is_model(slice *s, const batch *b, job j) {
 }
 
 void slice_measure(slice *s, const batch *b) {
-    const int64_t limit = b->card->budget.chunk / SLICES_PER_CHUNK;
+    const int64_t limit = share_of(b->card).chunk / SLICES_PER_CHUNK;
     s->load = (load){.stream_bytes = 2 * (int64_t)STREAM_MARGIN};
     s->segment_bytes = s->like_query = s->like_target = 0;
     s->is_uniform = false;

@@ -2,10 +2,75 @@
  * released, and returns true. */
 #include "pipeline.h"
 
+#include "chunk.h"
+#include "free_list.h"
 #include "runtime/message.h"
 #include "runtime/util.h"
 
 #include <stdlib.h>
+
+typedef enum slot_state { SLOT_FREE, SLOT_FILLING, SLOT_FULL, SLOT_RUNNING, SLOT_DONE } slot_state;
+
+typedef struct slice_list {
+    slice *first, *last;
+} slice_list;
+
+/* A batch on its way. A round is all of its jobs, against one volume if it is a search. */
+typedef struct flow {
+    struct flow *next;
+    bool has_begun;
+    bool is_changing; /* a thread is beginning a round, or opening a chunk */
+    uint64_t cursor;  /* the first job that no slice has taken */
+    uint64_t placed;  /* jobs that are in chunks */
+    slice_list unplanned, planned;
+    int planners;
+    int chunks;
+    struct slot *filling;
+    uint32_t parts;
+    moment *timeline;
+    batch batch;
+} flow;
+
+typedef struct slot {
+    chunk chunk;
+    lease lease; /* active unless the slot is free */
+    slot_state state;
+    int workers; /* threads that are at work on it, outside the lock */
+    flow *flow;
+} slot;
+
+/* The set's lock guards it, and each flow and slot but for its batch or chunk. */
+typedef struct pipeline {
+    card_set *set;
+    flow *flows; /* oldest first */
+    free_list free_list;
+    uint64_t last_volume_id;
+    int slot_count;
+    slot slots[];
+} pipeline;
+
+static void *start(card_set *set) {
+    const int count = set->count * CHUNKS_PER_CARD;
+    pipeline *p = calloc(1, sizeof *p + (size_t)count * sizeof(slot));
+    for (int i = 0; p != NULL && i < count; i++) {
+        slot *s = &p->slots[p->slot_count++];
+        chunk *c = &s->chunk;
+        c->card = &set->cards[i / CHUNKS_PER_CARD];
+        s->lease =
+            (lease){.scheduler = p, .buffers = {&c->data, &c->scratch, &c->cigars, &c->volume}};
+        budget_add(&c->card->budget, &s->lease);
+        p->set = set;
+    }
+    return p;
+}
+
+static void stop(void *state) {
+    pipeline *p = state;
+    for (int i = 0; i < p->slot_count; i++)
+        chunk_free(&p->slots[i].chunk);
+    free_list_clear(&p->free_list);
+    free(p);
+}
 
 static void push(slice_list *list, slice *s) {
     s->next = NULL;
@@ -22,26 +87,15 @@ static slice *pop(slice_list *list) {
 
 /* Leaves the lock for a piece of work, and tells other threads if there may be more. */
 static void leave(pipeline *p, bool wake) {
-    pthread_mutex_unlock(&p->lock);
+    pthread_mutex_unlock(&p->set->lock);
     if (wake)
-        instance_wake(p->instance);
-}
-
-void pipeline_lose(pipeline *p, const alnplug_message *cause) {
-    if (!p->is_lost)
-        p->loss = *cause;
-    p->is_lost = true;
-    for (flow *f = p->flows; f != NULL; f = f->next)
-        task_fail(f->batch.task, ALNPLUG_DEVICE_LOST, cause);
+        instance_wake(p->set->instance);
 }
 
 /* Comes back from a piece of work. */
 static void enter(pipeline *p, flow *f, alnplug_status status, const alnplug_message *cause) {
-    pthread_mutex_lock(&p->lock);
-    if (status != ALNPLUG_OK)
-        task_fail(f->batch.task, status, cause);
-    if (status == ALNPLUG_DEVICE_LOST)
-        pipeline_lose(p, cause);
+    pthread_mutex_lock(&p->set->lock);
+    card_set_report(p->set, f->batch.task, status, cause);
 }
 
 static bool has_failed(const flow *f) {
@@ -50,30 +104,20 @@ static bool has_failed(const flow *f) {
 
 static bool has_jobs_to_place(const flow *f) {
     return f->planners > 0 ||
-           (!has_failed(f) && (f->cursor < f->batch.request->job_count ||
+           (!has_failed(f) && (f->cursor < f->batch.request->base.job_count ||
                                f->unplanned.first != NULL || f->planned.first != NULL));
 }
 
-static alnplug_status add_flow(pipeline *p, task *t, alnplug_message *message) {
+static alnplug_status accept_task(void *state, task *t, alnplug_message *message) {
+    pipeline *p = state;
     flow **last = &p->flows;
     while (*last != NULL)
         last = &(*last)->next;
     *last = calloc(1, sizeof **last);
     if (*last == NULL)
         return FAIL_MEMORY(message, "a batch");
-    batch_init(&(*last)->batch, t, &p->pools);
+    batch_init(&(*last)->batch, t, p->set);
     return ALNPLUG_OK;
-}
-
-alnplug_status pipeline_accept(void *state, task *t, alnplug_message *message) {
-    pipeline *p = state;
-    pthread_mutex_lock(&p->lock);
-    const alnplug_status status =
-        p->is_lost                        ? FAIL(message, ALNPLUG_DEVICE_LOST, "%s", p->loss.text)
-        : t->request.mimic.operation != 0 ? ferry_accept(&p->ferry, t, message)
-                                          : add_flow(p, t, message);
-    pthread_mutex_unlock(&p->lock);
-    return status;
 }
 
 static bool try_deliver(pipeline *p, slot *s) {
@@ -107,6 +151,7 @@ static bool try_release(pipeline *p, slot *s) {
     timeline_move(&f->timeline, &s->chunk.timeline);
     s->workers--;
     s->state = SLOT_FREE;
+    lease_return(&s->lease);
     f->chunks--;
     return true;
 }
@@ -137,9 +182,9 @@ static bool try_advance(pipeline *p, slot *s) {
     s->workers--;
     if (!goes_on)
         s->state = SLOT_DONE;
-    if ((!goes_on && s->chunk.slices->next != NULL) || (launches && p->threads == 0)) {
+    if ((!goes_on && s->chunk.slices->next != NULL) || (launches && p->set->threads == 0)) {
         leave(p, true);
-        pthread_mutex_lock(&p->lock);
+        pthread_mutex_lock(&p->set->lock);
     }
     return launches || !goes_on;
 }
@@ -147,7 +192,7 @@ static bool try_advance(pipeline *p, slot *s) {
 /* The first free slot of the card that has the most. */
 static slot *free_slot(pipeline *p) {
     slot *best = NULL;
-    for (int c = 0, most = 0; c < p->pools.card_count; c++) {
+    for (int c = 0, most = 0; c < p->set->count; c++) {
         slot *first = NULL;
         int count = 0;
         for (int i = (c + 1) * CHUNKS_PER_CARD - 1; i >= c * CHUNKS_PER_CARD; i--)
@@ -163,6 +208,11 @@ static slot *free_slot(pipeline *p) {
     return best;
 }
 
+static bool take_lease(slot *s) {
+    card *own = s->chunk.card;
+    return lease_take(&own->budget, &s->lease, share_bytes(share_of(own)));
+}
+
 /* Returns with the first planned slice still to be added. */
 static void open_chunk(pipeline *p, flow *f, slot *s) {
     s->state = SLOT_FULL;
@@ -173,7 +223,7 @@ static void open_chunk(pipeline *p, flow *f, slot *s) {
     f->is_changing = true;
     const slice *first = f->planned.first;
     const uint64_t jobs_left =
-        f->batch.request->job_count - f->placed - (first->end - first->begin);
+        f->batch.request->base.job_count - f->placed - (first->end - first->begin);
     leave(p, false);
     alnplug_message cause;
     enter(p, f, chunk_open(&s->chunk, &f->batch, first, jobs_left, &cause), &cause);
@@ -189,7 +239,7 @@ static bool try_pack(pipeline *p, flow *f) {
     const bool opens = f->filling == NULL;
     if (opens) {
         slot *s = free_slot(p);
-        if (s == NULL)
+        if (s == NULL || !take_lease(s))
             return false;
         open_chunk(p, f, s);
         if (has_failed(f))
@@ -222,14 +272,14 @@ static bool fail_for_slice(flow *f) {
 }
 
 static bool try_plan(pipeline *p, flow *f) {
-    const uint64_t count = f->batch.request->job_count;
+    const uint64_t count = f->batch.request->base.job_count;
     if (!f->has_begun || f->is_changing || has_failed(f) || f->planned.first != NULL ||
         (f->unplanned.first == NULL && f->cursor == count))
         return false;
     slice *s = pop(&f->unplanned);
     if (s == NULL) {
         const int64_t size =
-            clamp64(divide_up((int64_t)count, p->threads + 1), SMALLEST_SLICE, SLICE_JOBS);
+            clamp64(divide_up((int64_t)count, p->set->threads + 1), SMALLEST_SLICE, SLICE_JOBS);
         s = slice_new(&p->free_list, f->cursor,
                       (uint64_t)min64((int64_t)f->cursor + size, (int64_t)count));
         if (s == NULL)
@@ -272,18 +322,12 @@ static void finish(pipeline *p, flow *f) {
         slice_recycle(&p->free_list, s);
     leave(p, false);
     task *t = f->batch.task;
-    alnplug_message cause;
-    const alnplug_status status = t->status == ALNPLUG_OK && f->timeline != NULL
-                                      ? timeline_read(f->timeline, &t->times, &cause)
-                                      : ALNPLUG_OK;
+    moment *timeline = f->timeline;
     t->times.parts = f->parts;
-    timeline_free(&f->timeline);
-    batch_free(&f->batch, &p->pools);
-    enter(p, f, status, &cause);
-    leave(p, false);
+    batch_free(&f->batch);
     free(f);
-    instance_finish(p->instance, t);
-    pthread_mutex_lock(&p->lock);
+    pthread_mutex_lock(&p->set->lock);
+    card_set_complete(p->set, t, timeline);
 }
 
 /* Begins the first round, or when one is over begins the next or finishes the batch. */
@@ -305,8 +349,8 @@ static bool try_round(pipeline *p, flow *f) {
     f->is_changing = false;
     f->has_begun = true;
     f->cursor = f->placed = 0;
-    leave(p, f->batch.request->job_count > SMALLEST_SLICE);
-    pthread_mutex_lock(&p->lock);
+    leave(p, f->batch.request->base.job_count > SMALLEST_SLICE);
+    pthread_mutex_lock(&p->set->lock);
     return true;
 }
 
@@ -323,7 +367,7 @@ static bool try_anything(pipeline *p) {
     for (flow *f = p->flows; f != NULL; f = f->next) {
         if (try_pack(p, f) || try_plan(p, f))
             return true;
-        if (f->planned.first != NULL && !f->is_changing && !has_failed(f) && free_slot(p) == NULL)
+        if (f->planned.first != NULL && !f->is_changing && !has_failed(f))
             break; /* younger batches would only wait too; those that hold a chunk must go on */
     }
     for (int i = 0; i < p->slot_count; i++)
@@ -333,15 +377,14 @@ static bool try_anything(pipeline *p) {
     return false;
 }
 
-step_result pipeline_step(void *state) {
+static step_result step(void *state) {
     pipeline *p = state;
-    pthread_mutex_lock(&p->lock);
-    step_result result = ferry_step(p);
     if (try_anything(p))
-        result = STEP_WORKED;
-    for (int i = 0; result == STEP_IDLE && i < p->slot_count; i++)
+        return STEP_WORKED;
+    for (int i = 0; i < p->slot_count; i++)
         if (p->slots[i].state == SLOT_RUNNING)
-            result = STEP_WATCH;
-    pthread_mutex_unlock(&p->lock);
-    return result;
+            return STEP_WATCH;
+    return STEP_IDLE;
 }
+
+const scheduler pairwise_pipeline = {start, stop, accept_task, step};

@@ -148,8 +148,8 @@ static void add_run(slice *s, const batch *b, int64_t begin, int64_t end) {
 
 void slice_plan(slice *s, batch *b) {
     /* The chunk that the slice will run in is taken to be full of others like it. */
-    const double in_batch = (double)b->request->job_count / (double)(s->end - s->begin);
-    const double in_chunk = 1 + (double)b->card->budget.chunk / (double)load_weight(b, &s->load);
+    const double in_batch = (double)b->request->base.job_count / (double)(s->end - s->begin);
+    const double in_chunk = 1 + (double)share_of(b->card).chunk / (double)load_weight(b, &s->load);
     const double lanes_per_cell = BUSY_SHARE * b->card->info.lanes * b->card->info.warps /
                                   (s->load.cells * (in_batch < in_chunk ? in_batch : in_chunk));
     uint64_t differing = 0;

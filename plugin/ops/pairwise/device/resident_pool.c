@@ -1,128 +1,47 @@
 #include "resident_pool.h"
 
-#include "runtime/message.h"
-#include "runtime/util.h"
+#include "ops/pairwise/spec.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-#define PORTION ((uint64_t)1 << 23) /* symbols uploaded at a time */
+_Static_assert(PACK_SLACK <= RESIDENT_SLACK, "packing stays within the staging buffer");
 
-static bool same_data(const pool *a, const pool *b) {
-    return a->data == b->data && a->length == b->length && a->encoding == b->encoding;
+/* The image is one stream: its guard, the whole pool, and its slack. */
+static void fill(const void *source, size_t offset, size_t bytes, uint8_t *out) {
+    const packer *p = source;
+    const size_t guard = offset == 0 ? PACK_GUARD : 0;
+    const int64_t first = (int64_t)((offset + guard - PACK_GUARD) * 8 >> p->log);
+    const uint64_t length = (uint64_t)clamp64((int64_t)p->pool->length - first, 0,
+                                              (int64_t)((bytes - guard) * 8 >> p->log));
+    const size_t used = guard + pack_bytes(p, (uint64_t)first, length);
+    memset(out, 0, guard);
+    pack(p, (uint64_t)first, length, out + guard, 0);
+    memset(out + used, 0, bytes - used);
 }
 
-static alnplug_status send_portions(const packer *p, device_stream *stream,
-                                    const device_memory *staging, const device_memory *copy,
-                                    alnplug_message *message) {
-    TRY(stream_zero(stream, (device_copy){copy, 0, PACK_GUARD, NULL}, message));
-    size_t at = PACK_GUARD;
-    for (uint64_t offset = 0; offset < p->pool->length; offset += PORTION) {
-        const uint64_t length = (uint64_t)min64(PORTION, (int64_t)(p->pool->length - offset));
-        const size_t bytes = pack_bytes(p, offset, length);
-        pack(p, offset, length, staging->host, at);
-        TRY(stream_upload(stream, (device_copy){copy, at, bytes, staging->host}, message));
-        TRY(stream_wait(stream, message));
-        at += bytes;
-    }
-    TRY(stream_zero(stream, (device_copy){copy, at, PACK_SLACK, NULL}, message));
-    return stream_wait(stream, message);
-}
-
-static alnplug_status upload(card *c, const pool *source, device_memory *copy,
-                             alnplug_message *message) {
+alnplug_status resident_pool_load(void *set, resident *index, alnplug_message *message) {
     packer p;
-    packer_init(&p, source, NULL);
-    const int64_t bytes = (int64_t)pack_bytes(&p, 0, source->length);
-    TRY(card_reserve(c, copy, PACK_GUARD + bytes + PACK_SLACK, message));
-    device_stream *stream = NULL;
-    TRY(stream_create(c->device, &stream, message));
-    device_memory staging = {0};
-    alnplug_status status =
-        card_reserve_pinned(c, &staging, min64(bytes, PORTION) + PACK_SLACK, message);
-    if (status == ALNPLUG_OK)
-        status = send_portions(&p, stream, &staging, copy, message);
-    if (status != ALNPLUG_OK)
-        (void)stream_wait(stream, NULL);
-    stream_destroy(stream);
-    card_trim(c, &staging, 0);
-    return status;
+    packer_init(&p, &((const resident_pool *)index)->pool, 0);
+    const size_t bytes = PACK_GUARD + pack_bytes(&p, 0, p.pool->length) + PACK_SLACK;
+    return resident_upload(set, index, (resident_image){bytes, fill, &p}, message);
 }
 
-alnplug_status registry_add(registry *r, const alnplug_pool *in, const char *letters,
-                            alnplug_message *message) {
-    alphabet a;
-    pool source;
-    TRY(alphabet_read(letters, &a, message));
-    TRY(pool_read(in, &a, &source, message));
-    resident *made = calloc(1, sizeof *made);
-    if (made == NULL)
-        return FAIL_MEMORY(message, "a registered pool");
-    made->pool = source;
-    made->users = 1;
-    for (int i = 0; i < r->card_count; i++) {
-        const alnplug_status status = upload(&r->cards[i], &source, &made->copies[i], message);
-        if (status != ALNPLUG_OK) {
-            registry_release(r, made);
-            return status;
-        }
-    }
-    pthread_mutex_lock(&r->lock);
-    made->next = r->first;
-    r->first = made;
-    pthread_mutex_unlock(&r->lock);
-    return ALNPLUG_OK;
+static bool has_same_letters(const resident *candidate, const void *key) {
+    const pool *a = &((const resident_pool *)candidate)->pool, *b = key;
+    return pool_has_same_data(a, b) && a->is_matrix == b->is_matrix &&
+           memcmp(a->letter_of, b->letter_of, sizeof a->letter_of) == 0;
 }
 
-alnplug_status registry_drop(registry *r, const alnplug_pool *in, alnplug_message *message) {
-    alphabet a;
-    pool source;
-    TRY(alphabet_read(NULL, &a, message));
-    TRY(pool_read(in, &a, &source, message));
-    pthread_mutex_lock(&r->lock);
-    resident **link = &r->first;
-    while (*link != NULL && !same_data(&(*link)->pool, &source))
-        link = &(*link)->next;
-    resident *found = *link;
-    if (found != NULL)
-        *link = found->next;
-    pthread_mutex_unlock(&r->lock);
-    if (found == NULL)
-        return FAIL(message, ALNPLUG_INVALID, "the pool is not registered");
-    registry_release(r, found);
-    return ALNPLUG_OK;
+resident *resident_pool_find(const card_set *set, const pool *p) {
+    return registry_find(instance_registry(set->instance), &pairwise_spec, has_same_letters, p);
 }
 
-void registry_clear(registry *r) {
-    while (r->first != NULL) {
-        resident *first = r->first;
-        r->first = first->next;
-        registry_release(r, first);
-    }
+alnplug_status resident_pool_register(alnplug_instance *instance, const alnplug_pool *in,
+                                      const char *letters, alnplug_message *message) {
+    return instance_register(instance, &pairwise_spec, &(pool_description){in, letters}, message);
 }
 
-resident *registry_find(registry *r, const pool *p) {
-    pthread_mutex_lock(&r->lock);
-    resident *found = r->first;
-    while (found != NULL &&
-           !(same_data(&found->pool, p) && found->pool.is_matrix == p->is_matrix &&
-             memcmp(found->pool.letter_of, p->letter_of, sizeof p->letter_of) == 0))
-        found = found->next;
-    if (found != NULL)
-        found->users++;
-    pthread_mutex_unlock(&r->lock);
-    return found;
-}
-
-void registry_release(registry *r, resident *copy) {
-    if (copy == NULL)
-        return;
-    pthread_mutex_lock(&r->lock);
-    const bool is_last = --copy->users == 0;
-    pthread_mutex_unlock(&r->lock);
-    if (!is_last)
-        return;
-    for (int i = 0; i < r->card_count; i++)
-        card_trim(&r->cards[i], &copy->copies[i], 0);
-    free(copy);
+alnplug_status resident_pool_drop(alnplug_instance *instance, const alnplug_pool *in,
+                                  alnplug_message *message) {
+    return instance_drop(instance, &pairwise_spec, &(pool_description){in, NULL}, message);
 }

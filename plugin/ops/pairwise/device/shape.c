@@ -28,14 +28,14 @@ typedef struct kernel_traits {
 static const kernel_traits kernels[] = {GPU_KERNELS(TRAITS)};
 
 /* Its gap scores have paid for their first symbol, and pay for another before they are compared. */
-static bool is_sweep16_local(const request *r) {
+static bool is_sweep16_local(const pairwise_request *r) {
     const scheme *s = &r->scheme;
     return r->mode == ALNPLUG_LOCAL && s->best + first_cost(s->deletion[0]) <= INT8_MAX &&
            memcmp(s->deletion, s->insertion, sizeof s->deletion) == 0 &&
            first_cost(s->deletion[1]) + s->most_extend <= INT16_MAX;
 }
 
-gpu_kernel score_kernel(const request *r, int launch) {
+gpu_kernel score_kernel(const pairwise_request *r, int launch) {
     const int ends = r->mode == ALNPLUG_LOCAL    ? GPU_ENDS_LOCAL
                      : r->mode == ALNPLUG_GLOBAL ? GPU_ENDS_EDGES
                                                  : GPU_ENDS_EXTEND;
@@ -43,14 +43,14 @@ gpu_kernel score_kernel(const request *r, int launch) {
                            : launch == LAUNCH_PACKED && r->scheme.pieces == 1 && is_sweep16_local(r)
                                ? GPU_SWEEP16_HIGH
                                : launch;
-    int k = 0;
+    int k = GPU_FIRST_SCORE_KERNEL;
     while (kernels[k].arithmetic != arithmetic || kernels[k].ends != ends ||
            kernels[k].pieces != r->scheme.pieces)
         k++;
     return (gpu_kernel)k;
 }
 
-gpu_kernel trace_kernel(const request *r, uint32_t queue) {
+gpu_kernel trace_kernel(const pairwise_request *r, uint32_t queue) {
     static const gpu_kernel by_kind[2][2][2] = {
         {{GPU_KERNEL_window_local, GPU_KERNEL_window_local2},
          {GPU_KERNEL_window_edges, GPU_KERNEL_window_edges2}},
@@ -66,7 +66,8 @@ int32_t packed_never(const scheme *s) {
 /* A key must hold even in the rows that a short pair runs on for its partner. Folded scores must
  * hold in the padding too, and minus infinity must stay low however many diagonal steps it gains
  * by. */
-static bool fits_sweep16(const request *r, const gpu_job *j, int64_t rows, int64_t highest) {
+static bool fits_sweep16(const pairwise_request *r, const gpu_job *j, int64_t rows,
+                         int64_t highest) {
     const scheme *s = &r->scheme;
     const alnplug_gap deletion = s->deletion[0], insertion = s->insertion[0];
     if (r->mode == ALNPLUG_LOCAL)
@@ -83,7 +84,7 @@ static bool fits_sweep16(const request *r, const gpu_job *j, int64_t rows, int64
 
 /* No H exceeds a match at every step, nor falls below one insertion and one deletion, which a band
  * might rule out. */
-int safe_launch(const request *r, const card *c, const gpu_job *j, int64_t rows) {
+int safe_launch(const pairwise_request *r, const card *c, const gpu_job *j, int64_t rows) {
     const scheme *s = &r->scheme;
     if (!c->info.has_packed || j->band_low > -GPU_NO_BAND || j->band_high < GPU_NO_BAND)
         return LAUNCH_WIDE;
@@ -102,17 +103,17 @@ uint32_t profile_stride(const card *c, int columns) {
     return (uint32_t)(divide_up(columns, GPU_BLOCK) * c->info.lanes * GPU_BLOCK);
 }
 
-uint32_t profile_bytes(const request *r, const card *c, int halves, int columns) {
+uint32_t profile_bytes(const pairwise_request *r, const card *c, int halves, int columns) {
     return (uint32_t)(halves * r->scheme.alphabet.letters) * profile_stride(c, columns);
 }
 
-int64_t slab_bytes(const request *r, const card *c, shape s, int64_t band_rows) {
+int64_t slab_bytes(const pairwise_request *r, const card *c, shape s, int64_t band_rows) {
     return round_up((band_rows + 2) * (c->info.lanes >> s.lane_bits) * r->scheme.pieces * 8, 256);
 }
 
 /* The card's time for one pair: how long its lanes take, times its share of the card, or times the
  * lanes themselves if they are more. */
-static double cost_of(const request *r, const card *c, const shape_key *key, shape s) {
+static double cost_of(const pairwise_request *r, const card *c, const shape_key *key, shape s) {
     const int lanes = 1 << s.lane_bits, width = lanes * s.columns, halves = launch_halves(s.launch);
     const int64_t stripes = key->columns / width + 1;
     const bool is_banded = key->band_rows < key->rows;
@@ -131,14 +132,14 @@ static double cost_of(const request *r, const card *c, const shape_key *key, sha
         if (!is_banded && s.lane_bits < STRIPED_LANE_BITS)
             taken *= 2;
         const double fitting =
-            (double)c->budget.scratch / (double)slab_bytes(r, c, s, key->band_rows);
+            (double)share_of(c).scratch / (double)slab_bytes(r, c, s, key->band_rows);
         if (fitting < c->info.warps)
             taken *= c->info.warps / fitting;
     }
     return time * (taken > key->share ? taken : key->share);
 }
 
-shape shape_choose(const request *r, const card *c, const shape_key *key) {
+shape shape_choose(const pairwise_request *r, const card *c, const shape_key *key) {
     shape best = {0};
     double best_cost = 0;
     const bool allows_multi_warp = c->info.has_multi_warp && key->share > c->info.lanes;
@@ -150,7 +151,7 @@ shape shape_choose(const request *r, const card *c, const shape_key *key) {
         for (s.columns = 2; s.columns <= GPU_MAX_COLUMNS; s.columns += 2) {
             if (!(column_set & GPU_COLUMNS(s.columns)) ||
                 (r->zdrop > 0 && GPU_ZDROP_INTERVAL % s.columns != 0) ||
-                profile_bytes(r, c, launch_halves(s.launch), s.columns) > c->info.profile_bytes)
+                profile_bytes(r, c, launch_halves(s.launch), s.columns) > c->info.shared_bytes)
                 continue;
             const double cost = cost_of(r, c, key, s);
             if (best.columns == 0 || cost < best_cost) {

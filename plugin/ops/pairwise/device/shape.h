@@ -2,8 +2,9 @@
 #ifndef PAIRWISE_DEVICE_SHAPE_H
 #define PAIRWISE_DEVICE_SHAPE_H
 
-#include "device/card.h"
+#include "gpu/pairwise/layout.h"
 #include "ops/pairwise/job.h"
+#include "share.h"
 
 /* A chunk's score launches. The first three are also the kernels' arithmetic. */
 enum {
@@ -33,18 +34,18 @@ static inline int launch_halves(int launch) {
 int32_t packed_never(const scheme *s);
 
 /* The narrowest arithmetic in which no cell of the job can overflow, against `rows` symbols. */
-int safe_launch(const request *r, const card *c, const gpu_job *j, int64_t rows);
+int safe_launch(const pairwise_request *r, const card *c, const gpu_job *j, int64_t rows);
 
-shape shape_choose(const request *r, const card *c, const shape_key *key);
+shape shape_choose(const pairwise_request *r, const card *c, const shape_key *key);
 
-gpu_kernel score_kernel(const request *r, int launch);
-gpu_kernel trace_kernel(const request *r, uint32_t queue);
+gpu_kernel score_kernel(const pairwise_request *r, int launch);
+gpu_kernel trace_kernel(const pairwise_request *r, uint32_t queue);
 
 /* The bytes between two letters of a profile, and those of a whole one. */
 uint32_t profile_stride(const card *c, int columns);
-uint32_t profile_bytes(const request *r, const card *c, int halves, int columns);
+uint32_t profile_bytes(const pairwise_request *r, const card *c, int halves, int columns);
 
 /* The scratch that a warp needs between stripes. */
-int64_t slab_bytes(const request *r, const card *c, shape s, int64_t band_rows);
+int64_t slab_bytes(const pairwise_request *r, const card *c, shape s, int64_t band_rows);
 
 #endif

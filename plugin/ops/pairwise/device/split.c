@@ -7,11 +7,12 @@
 #define LEAST_STRIDE 2
 #define MOST_STRIDE 128
 
-split split_choose(const request *r, const card *c, int64_t query_length, double all_rows) {
+split split_choose(const pairwise_request *r, const card *c, int64_t query_length,
+                   double all_rows) {
     const uint32_t semiglobal = ALNPLUG_FREE_TARGET_BEGIN | ALNPLUG_FREE_TARGET_END;
     if (r->mode != ALNPLUG_LOCAL && r->free_ends != semiglobal)
         return NO_SPLIT;
-    const int64_t overlap = request_longest_span(r, query_length);
+    const int64_t overlap = longest_span(r, query_length);
     const double even = all_rows / (SEGMENTS_PER_WARP * c->info.warps);
     const int64_t stride =
         even < (double)(MOST_STRIDE * overlap) ? (int64_t)even : MOST_STRIDE * overlap;

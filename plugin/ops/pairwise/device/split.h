@@ -3,8 +3,9 @@
 #ifndef PAIRWISE_DEVICE_SPLIT_H
 #define PAIRWISE_DEVICE_SPLIT_H
 
-#include "device/card.h"
+#include "gpu/pairwise/layout.h"
 #include "ops/pairwise/spec.h"
+#include "share.h"
 
 typedef struct split {
     int64_t stride; /* between the ends of two segments */
@@ -16,7 +17,7 @@ typedef struct split {
 
 /* For unbanded queries up to this length. `all_rows` is the sum of the target's length over all
  * the pairs of the batch. */
-split split_choose(const request *r, const card *c, int64_t query_length, double all_rows);
+split split_choose(const pairwise_request *r, const card *c, int64_t query_length, double all_rows);
 
 static inline uint32_t split_count(split how, int64_t length) {
     return length <= how.stride + how.overlap

@@ -28,7 +28,7 @@ static bool widen(extent *e, const packer *p, alnplug_sequence highest, uint64_t
 }
 
 bool uniform_measure(slice *s, const batch *b, int64_t room) {
-    const alnplug_align_job *jobs = (const alnplug_align_job *)b->request->jobs + s->begin,
+    const alnplug_align_job *jobs = (const alnplug_align_job *)b->request->base.jobs + s->begin,
                             model = *jobs;
     const load one = s->load;
     const int64_t margins = one.stream_bytes - s->queries.bytes - s->targets.bytes,
@@ -66,7 +66,7 @@ bool uniform_measure(slice *s, const batch *b, int64_t room) {
 
 /* A start rises with the offset, whatever its flags. */
 void uniform_write(const slice *s, const batch *b, gpu_job first, gpu_job *out) {
-    const alnplug_align_job *jobs = (const alnplug_align_job *)b->request->jobs + s->begin;
+    const alnplug_align_job *jobs = (const alnplug_align_job *)b->request->base.jobs + s->begin;
     const uint64_t query = first.query - jobs->query.offset,
                    target = first.target - jobs->target.offset;
     const bool is_large = batch_is_large(b);

@@ -6,14 +6,14 @@
 #include <string.h>
 
 /* What the jobs allow, for all volumes. */
-static void survey_jobs(volume *v, const request *r, const card *c) {
+static void survey_jobs(volume *v, const pairwise_request *r, const card *c) {
     double target_rows = 0, queries = 0;
     for (uint32_t i = 0; i < r->target_count; i++)
         target_rows += r->target_list[i].length;
     int64_t longest = 0;
     bool has_band = false;
     v->is_sorted = true;
-    for (uint64_t i = 0; i < r->job_count; i++) {
+    for (uint64_t i = 0; i < r->base.job_count; i++) {
         job j;
         if (job_read(r, i, &j, NULL) != ALNPLUG_OK || j.target_count == 0)
             continue;
@@ -27,7 +27,7 @@ static void survey_jobs(volume *v, const request *r, const card *c) {
 }
 
 /* A job that wants a target past the limit is refused, so such a target is never read. */
-static alnplug_sequence target_at(const request *r, uint32_t index) {
+static alnplug_sequence target_at(const pairwise_request *r, uint32_t index) {
     alnplug_sequence target = r->target_list[index];
     if (target.length > MAX_TARGET_LENGTH)
         target.length = 0;
@@ -39,7 +39,8 @@ static int descending(const void *a, const void *b) {
     return (x < y) - (x > y);
 }
 
-static void fill(volume *v, const request *r, const packer *p, const uint64_t *order, size_t at) {
+static void fill(volume *v, const pairwise_request *r, const packer *p, const uint64_t *order,
+                 size_t at) {
     int64_t rows = 0;
     v->longest_segment = 0;
     for (uint32_t k = 0; k < v->end - v->begin; k++) {
@@ -61,7 +62,7 @@ static void fill(volume *v, const request *r, const packer *p, const uint64_t *o
     v->mean_segment = rows / max64(v->first_segments[v->end - v->begin], 1);
 }
 
-alnplug_status volume_next(volume *v, const request *r, const packer *p, bool is_resident,
+alnplug_status volume_next(volume *v, const pairwise_request *r, const packer *p, bool is_resident,
                            const card *c) {
     if (v->end == 0)
         survey_jobs(v, r, c);
@@ -73,7 +74,7 @@ alnplug_status volume_next(volume *v, const request *r, const packer *p, bool is
         const size_t sequence = is_resident ? 0 : pack_bytes(p, target.offset, target.length);
         if (v->end > v->begin && (int64_t)(segment_bytes + segments + sequence_bytes + sequence) +
                                          PACK_GUARD + PACK_SLACK >
-                                     c->budget.volume)
+                                     share_of(c).volume)
             break;
         segment_bytes += segments;
         sequence_bytes += sequence;

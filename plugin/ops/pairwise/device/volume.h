@@ -18,7 +18,7 @@ typedef struct volume {
 } volume;
 
 /* Replaces a volume with the next. One that is all zero gives the first. */
-alnplug_status volume_next(volume *v, const request *r, const packer *p, bool is_resident,
+alnplug_status volume_next(volume *v, const pairwise_request *r, const packer *p, bool is_resident,
                            const card *c);
 
 void volume_free(volume *v);

@@ -16,7 +16,7 @@ static bool is_better(end a, end b) {
 
 /* The best cell of query position i where the mode lets a path end. */
 static end best_end_at(const pair *p, int64_t i, const cell *line) {
-    const request *r = p->request;
+    const pairwise_request *r = p->request;
     int64_t first = band_first(p, i);
     end best = {NEVER, i, 0};
     if (r->mode == ALNPLUG_GLOBAL) {
@@ -45,7 +45,7 @@ static void report_extension(const pair *p, end full, end *best, alnplug_hit *hi
 }
 
 bool pair_find_end(const pair *p, alnplug_hit *hit) {
-    const request *r = p->request;
+    const pairwise_request *r = p->request;
     cell *line = line_new(p);
     if (line == NULL)
         return false;

@@ -19,7 +19,7 @@ cell *line_new(const pair *p) {
     return line;
 }
 
-static bool is_start(const request *r, int64_t i, int64_t j) {
+static bool is_start(const pairwise_request *r, int64_t i, int64_t j) {
     return r->mode == ALNPLUG_LOCAL || (i == 0 && j == 0) ||
            (j == 0 && r->free_ends & ALNPLUG_FREE_QUERY_BEGIN) ||
            (i == 0 && r->free_ends & ALNPLUG_FREE_TARGET_BEGIN);
@@ -43,7 +43,7 @@ static inline void offer_gap(choice *best, unsigned source, alnplug_gap cost, in
 
 static inline void advance(const pair *p, int64_t i, cell *line, uint8_t *directions,
                            unsigned pieces) {
-    const request *r = p->request;
+    const pairwise_request *r = p->request;
     const scheme *s = &r->scheme;
     const int64_t first = band_first(p, i), last = band_last(p, i);
     if (first > last)

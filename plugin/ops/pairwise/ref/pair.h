@@ -6,7 +6,7 @@
 
 /* Letters, after reversing and complementing. */
 typedef struct pair {
-    const request *request;
+    const pairwise_request *request;
     const job *job;
     const uint8_t *query, *levels, *target;
     int64_t m, n;

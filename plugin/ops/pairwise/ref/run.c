@@ -1,11 +1,10 @@
-#include "run.h"
-
+/* Running one job of a batch, from the host's sequences to its hits. */
 #include "pair.h"
+#include "ref/operation.h"
 #include "runtime/message.h"
 #include "runtime/util.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct runner {
     task *task;
@@ -15,7 +14,7 @@ typedef struct runner {
     uint32_t hit_count;
 } runner;
 
-static void decode(const request *r, const pool *p, alnplug_sequence s, uint8_t *letters,
+static void decode(const pairwise_request *r, const pool *p, alnplug_sequence s, uint8_t *letters,
                    uint8_t *levels) {
     for (uint32_t k = 0; k < s.length; k++) {
         const uint64_t index = s.offset + (s.flags & ALNPLUG_REVERSED ? s.length - 1 - k : k);
@@ -28,7 +27,7 @@ static void decode(const request *r, const pool *p, alnplug_sequence s, uint8_t 
 }
 
 static pair load_pair(runner *run, uint32_t target_index, bool is_reverse) {
-    const request *r = &run->task->request;
+    const pairwise_request *r = pairwise_of(run->task);
     const alnplug_sequence target = r->is_search ? r->target_list[target_index] : run->job.target;
     alnplug_sequence query = run->job.query;
     if (is_reverse)
@@ -51,13 +50,13 @@ static bool try_pair(runner *run, uint32_t target_index, bool is_reverse) {
     for (; place > 0 && hit_precedes(&hit, &run->hits[place - 1]); place--)
         run->hits[place] = run->hits[place - 1];
     run->hits[place] = hit;
-    run->hit_count = (uint32_t)min64(run->hit_count + 1, run->task->request.top);
+    run->hit_count = (uint32_t)min64(run->hit_count + 1, pairwise_of(run->task)->top);
     return true;
 }
 
 static bool try_all_pairs(runner *run) {
     const job *j = &run->job;
-    if (!run->task->request.is_search)
+    if (!pairwise_of(run->task)->is_search)
         return try_pair(run, 0, false);
     for (uint32_t target = j->first_target; target < j->first_target + j->target_count; target++) {
         if (j->strands & ALNPLUG_FORWARD && !try_pair(run, target, false))
@@ -70,20 +69,17 @@ static bool try_all_pairs(runner *run) {
 
 static alnplug_status add_cigar(runner *run, alnplug_hit *hit, alnplug_message *message) {
     const pair p = load_pair(run, hit->target, hit->flags & ALNPLUG_HIT_REVERSE);
-    uint32_t *words = pair_trace(&p, hit), *room = NULL;
+    uint32_t *words = pair_trace(&p, hit);
     if (words == NULL)
         return FAIL_MEMORY(message, "a traceback");
-    const alnplug_status status = hit->cigar_count > 0
-                                      ? task_cigar_room(run->task, hit->cigar_count, &room, message)
-                                      : ALNPLUG_OK;
-    if (room != NULL)
-        hit->cigar = memcpy(room, words, hit->cigar_count * sizeof *words);
+    hit->cigar = words;
+    const alnplug_status status = task_keep(run->task, &hit->cigar, hit->cigar_count, message);
     free(words);
     return status;
 }
 
 static alnplug_status align(runner *run, uint64_t index, alnplug_message *message) {
-    const request *r = &run->task->request;
+    const pairwise_request *r = pairwise_of(run->task);
     if (run->query == NULL || run->levels == NULL || run->target == NULL || run->hits == NULL ||
         !try_all_pairs(run))
         return FAIL_MEMORY(message, "an alignment");
@@ -96,9 +92,9 @@ static alnplug_status align(runner *run, uint64_t index, alnplug_message *messag
     return ALNPLUG_OK;
 }
 
-alnplug_status run_job(task *t, uint64_t index, alnplug_message *message) {
+static alnplug_status run_job(task *t, uint64_t index, alnplug_message *message) {
     runner run = {.task = t};
-    const alnplug_status refusal = job_read(&t->request, index, &run.job, NULL);
+    const alnplug_status refusal = job_read(pairwise_of(t), index, &run.job, NULL);
     if (refusal != ALNPLUG_OK) {
         task_refuse(t, index, refusal);
         return ALNPLUG_OK;
@@ -106,7 +102,7 @@ alnplug_status run_job(task *t, uint64_t index, alnplug_message *message) {
     run.query = malloc((size_t)run.job.query.length + 1);
     run.levels = malloc((size_t)run.job.query.length + 1);
     run.target = malloc((size_t)run.job.target.length + 1);
-    run.hits = calloc((size_t)t->request.top + 1, sizeof *run.hits);
+    run.hits = calloc((size_t)pairwise_of(t)->top + 1, sizeof *run.hits);
     const alnplug_status status = align(&run, index, message);
     free(run.query);
     free(run.levels);
@@ -114,3 +110,5 @@ alnplug_status run_job(task *t, uint64_t index, alnplug_message *message) {
     free(run.hits);
     return status;
 }
+
+const ref_operation pairwise_ref = {{.spec = &pairwise_spec}, run_job};

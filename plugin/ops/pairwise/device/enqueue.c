@@ -1,6 +1,7 @@
 /* Queueing a chunk's copies and kernels. */
 #include "chunk.h"
 
+#include "device/operation.h"
 #include "runtime/message.h"
 #include "runtime/util.h"
 
@@ -26,7 +27,7 @@ static uint32_t take(uint32_t *offset, int64_t count, size_t size) {
 }
 
 static void lay_out(chunk *c) {
-    const request *r = c->batch->request;
+    const pairwise_request *r = c->batch->request;
     gpu_params *p = &c->params;
     *p = c->batch->params;
     p->job_count = (uint32_t)c->load.jobs;
@@ -93,7 +94,7 @@ static int64_t progress_words(const score_launch *multi_warp) {
 /* Scoring states its needs. Those of traceback are a guess, which the device corrects. */
 static alnplug_status reserve_buffers(chunk *c, const score_launch *launches,
                                       alnplug_message *message) {
-    const budget *allowed = &c->card->budget;
+    const chunk_share allowed = share_of(c->card);
     int64_t least = 0, wanted = 0, cigars = 0;
     for (int i = 0; i < GPU_SCORE_LAUNCHES; i++) {
         const int64_t progress = i == LAUNCH_MULTI_WARP ? 4 * progress_words(&launches[i]) : 0;
@@ -105,14 +106,14 @@ static alnplug_status reserve_buffers(chunk *c, const score_launch *launches,
     if (c->batch->request->wants_cigar) {
         if (c->card->info.has_multi_warp && c->load.longest_query >= MULTI_WARP_QUERY)
             c->params.progress_words =
-                (uint32_t)min64(TRACE_PROGRESS_WORDS, allowed->scratch / 4096 * 64);
+                (uint32_t)min64(TRACE_PROGRESS_WORDS, allowed.scratch / 4096 * 64);
         least = max64(least, (int64_t)c->params.progress_words * 4 + GPU_SCRATCH_UNIT);
-        wanted = max64(wanted, min64(hit_count(c), allowed->scratch) *
+        wanted = max64(wanted, min64(hit_count(c), allowed.scratch) *
                                    min64(c->load.most_traced_cells + 65536, INT32_MAX));
         cigars = 16 * hit_count(c) + c->load.query_symbols * c->params.hits_per_job / 4;
     }
-    TRY(card_reserve(c->card, &c->scratch, buffer_size(least, wanted, allowed->scratch), message));
-    return card_reserve(c->card, &c->cigars, buffer_size(0, cigars, allowed->cigars), message);
+    TRY(card_reserve(c->card, &c->scratch, buffer_size(least, wanted, allowed.scratch), message));
+    return card_reserve(c->card, &c->cigars, buffer_size(0, cigars, allowed.cigars), message);
 }
 
 static alnplug_status copy_in(chunk *c, alnplug_message *message) {
@@ -120,7 +121,7 @@ static alnplug_status copy_in(chunk *c, alnplug_message *message) {
     if (c->batch->request->is_search && c->volume_id != c->batch->volume_id) {
         c->volume_id = 0;
         TRY(card_reserve(c->card, &c->volume,
-                         buffer_size((int64_t)v->bytes, 0, c->card->budget.volume), message));
+                         buffer_size((int64_t)v->bytes, 0, share_of(c->card).volume), message));
         TRY(stream_upload(c->stream, (device_copy){&c->volume, 0, v->bytes, v->data}, message));
         c->volume_id = c->batch->volume_id;
     }
@@ -134,11 +135,12 @@ static alnplug_status copy_in(chunk *c, alnplug_message *message) {
 static alnplug_status run_kernel(chunk *c, device_launch launch, alnplug_message *message) {
     const batch *b = c->batch;
     const device_memory *targets = b->request->is_search ? &c->volume : &c->data;
+    launch.module = device_operation_of(b->task)->kernels;
     launch.buffers[GPU_BUFFER_CHUNK] = &c->data;
     launch.buffers[GPU_BUFFER_QUERIES] =
-        b->resident_queries != NULL ? &b->resident_queries->copies[c->card_index] : &c->data;
+        b->resident_queries != NULL ? resident_on(b->resident_queries, c->card) : &c->data;
     launch.buffers[GPU_BUFFER_TARGETS] =
-        b->resident_targets != NULL ? &b->resident_targets->copies[c->card_index] : targets;
+        b->resident_targets != NULL ? resident_on(b->resident_targets, c->card) : targets;
     launch.buffers[GPU_BUFFER_SEGMENTS] = targets;
     launch.buffers[GPU_BUFFER_SCRATCH] = &c->scratch;
     launch.buffers[GPU_BUFFER_CIGARS] = &c->cigars;
@@ -153,7 +155,7 @@ static alnplug_status clear_progress(chunk *c, const gpu_params *p, alnplug_mess
 }
 
 static alnplug_status score(chunk *c, const score_launch *launches, alnplug_message *message) {
-    const request *r = c->batch->request;
+    const pairwise_request *r = c->batch->request;
     for (int i = 0; i < GPU_SCORE_LAUNCHES; i++) {
         const score_launch *l = &launches[i];
         if (l->units == 0)
@@ -171,7 +173,7 @@ static alnplug_status score(chunk *c, const score_launch *launches, alnplug_mess
         TRY(clear_progress(c, &p, message));
         TRY(run_kernel(
             c,
-            (device_launch){.kernel = score_kernel(r, i),
+            (device_launch){.kernel = (int)score_kernel(r, i),
                             .most_warps = l->units * (uint32_t)max64(p.multi_warp_stripes, 1),
                             .shared_bytes =
                                 profile_bytes(r, c->card, launch_halves(i), (int)l->columns),
@@ -182,7 +184,7 @@ static alnplug_status score(chunk *c, const score_launch *launches, alnplug_mess
 }
 
 static alnplug_status trace(chunk *c, alnplug_message *message) {
-    const request *r = c->batch->request;
+    const pairwise_request *r = c->batch->request;
     c->params.scratch_bytes = c->scratch.bytes;
     c->params.cigar_capacity = (uint32_t)min64((int64_t)c->cigars.bytes / 4, UINT32_MAX);
     gpu_params p = c->params;
@@ -201,7 +203,7 @@ static alnplug_status trace(chunk *c, alnplug_message *message) {
             TRY(clear_progress(c, &p, message));
         TRY(run_kernel(
             c,
-            (device_launch){.kernel = trace_kernel(r, p.launch),
+            (device_launch){.kernel = (int)trace_kernel(r, p.launch),
                             .most_warps = (uint32_t)min64(warps, UINT32_MAX),
                             .shared_bytes = profile_bytes(r, c->card, 1, GPU_TRACE_COLUMNS),
                             .params = &p},

@@ -1,0 +1,52 @@
+#include "budget.h"
+
+void budget_add(budget *b, lease *l) {
+    l->next = b->leases;
+    b->leases = l;
+}
+
+static bool has_room(const budget *b, const lease *taker, int64_t bytes) {
+    for (const lease *l = b->leases; l != NULL; l = l->next)
+        bytes += l != taker ? l->bytes : 0;
+    return bytes <= b->memory;
+}
+
+bool lease_take(budget *b, lease *l, int64_t bytes) {
+    const bool must_queue = b->waiter != NULL && b->waiter->scheduler != l->scheduler;
+    if (b->is_given && (l->state != LEASE_IDLE || must_queue || !has_room(b, l, bytes))) {
+        if (b->waiter == NULL) {
+            b->waiter = l;
+            b->wanted = bytes;
+        }
+        b->refusals++;
+        return false;
+    }
+    if (b->waiter == l)
+        b->waiter = NULL;
+    l->state = LEASE_ACTIVE;
+    l->bytes = bytes;
+    return true;
+}
+
+void lease_return(lease *l) {
+    l->state = LEASE_IDLE;
+    l->bytes = 0;
+    for (int i = 0; i < LEASE_BUFFERS && l->buffers[i] != NULL; i++)
+        l->bytes += (int64_t)l->buffers[i]->bytes;
+}
+
+void budget_forget_waiter(budget *b, const void *scheduler) {
+    if (b->waiter != NULL && b->waiter->scheduler == scheduler)
+        b->waiter = NULL;
+}
+
+lease *budget_reclaim(budget *b) {
+    if (b->waiter == NULL || has_room(b, b->waiter, b->wanted))
+        return NULL;
+    lease *l = b->leases;
+    while (l != NULL && (l == b->waiter || l->state != LEASE_IDLE || l->bytes == 0))
+        l = l->next;
+    if (l != NULL)
+        l->state = LEASE_RECLAIMING;
+    return l;
+}

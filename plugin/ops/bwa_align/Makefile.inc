@@ -1,0 +1,20 @@
+spec_sources += plugin/ops/bwa_align/spec.c plugin/ops/bwa_align/spec.h
+ref_sources += plugin/ops/bwa_align/ref.c plugin/ops/bwa_align/cpu_rules.c
+cpu_sources += \
+	plugin/ops/bwa_align/cpu.c \
+	plugin/ops/bwa_align/cpu_group.h \
+	plugin/ops/bwa_align/cpu_kernel.h \
+	plugin/ops/bwa_align/cpu_rules.c \
+	plugin/ops/bwa_align/cpu_rules.h
+vector_sources += plugin/ops/bwa_align/cpu_16.c plugin/ops/bwa_align/cpu_32.c
+cuda_sources += plugin/ops/bwa_align/device.c
+
+bwa_align_kernels = \
+	gpu/bwa_align/job.h \
+	gpu/bwa_align/kernels.cu \
+	gpu/bwa_align/layout.h \
+	gpu/bwa_align/row.h
+EXTRA_DIST += $(bwa_align_kernels)
+emulated_sources += gpu/bwa_align/emulated.c
+fatbins += bwa_align.fatbin
+bwa_align.fatbin: $(bwa_align_kernels) $(dna_pair_kernels)

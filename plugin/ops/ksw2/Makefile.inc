@@ -1,0 +1,14 @@
+spec_sources += plugin/ops/ksw2/spec.c plugin/ops/ksw2/spec.h
+ref_sources += plugin/ops/ksw2/ref.c
+cuda_sources += plugin/ops/ksw2/device.c
+
+ksw2_kernels = \
+	gpu/ksw2/block.h \
+	gpu/ksw2/job.h \
+	gpu/ksw2/kernels.cu \
+	gpu/ksw2/layout.h \
+	gpu/ksw2/sweep.h
+EXTRA_DIST += $(ksw2_kernels)
+emulated_sources += gpu/ksw2/emulated.c
+fatbins += ksw2.fatbin
+ksw2.fatbin: $(ksw2_kernels) $(dna_pair_kernels)

@@ -1,0 +1,31 @@
+/* How a card's `memory` is divided among the chunks in flight. */
+#ifndef PAIRWISE_DEVICE_SHARE_H
+#define PAIRWISE_DEVICE_SHARE_H
+
+#include "device/card.h"
+#include "runtime/util.h"
+
+#define CHUNKS_PER_CARD 4
+#define LARGEST_CHUNK ((int64_t)512 << 20) /* offsets in a chunk have 32 bits */
+
+/* Of one chunk. A job that alone needs more takes it while it runs. */
+typedef struct chunk_share {
+    int64_t chunk;   /* jobs, sequences and hits; the host pins as much */
+    int64_t scratch; /* stripe edges and traceback */
+    int64_t volume;  /* a search's targets */
+    int64_t cigars;
+} chunk_share;
+
+static inline chunk_share share_of(const card *c) {
+    const int64_t sixteenth = c->budget.memory / CHUNKS_PER_CARD / 16 / 256 * 256;
+    return (chunk_share){.chunk = min64(5 * sixteenth, LARGEST_CHUNK),
+                         .scratch = 8 * sixteenth,
+                         .volume = min64(2 * sixteenth, LARGEST_CHUNK),
+                         .cigars = min64(sixteenth, LARGEST_CHUNK)};
+}
+
+static inline int64_t share_bytes(chunk_share s) {
+    return s.chunk + s.scratch + s.volume + s.cigars;
+}
+
+#endif
