@@ -11,7 +11,7 @@ cd "$ALNPLUG_SOURCE"
 flags=(-std=c11 -O2 -Wall -Wextra -Wconversion -Werror -D_GNU_SOURCE '-DPACKAGE_VERSION="0"' -DISA=neon
     -I. -Iinclude -Iplugin -Ihost -pthread)
 for plugin in cpu ref; do
-    mapfile -t own < <(find plugin/ops -name '*.c' \( -path "*/$plugin/*" -o -name "$plugin*" -o -name "*_$plugin.c" -o -name cpu_rules.c \))
+    mapfile -t own < <(find plugin/ops -name '*.c' \( -path "*/$plugin/*" -o -name "$plugin*" -o -name "*_$plugin.c" \))
     $cross "${flags[@]}" -shared -fPIC -fvisibility=hidden plugin/{runtime,"$plugin"}/*.c plugin/ops/*/spec.c \
         plugin/ops/{dna_pair,pairwise/{job,scheme}}.c "${own[@]}" -o "$scratch/$plugin.so"
 done

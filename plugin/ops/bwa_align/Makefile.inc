@@ -1,5 +1,5 @@
 spec_sources += plugin/ops/bwa_align/spec.c plugin/ops/bwa_align/spec.h
-ref_sources += plugin/ops/bwa_align/ref.c plugin/ops/bwa_align/cpu_rules.c
+ref_sources += plugin/ops/bwa_align/ref.c
 cpu_sources += \
 	plugin/ops/bwa_align/cpu.c \
 	plugin/ops/bwa_align/cpu_group.h \

@@ -1,12 +1,6 @@
-/* ksw2's recurrence (Suzuki and Kasahara, 2018; Li, 2018), an anti-diagonal at a time. Cell t of
- * anti-diagonal r pairs target symbol t with query symbol r - t. It holds no score, only
- * differences from its neighbours.
- *
- * Where the band binds, the result depends on how ksw2 uses its vectors. It computes whole blocks
- * of 16 cells, so some outside the band, and it refreshes substitution scores 16 at a time from the
- * band's first cell, so some of those cells use the score that their column had last. And there its
- * 8-bit sums may wrap, which extz2 does differently, since it biases its
- * differences and reads some as unsigned. */
+/* The operations of alnplug/ksw2.h, by the rules there. Their answers depend on the differences
+ * that stay in cells outside the band, so this holds differences too, and not a matrix of scores.
+ */
 #include "ops/dna_pair_ref.h"
 #include "ref/operation.h"
 #include "spec.h"
