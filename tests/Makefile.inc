@@ -32,7 +32,14 @@ tests_driver_libcuda_la_SOURCES = $(emulated_sources) \
 	tests/emulator/stand_in.h \
 	tests/emulator/warp_host.h \
 	tests/emulator/warps.c \
-	tests/emulator/warps.h
+	tests/emulator/warps.h \
+	tests/family/emulated.c
+
+check_LTLIBRARIES += tests/plugins/occurrences.la
+tests_plugins_occurrences_la_CFLAGS = $(in_plugin)
+tests_plugins_occurrences_la_LDFLAGS = $(as_test_module)
+tests_plugins_occurrences_la_LIBADD = libcudadevice.la
+tests_plugins_occurrences_la_SOURCES = tests/family/layout.h tests/family/occurrences.h tests/family/plugin.c
 endif
 
 # The slowest come first, but the others that use opencl wait until PoCL has cached its kernels.
@@ -102,6 +109,7 @@ tests_units_SOURCES = \
 	tests/suites/fibers.c \
 	tests/suites/loader.c \
 	tests/suites/main.c \
+	tests/suites/operations.c \
 	tests/suites/oracles.c \
 	tests/suites/session.c \
 	tests/suites/suites.h

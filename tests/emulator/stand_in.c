@@ -50,8 +50,10 @@ static void insist(bool condition, const char *what) {
     abort();
 }
 
-static CUresult next_result(void) {
-    if (++stand_in.calls == stand_in.failing_call) {
+static CUresult next_result(const char *name) {
+    const char *counted = stand_in.counted;
+    if ((counted == NULL || strcmp(name, counted) == 0) &&
+        ++stand_in.calls == stand_in.failing_call) {
         stand_in.is_lost = stand_in.failure == 0;
         if (stand_in.failure != 0)
             return (CUresult)stand_in.failure;
@@ -61,7 +63,7 @@ static CUresult next_result(void) {
 
 #define MAY_FAIL()                                                                                 \
     do {                                                                                           \
-        const CUresult result_ = next_result();                                                    \
+        const CUresult result_ = next_result(__func__);                                            \
         if (result_ != CUDA_SUCCESS)                                                               \
             return result_;                                                                        \
     } while (0)
@@ -87,11 +89,10 @@ static void let_go(void *memory) {
 /* It may report a failure, but lets go all the same. */
 static CUresult release(void *memory) {
     let_go(memory);
-    return next_result();
+    return next_result(__func__);
 }
 
 static CUresult enqueue(CUstream stream, operation op) {
-    IN_CONTEXT();
     stand_in.busy_streams += stream->first == NULL;
     *stream->last = memcpy(hold(sizeof op), &op, sizeof op);
     stream->last = &(*stream->last)->next;
@@ -138,8 +139,13 @@ static CUresult GetErrorString(CUresult result, const char **text) {
 }
 
 static CUresult Init(unsigned flags) {
+    static char name[64];
     char *plan = getenv("STAND_IN_FAIL");
-    if (plan != NULL && stand_in.calls == 0) {
+    if (plan != NULL && stand_in.failing_call == 0) {
+        if (sscanf(plan, "%63[A-Za-z0-9]:", name) == 1 && plan[strlen(name)] == ':') {
+            stand_in.counted = name;
+            plan += strlen(name) + 1;
+        }
         stand_in.failing_call = strtol(plan, &plan, 10);
         stand_in.failure = *plan == ',' ? (int)strtol(plan + 1, NULL, 10) : 0;
     }
@@ -192,7 +198,9 @@ static CUresult DevicePrimaryCtxRelease(CUdevice device) {
 }
 
 static CUresult CtxPushCurrent(CUcontext context) {
-    if (next_result() != CUDA_SUCCESS && stand_in.calls == stand_in.failing_call)
+    const long calls = stand_in.calls;
+    if (next_result(__func__) != CUDA_SUCCESS && calls != stand_in.calls &&
+        stand_in.calls == stand_in.failing_call)
         return CUDA_ERROR_INVALID_CONTEXT; /* but only once: a lost context can be current */
     insist(context_depth < MOST_CONTEXTS, "contexts are pushed and not popped");
     devices_below[context_depth++] = current_device;
@@ -204,7 +212,7 @@ static CUresult CtxPopCurrent(CUcontext *context) {
     insist(context_depth-- > 0, "a context is popped that was not pushed");
     *context = (CUcontext)&devices[current_device];
     current_device = devices_below[context_depth];
-    return next_result();
+    return next_result(__func__);
 }
 
 static CUresult ModuleLoadData(CUmodule *module, const void *image) {
@@ -272,6 +280,7 @@ static CUresult LaunchKernel(CUfunction function, unsigned x, unsigned y, unsign
     for (int i = 0; i < op.module->buffer_count; i++)
         memcpy(&op.call.buffers[i], arguments[1 + i], sizeof(void *));
     stand_in.launches[current_device]++;
+    IN_CONTEXT();
     return enqueue(stream, op);
 }
 
@@ -304,15 +313,18 @@ static CUresult MemFreeHost(void *pointer) {
 
 static CUresult MemcpyHtoDAsync(CUdeviceptr to, const void *from, size_t bytes, CUstream stream) {
     stand_in.uploaded_bytes += (long)bytes;
+    IN_CONTEXT();
     return enqueue(stream, (operation){.to = address_of(to), .from = from, .bytes = bytes});
 }
 
 static CUresult MemcpyDtoHAsync(void *to, CUdeviceptr from, size_t bytes, CUstream stream) {
+    IN_CONTEXT();
     return enqueue(stream, (operation){.to = to, .from = address_of(from), .bytes = bytes});
 }
 
 static CUresult MemsetD8Async(CUdeviceptr to, unsigned char value, size_t bytes, CUstream stream) {
     insist(value == 0, "only zeros are written");
+    IN_CONTEXT();
     return enqueue(stream, (operation){.to = address_of(to), .bytes = bytes});
 }
 
@@ -361,6 +373,7 @@ static CUresult EventDestroy(CUevent event) {
 }
 
 static CUresult EventRecord(CUevent event, CUstream stream) {
+    IN_CONTEXT();
     return enqueue(stream, (operation){.event = (double *)event});
 }
 

@@ -1,10 +1,9 @@
 #!/usr/bin/env bash
-# alnplug-bwa mem writes what stock bwa mem writes, on real reads, and refuses bad input.
+# alnplug-bwa mem writes what stock bwa mem writes, on real or simulated reads, and refuses bad input.
 # ALNPLUG_TEST_HOST_PLUGIN names the plugin, and ALNPLUG_TEST_SCALE=100 takes all the reads.
 source "$(dirname "$0")/common.sh"
 command -v alnplug-bwa >/dev/null || skip "alnplug-bwa is not built"
 command -v bwa >/dev/null || skip "bwa is missing"
-need_real_reads
 plugin=${ALNPLUG_TEST_HOST_PLUGIN:-cpu}
 strictly=(--gpu-plugin "$plugin" --gpu-always --no-fallback)
 
@@ -40,6 +39,7 @@ for set in human bee; do
         echo "$set ${scoring#* }: $(tail -n 1 stderr)"
     done
 done
+agree 100 -t2 bee.fa "$ALNPLUG_SOURCE/examples/data/reads.fq"
 grep -q 'AH:\*' <(alnplug-bwa mem --gpu-plugin ref human.fa /dev/null 2>/dev/null)
 
 printf '@CO\tfirst\nignored\n@CO\tsecond\\tfield\n' >header.txt
@@ -67,7 +67,8 @@ ran_share 50
 
 awk 'NR % 4 == 3 { $0 = "+another name" } 1' human1.fq >renamed.fq
 agree 100 human.fa renamed.fq
-head -c -28 "$ALNPLUG_TEST_DATA/formats/example.fastq.bgz" >unmarked.fq.gz
+samtools import -0 human1.fq -O fastq -o blocks.fq.gz
+head -c -28 blocks.fq.gz >unmarked.fq.gz
 agree 0 human.fa unmarked.fq.gz
 grep -q 'warning: unmarked.fq.gz may be cut short' stderr
 
@@ -79,7 +80,7 @@ refuses 1 'cannot read nosuch.fq' "${mem[@]}" human.fa nosuch.fq
 head -n 40 human2.fq >few.fq
 refuses 1 'few.fq ends before record 11' "${mem[@]}" -o failed.sam human.fa human1.fq few.fq
 refuses 1 'few.fq ends before record 11' "${mem[@]}" human.fa few.fq human1.fq
-refuses 1 'do not pair up: record 1 is' "${mem[@]}" human.fa human1.fq bee2.fq
+refuses 1 'do not pair up: record 1 is' "${mem[@]}" human.fa human1.fq <(tail -n +5 human2.fq)
 head -c 3000 dos.fq.gz >cut.fq.gz
 refuses 1 'cut.fq.gz, line' "${mem[@]}" human.fa cut.fq.gz
 head -n 6 human1.fq >cut.fq

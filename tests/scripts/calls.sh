@@ -25,7 +25,7 @@ verified bwa cuda 90 7 4500 110
 verified bwa cuda 0 8 1 6000
 seed=10
 for isa in sse41 avx2 avx512 neon; do
-    alnplug bench --gpu-plugin "cpu:isa=$isa" --pairs 1 >/dev/null 2>&1 || continue
+    has_plugin cpu && has_isa "$isa" || continue
     verified bwa "cpu:isa=$isa" 90 $((++seed)) 30000 200
     verified bwa "cpu:isa=$isa" 50 $((++seed)) 1800 1500
 done
@@ -33,13 +33,15 @@ done
 [[ -z ${ALNPLUG_TEST_HOST_PLUGIN-} ]] || exit 0 # the rest needs the test build
 
 # Each driver call fails in turn, for a lack of memory or a lost device. No result may change.
-for ((call = 1; call <= 150; call++)); do
+for plan in {1..150},2 {1..150},700; do
     has_plugin cuda || break
-    STAND_IN_FAIL=$call,$((call % 2 ? 2 : 700)) "$(head -n 1 hosts)" --gpu-plugin cuda --gpu-verify --gpu-always \
-        --gpu-fibers 4 1 24 30 2>stderr || grep -q 'cuda plugin cannot start' stderr || fail "call $call: $(cat stderr)"
+    STAND_IN_FAIL=$plan "$(head -n 1 hosts)" --gpu-plugin cuda --gpu-verify --gpu-always \
+        --gpu-fibers 4 1 24 30 2>stderr || grep -q 'cuda plugin cannot start' stderr || fail "call $plan: $(cat stderr)"
     cat stderr >>failures
 done
-! has_plugin cuda || [[ $(grep -c 'warning: the cuda plugin failed' failures) -gt 30 ]]
+for name in MemHostAlloc LaunchKernel StreamQuery; do
+    ! has_plugin cuda || grep -q "cu$name: a planted fault" failures || fail "no fault struck cu$name"
+done
 
 while read -r program; do
     FAULT=last-field refuses 1 'the faulty plugin and ksw_' "$program" --gpu-plugin faulty --gpu-verify 1 600 100

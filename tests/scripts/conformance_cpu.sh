@@ -5,11 +5,7 @@ has_plugin cpu || skip "the cpu plugin is not built"
 
 seed=0
 for isa in sse41 avx2 avx512 neon; do
-    if alnplug bench --gpu-plugin "cpu:isa=$isa" --pairs 1 >stdout 2>stderr; then
-        grep -q "CPU, $isa" stdout
-        alnplug check "cpu:isa=$isa" --effort "$(brief 0 2)" --seed $((++seed))
-    else
-        grep -E 'this processor has no|expected one of' stderr
-    fi
+    has_isa "$isa" || continue
+    alnplug check "cpu:isa=$isa" --effort "$(brief 0 2)" --seed $((++seed))
 done
 ((seed > 0))

@@ -8,7 +8,7 @@ refuses 1 "there is no OpenCL device 99" alnplug bench --gpu-plugin opencl:devic
 
 # With no card, auto passes over CUDA and over OpenCL on a processor.
 if has_plugin cpu && ! alnplug bench --gpu-plugin opencl:type=gpu --pairs 1 >/dev/null 2>&1; then
-    STAND_IN_FAIL=1 alnplug bench --pairs 1 >/dev/null 2>stderr
+    STAND_IN_FAIL=Init:1 alnplug bench --pairs 1 >/dev/null 2>stderr
     grep -q 'the opencl plugin cannot start: OpenCL has no GPU' stderr
     grep -q 'using the cpu plugin' stderr
 fi

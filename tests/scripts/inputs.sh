@@ -136,8 +136,12 @@ printf '>t\nACGTAC\n' >tiny.fa
 for file in large.fq blank.fq wrapped.fq long.fa late.fq headless.fq short.fq; do
     for from in "$file" -; do
         # shellcheck disable=SC2094 # both only read it
-        { alnplug align -t 4 --min-score 5 tiny.fa "$from" <"$file" >"from$from.sam" 2>stderr ||
-            sed "s/^alnplug: [^,]*,//" stderr >"from$from.sam"; }
+        if [[ $file == @(late|headless|short).fq ]]; then
+            refuses 1 ', line ' alnplug align -t 4 --min-score 5 tiny.fa "$from" <"$file"
+            sed "s/^alnplug: [^,]*,//" stderr >"from$from.sam"
+        else
+            alnplug align -t 4 --min-score 5 tiny.fa "$from" <"$file" >"from$from.sam" 2>stderr
+        fi
     done
     same "from$file.sam" from-.sam
 done
@@ -152,18 +156,20 @@ cat large.fq large.fq >queries.fq
 for format in sam paf; do
     paired() { alnplug align --gpu-plugin cpu --paired --format "$format" "$@" 2>/dev/null; }
     paired -t 1 twice.fq queries.fq >serial
-    same serial <(paired -t 4 twice.fq queries.fq)
-    same serial <(paired -t 4 <(cat twice.fq) queries.fq)
+    paired -t 4 twice.fq queries.fq >parallel
+    same serial parallel
+    paired -t 4 <(cat twice.fq) queries.fq >parallel
+    same serial parallel
     refuses 1 "large.fq has only 30000 records, and queries.fq has more" alnplug align -t 4 --paired --format "$format" large.fq queries.fq
     refuses 1 "large.fq has only 30000 records, and twice.fq has more" alnplug align -t 4 --paired --format "$format" twice.fq large.fq
 done
 
 if has_plugin cuda; then
     # The device is lost in the middle of the run.
-    STAND_IN_FAIL=76 alnplug align --gpu-plugin cuda t.fa q.fq >replayed.sam 2>stderr
+    STAND_IN_FAIL=LaunchKernel:2 alnplug align --gpu-plugin cuda t.fa q.fq >replayed.sam 2>stderr
     same clean.sam replayed.sam
     [[ $(grep -c 'warning: the cuda plugin failed' stderr) -eq 1 ]]
-    STAND_IN_FAIL=76 refuses 1 "a planted fault" alnplug align --gpu-plugin cuda --no-fallback t.fa q.fq
+    STAND_IN_FAIL=LaunchKernel:2 refuses 1 "cuLaunchKernel: a planted fault" alnplug align --gpu-plugin cuda --no-fallback t.fa q.fq
     if ! /sbin/ldconfig -p | grep libcuda.so.1 >/dev/null; then
         LD_LIBRARY_PATH='' refuses 1 "no NVIDIA driver" alnplug align --gpu-plugin cuda t.fa q.fq
     fi

@@ -1,9 +1,8 @@
 #!/usr/bin/env bash
-# alnplug-minimap2 writes what stock minimap2 writes, on real reads.
+# alnplug-minimap2 writes what stock minimap2 writes, on real or simulated reads.
 # ALNPLUG_TEST_HOST_PLUGIN names the plugin, and ALNPLUG_TEST_SCALE=100 takes all the long reads.
 source "$(dirname "$0")/common.sh"
 command -v alnplug-minimap2 >/dev/null || skip "alnplug-minimap2 is not built"
-need_real_reads
 plugin=${ALNPLUG_TEST_HOST_PLUGIN:-ref}
 stock=minimap2
 [[ $(minimap2 --version) == "$(alnplug-minimap2 --version)" ]] || stock=$ALNPLUG_BUILD_DIR/minimap2/minimap2
@@ -46,6 +45,9 @@ for mate in 1 2; do fastq "human_illumina_$mate" $((400 * scale)) >"sr$mate.fq";
         if (operation == "N") print $6, at + NR % 2, at + length_ + NR % 2, "j", 0, NR % 3 ? "+" : "-"
         if (operation != "I") at += length_
     } }' >junctions.bed
+
+cp "$ALNPLUG_SOURCE"/examples/data/{viruses.fa,reads.fq} .
+agree 100 -t2 -ax sr viruses.fa reads.fq
 
 runs=("map-ont sirv.fa cdna.fq" "map-pb ecoli.mmi clr.fq" "map-hifi hifi.fa hifi.fq" "asm5 hifi.fa hifi.fq"
     "splice sirv.fa cdna.fq" "sr human.fa sr1.fq sr2.fq")
@@ -90,7 +92,7 @@ has_plugin cuda || exit 0
 fastq sirv_ont_cdna 5 >cdna.fq
 as_stock --gpu-plugin cuda --gpu-always --no-fallback -- -t2 -ax splice sirv.fa cdna.fq
 ran_share 100
-export STAND_IN_FAIL=80 # the device is lost from that driver call on
+export STAND_IN_FAIL=LaunchKernel:2 # the device is lost from then on
 as_stock --gpu-plugin cuda --gpu-always -- -t2 -ax map-ont sirv.fa cdna.fq
 [[ $(grep -c 'warning: the cuda plugin failed' stderr) -eq 1 ]]
 refuses 1 'the cuda plugin failed' alnplug-minimap2 --gpu-plugin cuda --gpu-always --no-fallback -a sirv.fa cdna.fq

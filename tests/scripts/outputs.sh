@@ -103,10 +103,13 @@ gives "q two + 0 0 0 0 0 *" rows --format tsv --padding 0 --candidates <(tr ' ' 
 for format in sam bam paf tsv; do
     alnplug align --gpu-plugin ref -o "out.$format" t.fa q.fq
 done
-same out.paf <(alnplug align --gpu-plugin ref --format paf t.fa q.fq)
-same out.tsv <(alnplug align --gpu-plugin ref --format tsv t.fa q.fq)
+alnplug align --gpu-plugin ref --format paf t.fa q.fq >again
+same out.paf again
+alnplug align --gpu-plugin ref --format tsv t.fa q.fq >again
+same out.tsv again
 samtools quickcheck out.bam
-same out.sam <(samtools view -h out.bam)
+samtools view -h out.bam >again
+same out.sam again
 
 # Hooks change no record.
 for plugin in $ALNPLUG_TEST_PLUGINS; do

@@ -1,8 +1,7 @@
 #!/usr/bin/env bash
-# Real reads give the same records on every plugin, and samtools agrees with them.
+# Real or simulated reads give the same records on every plugin, and samtools agrees with them.
 # ALNPLUG_TEST_SCALE=100 takes all the human Illumina reads and 3,000 of the bee virus reads.
 source "$(dirname "$0")/common.sh"
-need_real_reads
 
 # agree NAME ARGUMENTS...: leaves ref's output in NAME.
 agree() {
@@ -42,6 +41,7 @@ agree hifi-band.sam --candidates hifi.paf --band 300 --eqx -O 4 -E 2 --gap-open2
 passes_samtools hifi-band.sam hifi.fa
 ((scale == 1)) || agree hifi.sam --candidates hifi.paf hifi.fa hifi.fq
 
+has_real_reads || exit 0
 fasta protein_db $((100 * scale)) >database.fa
 fasta protein_query $((2 + scale / 2)) >proteins.fa
 agree proteins.paf --matrix BLOSUM62 -O 11 --top 5 --format paf database.fa proteins.fa

@@ -1,13 +1,15 @@
-/* Simulates reads from the first sequence of a FASTA file on standard input, for timing the hosts.
+/* Simulates reads from the first sequence of a FASTA file on standard input, for testing and timing
+ * the hosts.
  *
  * usage: simulate long|spliced BASES LENGTH ERROR SEED <genome.fa >reads.fq
  *        simulate paired BASES LENGTH ERROR SEED <genome.fa >interleaved.fq
  *        simulate windows BASES LENGTH ERROR SEED <genome.fa >reads.fq 3>windows.fq
+ *        simulate genome BASES 0 0 SEED >genome.fa
  *
- * The last form gives each read a window that is 50 bases longer. LENGTH is the median of a long
- * read or of an exon, or the length of a mate. Errors are a third each of substitutions, insertions
- * and deletions; in mates, nine tenths are substitutions. Variants come on top: a substitution in
- * 1,000 bases, and a gap of up to 30 in 10,000. */
+ * A genome is random. The form with windows gives each read a window that is 50 bases longer.
+ * LENGTH is the median of a long read or of an exon, or the length of a mate. Errors are a third
+ * each of substitutions, insertions and deletions; in mates, nine tenths are substitutions.
+ * Variants come on top: a substitution in 1,000 bases, and a gap of up to 30 in 10,000. */
 #include "check/random.h"
 
 #include <glib.h>
@@ -118,12 +120,24 @@ static GString *read_genome(void) {
     return genome;
 }
 
+static int print_genome(size_t bases, rng random) {
+    puts(">q");
+    for (size_t i = 1; i <= bases; i++) {
+        putchar("ACGT"[rng_between(&random, 0, 3)]);
+        if (i % 60 == 0 || i == bases)
+            putchar('\n');
+    }
+    return fflush(stdout) != 0;
+}
+
 int main(int argc, char **argv) {
+    if (argc == 6 && argv[1][0] == 'g')
+        return print_genome((size_t)strtod(argv[2], NULL), (rng){strtoull(argv[5], NULL, 10)});
     g_autoptr(GString) genome = argc == 6 ? read_genome() : NULL;
     if (genome == NULL || genome->len == 0) {
-        (void)fputs(
-            "usage: simulate long|spliced|paired|windows BASES LENGTH ERROR SEED <genome.fa\n",
-            stderr);
+        (void)fputs("usage: simulate long|spliced|paired|windows|genome BASES LENGTH ERROR SEED "
+                    "<genome.fa\n",
+                    stderr);
         return 2;
     }
     g_autoptr(GString) source = g_string_new(NULL);

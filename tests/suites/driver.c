@@ -174,10 +174,8 @@ END_TEST
 START_TEST(a_swap_outlives_a_pool_that_does_not_fit) {
     g_autoptr(random_batch) t = plain_batch(1, 0, 10);
     alnplug_session *session = open_session("cuda", 0);
-    const long calls_to_start = driver->calls;
     ck_assert_int_eq(alnplug_register_pool(session, &t->targets.pool, NULL, NULL), ALNPLUG_OK);
-    driver->failure = OUT_OF_MEMORY;
-    driver->failing_call = driver->calls + calls_to_start + 2; /* after a push */
+    stand_in_plan(driver, "MemAlloc", 1, OUT_OF_MEMORY);
     ck_assert_int_eq(alnplug_swap(session, "cuda", NULL), ALNPLUG_OK);
     assert_has(session_log->str, "the pool stays on the host");
     run_and_compare(session, t);

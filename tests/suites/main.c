@@ -90,8 +90,10 @@ int main(void) {
     add_session_tests(suite);
     add_fiber_tests(suite);
     add_fault_tests(suite);
-    if (has_plugin("cuda"))
+    if (has_plugin("cuda")) {
         add_driver_tests(suite);
+        add_operation_tests(suite);
+    }
     SRunner *runner = srunner_create(suite);
     srunner_run_all(runner, CK_ENV);
     const int failed = srunner_ntests_failed(runner);

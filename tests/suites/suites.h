@@ -12,6 +12,7 @@ void add_loader_tests(Suite *suite);
 void add_session_tests(Suite *suite);
 void add_fiber_tests(Suite *suite);
 void add_driver_tests(Suite *suite);
+void add_operation_tests(Suite *suite);
 void add_fault_tests(Suite *suite);
 
 TCase *new_case(Suite *suite, const char *name);
