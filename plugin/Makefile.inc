@@ -20,8 +20,8 @@ opencl_programs =
 
 # An OpenCL program is one text: these, with the family's context between them, and then its bodies.
 opencl_base = gpu/warp/types_opencl.h gpu/warp/size.h gpu/warp/base.h
-opencl_warp = gpu/warp/warp_opencl.h gpu/warp/warp.h
-cuda_warp = gpu/warp/size.h gpu/warp/base.h gpu/warp/warp_cuda.h gpu/warp/warp.h
+opencl_warp = gpu/warp/warp_opencl.h gpu/warp/bytes.h gpu/warp/warp.h
+cuda_warp = gpu/warp/size.h gpu/warp/base.h gpu/warp/warp_cuda.h gpu/warp/bytes.h gpu/warp/warp.h
 dna_pair_kernels = gpu/dna_pair/context.h gpu/dna_pair/layout.h gpu/dna_pair/walk.h
 EXTRA_DIST += $(opencl_base) $(opencl_warp) $(cuda_warp) $(dna_pair_kernels)
 

@@ -74,7 +74,10 @@ DEVICE uint8_t *direction_row(const context *c, const gpu_bwa_job *e, int row) {
     return c->scratch + e->pair.directions + (size_t)row * e->pair.direction_stride;
 }
 
-/* A state is a CIGAR operation. */
+/* A state is its own CIGAR operation. */
+#define BWA_OPERATIONS                                                                             \
+    (ALNPLUG_CIGAR_I << 4 * ALNPLUG_CIGAR_I | ALNPLUG_CIGAR_D << 4 * ALNPLUG_CIGAR_D)
+
 DEVICE int bwa_state_at(const context *c, const gpu_bwa_job *e, int row, int column, int state) {
     if (row < 0 || column < 0 || imax(row - column, column - row) > e->pair.band)
         return OFF_THE_MATRIX;
@@ -102,7 +105,7 @@ DEVICE void bwa_global(const context *c, const gpu_bwa_job *e, const bwa_table *
         return;
     walk w = {e->pair.target_length - 1, e->pair.query_length - 1, ALNPLUG_CIGAR_M, 0, 0, 0};
     while (w.row >= 0 && w.column >= 0)
-        walk_ahead(c, &e->pair, &w, 0x210,
+        walk_ahead(c, &e->pair, &w, BWA_OPERATIONS,
                    bwa_state_at(c, e, w.row - warp_lane() * rows_of((uint32_t)w.state),
                                 w.column - warp_lane() * columns_of((uint32_t)w.state), w.state));
     hit->status = walk_finish(c, &e->pair, &w, ALNPLUG_CIGAR_D);

@@ -17,8 +17,10 @@ enum { RING_LETTERS, RING_ALONG_TARGET = KSW2_STATES, RING_ALONG_QUERY, RING_ARR
 enum { LETTERS_TARGET, LETTERS_SELECTOR }; /* the words of RING_LETTERS */
 
 #define HIGH_BYTES 0xff00ff00U
-#define GAP_BITS 0x78
-#define SELECT_ZERO 0x88888888U /* the sign of the match score */
+#define GOES_ON_BIT 4U /* shifted by a gap's state, it says that the gap goes on */
+#define GAP_BITS 0x78  /* those of all four gaps */
+#define LETTER_N_BIT 4U
+#define SELECT_ZERO (EACH_NIBBLE * SIGN_OF(0)) /* the sign of the match score */
 
 typedef struct ksw2_rules {
     int states; /* a constant, which tells the operation */
@@ -40,7 +42,7 @@ DEVICE bool is_biased(const ksw2_rules *k) {
 }
 
 DEVICE uint32_t both_halves(int value, int low_byte) {
-    return (((uint32_t)value << 8 & 0xff00) | (uint32_t)low_byte) * 0x10001U;
+    return (((uint32_t)value << 8 & 0xff00) | (uint32_t)low_byte) * EACH_HALF;
 }
 
 DEVICE int tag_of(const ksw2_rules *k, int state) {
@@ -55,7 +57,7 @@ DEVICE ksw2_rules rules_of(const context *c, const gpu_ksw2_job *e, int states) 
     k.prefers_right = e->pair.flags & ALNPLUG_KSW2_RIGHT;
     k.bias = is_biased(&k) ? pieces[0].open + pieces[0].extend : 0;
     k.scores[0] = *(const uint32_t *)matrix;
-    k.scores[1] = (uint8_t)matrix[4] * 0x01010101U;
+    k.scores[1] = (uint8_t)matrix[4] * EACH_BYTE;
     k.cap = both_halves(matrix[0] + 2 * k.bias, 0xff);
     k.source_tag = both_halves(0, tag_of(&k, KSW2_DIAGONAL));
     UNROLL
@@ -72,7 +74,7 @@ DEVICE ksw2_rules rules_of(const context *c, const gpu_ksw2_job *e, int states) 
 
 /* Score bytes are in two words, of cells 0, 1, 4, 5 and of cells 2, 3, 6, 7. This gives word k. */
 DEVICE uint32_t widen(const uint32_t *bytes, int k, uint32_t low_bytes) {
-    return permute(bytes[k / 2], low_bytes, k % 2 ? 0x3414 : 0x2404);
+    return permute(bytes[k / 2], low_bytes, k % 2 ? BYTES(4, 1, 4, 3) : BYTES(4, 0, 4, 2));
 }
 
 /* Where a cell of a block is among the halves of a quad, or among 8 directions. */
@@ -86,7 +88,7 @@ typedef struct ksw2_block {
 
 /* Makes each cell see the one on its left. `before` is word 3 of the block on the left. */
 DEVICE void shift_cells(quad *q, uint32_t before) {
-    const uint32_t first = permute(before, q->w[3], 0x5432);
+    const uint32_t first = permute(before, q->w[3], HIGH_OF_A_LOW_OF_B);
     q->w[3] = q->w[2];
     q->w[2] = q->w[1];
     q->w[1] = q->w[0];
@@ -100,8 +102,9 @@ DEVICE uint32_t merge_bits(uint32_t mask, uint32_t set, uint32_t clear) {
 /* RING_ALONG_QUERY and the deletions come in shifted. Returns the directions. */
 DEVICE word_pair advance_block(const ksw2_rules *k, ksw2_block *b) {
     const uint32_t selector = b->rows[RING_LETTERS].w[LETTERS_SELECTOR];
-    const uint32_t scores[2] = {permute(k->scores[0], k->scores[1], permute(selector, 0, 0x20)),
-                                permute(k->scores[0], k->scores[1], permute(selector, 0, 0x31))};
+    const uint32_t scores[2] = {
+        permute(k->scores[0], k->scores[1], permute(selector, 0, BYTES(0, 2, 0, 0))),
+        permute(k->scores[0], k->scores[1], permute(selector, 0, BYTES(1, 3, 0, 0)))};
     const uint32_t *sites = b->rows[KSW2_INSERTION2].w;
     uint32_t directions[4];
     UNROLL
@@ -137,12 +140,12 @@ DEVICE word_pair advance_block(const ksw2_rules *k, ksw2_block *b) {
                 is_second && is_spliced(k) ? widen(sites, i, k->floor) : k->floor;
             const uint32_t gap =
                 add_max_16x2(offers[state], add_16x2(loss, k->open[is_second]), floor);
-            directions[i] = merge_bits(0x40004U << state, gap, directions[i]);
+            directions[i] = merge_bits(EACH_HALF * GOES_ON_BIT << state, gap, directions[i]);
             b->rows[state].w[i] = add_16x2(gap & HIGH_BYTES, k->blank[state]);
         }
     }
-    return pair_of(permute(directions[0], directions[1], 0x6420),
-                   permute(directions[2], directions[3], 0x6420));
+    return pair_of(permute(directions[0], directions[1], EVEN_BYTES),
+                   permute(directions[2], directions[3], EVEN_BYTES));
 }
 
 #endif

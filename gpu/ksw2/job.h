@@ -4,6 +4,10 @@
 
 #include "sweep.h"
 
+/* The CIGAR operation of each state, a nibble each, given that of the second deletion. */
+#define KSW2_OPERATIONS(long_deletion)                                                             \
+    (ALNPLUG_CIGAR_D << 4 * KSW2_DELETION | ALNPLUG_CIGAR_I << 4 * KSW2_INSERTION |                \
+     (long_deletion) << 4 * KSW2_DELETION2 | ALNPLUG_CIGAR_I << 4 * KSW2_INSERTION2)
 #define RANK_BITS 24 /* hold a position */
 
 DEVICE int32_t *score_at(const ksw2_sweep *s, int cell) {
@@ -108,7 +112,8 @@ DEVICE void ksw2_trace(const context *c, const gpu_ksw2_job *e, bool has_introns
         w.row = extends ? hit->full_target : e->pair.target_length - 1;
         w.column = e->pair.query_length - 1;
     }
-    const uint32_t operations = has_introns ? 0x13120 : 0x12120;
+    const uint32_t operations =
+        KSW2_OPERATIONS(has_introns ? (uint32_t)ALNPLUG_CIGAR_N : ALNPLUG_CIGAR_D);
     while (w.row >= 0 && w.column >= 0) {
         const uint32_t operation = operation_of(operations, w.state);
         walk_ahead(c, &e->pair, &w, operations,

@@ -56,7 +56,7 @@ DEVICE int edge_step(const context *c, const ksw2_sweep *s, int r) {
 }
 
 DEVICE uint32_t nibbles_of(word_pair bytes) {
-    return permute(bytes.x | bytes.x >> 4, bytes.y | bytes.y >> 4, 0x6420);
+    return permute(bytes.x | bytes.x >> 4, bytes.y | bytes.y >> 4, EVEN_BYTES);
 }
 
 DEVICE word_pair load_block(const context *c, uint32_t offset, int block, int length) {
@@ -79,8 +79,8 @@ DEVICE ksw2_sweep sweep_begin(const context *c, const gpu_ksw2_job *e, int state
     for (int word = warp_lane(); word < words; word += GPU_WARP) {
         const word_pair bytes =
             load_block(c, e->pair.query, last_block - word, e->pair.query_length);
-        s.query[word] =
-            nibbles_of(pair_of(permute(bytes.y, 0, 0x0123), permute(bytes.x, 0, 0x0123)));
+        s.query[word] = nibbles_of(
+            pair_of(permute(bytes.y, 0, BYTES_REVERSED), permute(bytes.x, 0, BYTES_REVERSED)));
     }
     return s;
 }
@@ -110,8 +110,8 @@ DEVICE void enter_block(const context *c, const gpu_ksw2_job *e, const ksw2_swee
         return;
     const word_pair d = load_block(c, e->donors, block, e->pair.target_length),
                     a = load_block(c, e->acceptors, block, e->pair.target_length);
-    const quad sites = {{permute(d.x, d.y, 0x5410), permute(d.x, d.y, 0x7632),
-                         permute(a.x, a.y, 0x5410), permute(a.x, a.y, 0x7632)}};
+    const quad sites = {{permute(d.x, d.y, LOW_HALVES), permute(d.x, d.y, HIGH_HALVES),
+                         permute(a.x, a.y, LOW_HALVES), permute(a.x, a.y, HIGH_HALVES)}};
     *ring_at(s, KSW2_INSERTION2, block) = sites;
 }
 
@@ -139,7 +139,7 @@ DEVICE void sweep_block(const context *c, const gpu_ksw2_job *e, const ksw2_swee
         uint32_t *letters = b.rows[RING_LETTERS].w;
         const word_pair held = *(const word_pair *)ring_at(s, RING_LETTERS, block);
         letters[LETTERS_SELECTOR] =
-            (held.x ^ query_letters(e, s, d->r, block)) | (held.x & 0x44444444U);
+            (held.x ^ query_letters(e, s, d->r, block)) | (held.x & EACH_NIBBLE * LETTER_N_BIT);
         if (s->is_banded)
             ring_at(s, RING_LETTERS, block)->w[LETTERS_SELECTOR] = letters[LETTERS_SELECTOR] =
                 merge_bits(nibbles_below(d->refreshed.last + 1 - first) &
@@ -162,7 +162,7 @@ DEVICE void sweep_block(const context *c, const gpu_ksw2_job *e, const ksw2_swee
     if (!computes)
         return;
     uint32_t *left = b.rows[RING_ALONG_QUERY].w;
-    if (is_biased(k) && first == d->computed.first && left[0] & 0x8000) {
+    if (is_biased(k) && first == d->computed.first && left[0] & HALF_SIGN) {
         left[1] |= 0xff00; /* extz2 extends the sign of the value that it shifts in */
         left[2] |= 0xff00;
         left[3] |= 0xff00;

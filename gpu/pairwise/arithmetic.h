@@ -1,4 +1,5 @@
-/* Arithmetic on a word of scores: two of 16 bits, one for each pair, or one of 32. */
+/* Arithmetic on a word of scores. It holds one of 32 bits, or two of 16: one from each of two
+ * unrelated pairs, which then share every instruction. */
 #ifndef GPU_PAIRWISE_ARITHMETIC_H
 #define GPU_PAIRWISE_ARITHMETIC_H
 
@@ -8,7 +9,7 @@
 typedef uint32_t scores;
 
 DEVICE scores scores_join(variant v, int first, int second) {
-    return v.halves == 2 ? permute((uint32_t)first, (uint32_t)second, 0x5410) : (scores)first;
+    return v.halves == 2 ? permute((uint32_t)first, (uint32_t)second, LOW_HALVES) : (scores)first;
 }
 
 DEVICE scores scores_splat(variant v, int value) {
@@ -18,7 +19,7 @@ DEVICE scores scores_splat(variant v, int value) {
 DEVICE int scores_half(variant v, scores word, int side) {
     if (v.halves == 1)
         return (int)word;
-    return side == 0 ? (int)permute(word, 0, 0x9910) : (int)word >> 16;
+    return side == 0 ? (int)permute(word, 0, LOW_HALF_WIDENED) : (int)word >> 16;
 }
 
 /* The diagonal step: adds a column's byte of each pair's profile block. */
@@ -28,7 +29,7 @@ DEVICE scores scores_step(variant v, scores h, word_pair first_block, word_pair 
                    second = column & 4 ? second_block.y : second_block.x;
     if (v.halves == 1)
         return (scores)add_byte((int)h, first, column & 3);
-    return add_16x2(h, permute(first, second, 0xc480U + 0x1111U * (uint32_t)(column & 3)));
+    return add_16x2(h, permute(first, second, BYTE_OF_EACH_WIDENED(column & 3)));
 }
 
 DEVICE scores scores_add_max(variant v, scores a, scores b, scores c) {

@@ -1,6 +1,9 @@
 /* Upper bounds on H, which scoring leaves for trace_window.h. A lane knows the best score in its
  * columns anyway, so a local job keeps the best up to the end of each block of columns. Blocks
- * count from the query's end. Entry 0 is their width, or 0 if there are no bounds. */
+ * count from the query's end. Entry 0 is their width, or 0 if there are no bounds.
+ *
+ * For a query of 100 and lanes of 40 columns, {40, 90, 55, 20} says that no H exceeds 90 up to
+ * column 100, nor 55 up to column 60, nor 20 up to column 20. */
 #ifndef GPU_PAIRWISE_BOUNDS_H
 #define GPU_PAIRWISE_BOUNDS_H
 

@@ -1,4 +1,8 @@
-/* The data that the host and the kernels exchange. Both sides compile this file. */
+/* The data that the host and the pairwise kernels exchange. Both sides compile this file.
+ *
+ * The examples follow one search with CIGARs and top = 1. Two queries, of 6 and 5 bases, go on both
+ * strands against two targets: one of 500 bases, and one of 3,000 that is split in two segments.
+ * The kernels run in the order score, rank, triage, trace. */
 #ifndef GPU_PAIRWISE_LAYOUT_H
 #define GPU_PAIRWISE_LAYOUT_H
 
@@ -8,6 +12,7 @@
 #define GPU_BASES 5
 #define GPU_PADDING_SYMBOL 5 /* no base, nor its complement */
 #define GPU_MAX_COLUMNS 40   /* per lane; at most 32 in 32 bits, where a band's mask is one word */
+#define GPU_MAX_BLOCKS (GPU_MAX_COLUMNS / GPU_BLOCK)
 #define GPU_TRACE_COLUMNS 16
 #define GPU_KEY_BITS 6        /* a keyed score leaves this many low bits for its column */
 #define GPU_ZDROP_INTERVAL 32 /* as in the ABI */
@@ -18,7 +23,11 @@
 #define GPU_NO_BAND (1 << 30)
 
 /* A sequence's start is the index of its symbol 0 in a stream of words, and these flags. Streams
- * have a readable word before and two after their symbols, and every symbol is a valid letter. */
+ * have a readable word before and two after their symbols, and every symbol is a valid letter.
+ *
+ * A base has 4 bits, the first lowest, with A, C, G, T and N as 0 to 4. So GATTAC is the word
+ * 0x00103302. If that is word 2, its start is 16, and that of its reverse complement 21 with both
+ * flags. A matrix's letter has 8 bits, and a base with its quality 16. */
 #define GPU_REVERSED ((uint64_t)1 << 63)
 #define GPU_COMPLEMENTED ((uint64_t)1 << 62)
 #define GPU_POSITION (GPU_COMPLEMENTED - 1)
@@ -29,6 +38,12 @@ enum {
     GPU_JOB_REVERSE_ONLY = 4  /* for the host, which has turned the query already */
 };
 
+/* Candidates are a job's pairs. Each query of the example has 3 segments x 2 strands:
+ *
+ *     job    query    query_length    target    target_length    first_end
+ *      0      16           6            0            3               0
+ *      1      24           5            0            3               6
+ */
 typedef struct gpu_job {
     uint64_t query, target;
     int32_t query_length, target_length;
@@ -38,7 +53,13 @@ typedef struct gpu_job {
     uint32_t flags;
 } gpu_job;
 
-/* Symbols [begin, end) of a target. A long target is split into overlapping segments. */
+/* Symbols [begin, end) of a target. A long target is split into overlapping segments.
+ *
+ *     segment    begin     end    target    sibling    siblings
+ *        0          0      500      0          0          1
+ *        1          0    1,506      1          0          2
+ *        2      1,494    3,000      1          1          2
+ */
 typedef struct gpu_segment {
     uint64_t start; /* of the whole target */
     int32_t begin, end;
@@ -50,7 +71,11 @@ typedef struct gpu_segment {
 
 /* Neighbouring jobs with the same shape and the same number of candidates. Their pairs are never
  * listed: pair p is strand p % strands of job p / strands % job_count, against the segment
- * p / strands / job_count. One unit of work is as many pairs as a warp holds. */
+ * p / strands / job_count. One unit of work is as many pairs as a warp holds.
+ *
+ * The example is one run of 2 jobs, 3 segments and 2 strands. Its pair 7 is strand 1 of job 1
+ * against segment 1, which is that job's candidate 3. With lane_bits = 3 a warp has 4 groups, so in
+ * 16 bits a unit is 8 pairs, and the 12 pairs take 2 units. */
 typedef struct gpu_run {
     uint32_t first_unit;
     uint32_t first_job, job_count;
@@ -60,7 +85,8 @@ typedef struct gpu_run {
     uint32_t reserved;
 } gpu_run;
 
-/* What scoring leaves for each candidate. */
+/* What scoring leaves for each candidate. Pair 7's is number first_end + 3 = 9. If it is its job's
+ * best, ranking writes 3 to that job's entry of `winners`. */
 typedef struct gpu_end {
     int32_t score, query_end, target_end;
     int32_t full_score, full_target_end; /* extension only, as is the next */
@@ -69,6 +95,9 @@ typedef struct gpu_end {
 
 #define GPU_NO_CANDIDATE 0xffffffffU
 
+/* Job j has its hits from j * hits_per_job on. A CIGAR of 2M1D3M takes the next three free words of
+ * the CIGAR buffer: from word 1 on, it has cigar = 1 and cigar_count = 3, and they are 0x20, 0x12,
+ * 0x30. */
 typedef struct gpu_hit {
     int32_t score, query_end, target_end, query_begin, target_begin;
     uint32_t cigar, cigar_count; /* words of the CIGAR buffer */
@@ -78,7 +107,8 @@ typedef struct gpu_hit {
 #define GPU_BOUNDS 40 /* 16-bit entries for each candidate; see bounds.h */
 
 /* Hits that await traceback queue for a window of trace_window.h, and then by size, so that those
- * in a warp take similar times. */
+ * in a warp take similar times. Each queue is an array of hit numbers with room for all. If only
+ * hit 1 has gaps, and it suits the narrow window, queue 0 has count = 1 and the entry 1. */
 #define GPU_WINDOWS 2
 #define GPU_QUEUES 9
 #define GPU_QUEUE_CELLS(queue) ((int64_t)128 << 3 * (queue)) /* the last has no limit */
@@ -127,7 +157,7 @@ typedef struct gpu_params {
     gpu_gap deletion[2], insertion[2];
     int32_t best_substitution; /* at least 0 */
     int32_t packed_never;      /* minus infinity in 16 bits */
-    uint32_t key_scale;        /* 1 << GPU_KEY_BITS; see sweep16_row() */
+    uint32_t key_scale;        /* 1 << GPU_KEY_BITS; see score/sweep16_row.h */
     int32_t zdrop, end_bonus;
     uint32_t letters;     /* in a target */
     uint32_t table_words; /* per query symbol: a byte for each target letter */
@@ -137,7 +167,9 @@ typedef struct gpu_params {
     uint32_t job_count, hits_per_job;
     uint32_t cigar_capacity;
 
-    /* Byte offsets in the chunk's buffer. */
+    /* Byte offsets in the chunk's buffer. The table has a row of table_words for each query symbol,
+     * with its score against each target letter: under BWA's scoring, C has -4 1 -4 -4 -1 from byte
+     * 8 on. */
     uint32_t table, jobs, runs, ends, winners, bounds, queues, counters, hits, extensions;
     /* The scratch begins with this many zeroed words for the progress of multi-warp stripes. */
     uint32_t progress_words;

@@ -1,7 +1,12 @@
 /* Handing out work. Usually a warp takes a unit and does all of its stripes. In a multi-warp launch
  * each stripe goes to its own warp, which follows a few rows behind the warp on its left, so that
  * one large pair fills the card. Work is taken in order from a counter, so a warp only ever waits
- * for one that is already running. */
+ * for one that is already running.
+ *
+ * The scratch begins with a word of progress for each stripe of each unit: the last row that it has
+ * saved. For one unit of four stripes, {STRIPE_DONE, 4096, 3968, 0} means that the third stripe's
+ * warp may compute up to row 4,096, and that the fourth has not reported yet. A slab for each unit
+ * follows, which holds its saved columns. */
 #ifndef GPU_PAIRWISE_MULTI_WARP_H
 #define GPU_PAIRWISE_MULTI_WARP_H
 

@@ -38,9 +38,9 @@ DEVICE uint32_t stream_symbol(const stream *s, int index, uint32_t log) {
 
 /* Puts eight bases in the order of their stream. */
 DEVICE uint32_t bases_in_order(uint32_t symbols, int step) {
-    return step > 0
-               ? symbols
-               : permute((symbols >> 4 & 0x0f0f0f0fU) | (symbols << 4 & 0xf0f0f0f0U), 0, 0x0123);
+    return step > 0 ? symbols
+                    : permute((symbols >> 4 & EACH_BYTE * 0x0f) | (symbols << 4 & EACH_BYTE * 0xf0),
+                              0, BYTES_REVERSED);
 }
 
 /* Of a stream of plain bases, from `index` on, the first lowest. */

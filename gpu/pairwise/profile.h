@@ -1,6 +1,18 @@
-/* A lane's query profile: for each target letter, the scores of the lane's columns, a byte each.
- * Nucleotides, N, qualities and matrices differ only in the table that it is built from. A lane
- * reads only what it wrote, and the lanes' blocks lie side by side, so no access conflicts. */
+/* A lane's query profile: for each target letter, the scores of the lane's columns, a byte each. A
+ * row then takes its scores from one place in shared memory, eight to a load, and compares no
+ * letters. Nucleotides, N, qualities and matrices differ only in the table that the profile is
+ * built from.
+ *
+ * The lanes' blocks of eight lie side by side, so a warp's load touches each bank evenly, whichever
+ * letters its lanes are at. With 16 columns a lane, profile_stride is 2 * 32 * 8 = 512. If lane 1
+ * has the query bases ACGTAACC GGTTACGT, and a match is 1 and a mismatch -4:
+ *
+ *     byte   8     1 -4 -4 -4  1  1 -4 -4     target letter A, block 0
+ *     byte 264    -4 -4 -4 -4  1 -4 -4 -4     target letter A, block 1
+ *     byte 520    -4  1 -4 -4 -4 -4  1  1     target letter C, block 0
+ *
+ * The second pair of a group follows after all the letters of the first. A lane reads only what it
+ * wrote, so no barrier is needed. */
 #ifndef GPU_PAIRWISE_PROFILE_H
 #define GPU_PAIRWISE_PROFILE_H
 
@@ -23,53 +35,42 @@ DEVICE LOCAL word_pair *profile_of(const context *c, int side, uint32_t letter) 
 
 /* Adds a number below 128 to each byte. */
 DEVICE uint32_t add_to_bytes(uint32_t bytes, uint32_t amount) {
-    return ((bytes & 0x7f7f7f7fU) + amount * 0x01010101U) ^ (bytes & 0x80808080U);
+    return ((bytes & EACH_BYTE * 0x7f) + amount * EACH_BYTE) ^ (bytes & EACH_BYTE * 0x80);
 }
 
-/* Eight bases of a stream, the first lowest. Positions count from 1, and those before are padding.
- */
-DEVICE uint32_t padded_bases(const stream *s, int length, int first, uint32_t complement) {
-    const uint32_t padding = 0x11111111U * GPU_PADDING_SYMBOL;
-    const int padded = imax(1 - first, 0), index = imax(first - 1, 0);
-    if (padded >= GPU_BLOCK || index >= length)
-        return padding;
-    const uint32_t symbols = eight_bases(s, index) ^ complement * 0x11111111U;
-    return symbols << 4 * padded | (padding & ~(0xffffffffU << 4 * padded));
+/* Replaces the first few of eight bases, up to all, with the symbol that scores 0. */
+DEVICE uint32_t pad_bases(uint32_t bases, int padded) {
+    const uint32_t real = (uint32_t)((uint64_t)0xffffffffU << 4 * padded);
+    return (bases & real) | (EACH_NIBBLE * GPU_PADDING_SYMBOL & ~real);
 }
-
-DEVICE uint32_t base_symbols(const pair *p, int first_column) {
-    return padded_bases(&p->query, p->columns, first_column, p->complement);
-}
-
-#define PROFILE_BLOCKS (GPU_MAX_COLUMNS / GPU_BLOCK)
 
 /* Plain bases: a permute looks up four columns at once. All loads come first, so that they wait
  * for memory together. */
 DEVICE void profiles_from_bases(const context *c, variant v, const pair *pairs,
                                 const int *first_columns, int columns, uint32_t bias) {
-    uint32_t words[2][PROFILE_BLOCKS], tables[GPU_BASES][2];
+    uint32_t words[2][GPU_MAX_BLOCKS], tables[GPU_BASES][2];
     UNROLL
     for (int side = 0; side < v.halves; side++) {
         letter_feed feed = feed_begin(
             &pairs[side].query, first_columns[side] - 1,
             columns > 0 ? imin(pairs[side].columns, first_columns[side] - 1 + columns) : 0, 2);
         UNROLL
-        for (int block = 0; block < PROFILE_BLOCKS; block++)
+        for (int block = 0; block < GPU_MAX_BLOCKS; block++)
             words[side][block] = feed_word(&feed, 2);
     }
     UNROLL
     for (int i = 0; i < 2 * GPU_BASES; i++)
         tables[i / 2][i % 2] = add_to_bytes(c->params->base_scores[i / 2][i % 2], bias);
     UNROLL
-    for (int block = 0; block < PROFILE_BLOCKS; block++) {
+    for (int block = 0; block < GPU_MAX_BLOCKS; block++) {
         UNROLL
         for (int side = 0; side < v.halves && block * GPU_BLOCK < columns; side++) {
             const int padded =
                 imin(imax(1 - first_columns[side] - block * GPU_BLOCK, 0), GPU_BLOCK);
-            const uint32_t real = (uint32_t)((uint64_t)0xffffffffU << 4 * padded),
-                           bases = bases_in_order(words[side][block], pairs[side].query.step) ^
-                                   pairs[side].complement * 0x11111111U,
-                           symbols = (bases & real) | (0x11111111U * GPU_PADDING_SYMBOL & ~real);
+            const uint32_t symbols =
+                pad_bases(bases_in_order(words[side][block], pairs[side].query.step) ^
+                              pairs[side].complement * EACH_NIBBLE,
+                          padded);
             UNROLL
             for (uint32_t letter = 0; letter < GPU_BASES; letter++)
                 profile_of(c, side, letter)[(size_t)block * GPU_WARP] =
@@ -100,17 +101,17 @@ DEVICE void profile_from_table(const context *c, const pair *p, int side, int fi
             for (int k = 0; k < 4; k++)
                 in[k] = add_to_bytes(real[k] ? source[k][letter / 4] : 0, bias);
             /* Transpose four columns by four letters. */
-            const uint32_t low01 = permute(in[0], in[1], 0x5140),
-                           low23 = permute(in[2], in[3], 0x5140);
-            const uint32_t high01 = permute(in[0], in[1], 0x7362),
-                           high23 = permute(in[2], in[3], 0x7362);
+            const uint32_t low01 = permute(in[0], in[1], LOW_BYTES_INTERLEAVED),
+                           low23 = permute(in[2], in[3], LOW_BYTES_INTERLEAVED);
+            const uint32_t high01 = permute(in[0], in[1], HIGH_BYTES_INTERLEAVED),
+                           high23 = permute(in[2], in[3], HIGH_BYTES_INTERLEAVED);
             UNROLL
             for (uint32_t i = 0; i < 4; i++)
                 if (letter + i < letters)
                     ((LOCAL uint32_t *)(profile_of(c, side, letter + i) +
                                         (size_t)word / 2 * GPU_WARP))[word % 2] =
                         permute(i < 2 ? low01 : high01, i < 2 ? low23 : high23,
-                                i % 2 ? 0x7632 : 0x5410);
+                                i % 2 ? HIGH_HALVES : LOW_HALVES);
         }
     }
 }

@@ -1,18 +1,20 @@
-/* The recurrence: one row of one lane's columns. */
+/* Gotoh's recurrence, which sweep.h states, for one row of one lane's columns. */
 #ifndef GPU_PAIRWISE_ROW_H
 #define GPU_PAIRWISE_ROW_H
 
 #include "arithmetic.h"
 
-/* In 32 bits a row's best score is a key, over the complement of its column. */
+/* In 32 bits the best cell of a row is found by keys: the score, shifted left, above 31 less the
+ * column. One maximum then gives both the highest score and the first column that has it. */
 #define WIDE_KEY_BITS 5
 #define WIDE_KEY_LIMIT (1 << 25)
 
-/* Gap costs, negated. `first` is the cost of a gap's first symbol. */
+/* Gap costs as negative numbers, since the hardware fuses a maximum with a sum and not with a
+ * difference. `first` is the cost of a gap's first symbol. */
 typedef struct costs {
     scores deletion_first[2], deletion_next[2];
     scores insertion_first[2], insertion_next[2];
-    uint32_t key_scale; /* the compiler must not know it, or it would shift, on the integer pipe */
+    uint32_t key_scale; /* a run-time multiplier; score/sweep16_row.h says why */
 } costs;
 
 /* What passes from a column to the next. */
@@ -58,8 +60,8 @@ DEVICE costs costs_of(const context *c, variant v) {
     return k;
 }
 
-/* E and F are the ABI's D and I with the cost of the first symbol not yet taken, so that each line
- * is one DPX instruction, whatever the costs:
+/* E and F are D and I with the cost of the first symbol not yet taken. Each maximum below then has
+ * the form max(a + b, c), which is one instruction of Hopper's DPX set:
  *
  *     E = max(E above - next, H above)
  *     F = max(F left - next, H left)
@@ -112,7 +114,7 @@ DEVICE row_output compute_row(variant v, const costs *cost, const row_input *in,
     const planes no_bits = {0, 0, {0, 0}, 0, {0, 0}, {0, 0}};
     row_output out;
     out.planes = no_bits;
-    out.best = v.halves == 2 ? 0x80008000U : 0x80000000U;
+    out.best = v.halves == 2 ? EACH_HALF * HALF_SIGN : WORD_SIGN;
     /* Each diagonal step is taken a column early, before its H is overwritten. */
     word_pair first = in->profile[0][0], second = in->profile[v.halves - 1][0];
     scores next_step = scores_step(v, in->diagonal, first, second, 0);

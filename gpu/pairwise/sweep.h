@@ -1,12 +1,46 @@
-/* The wavefront: a group of lanes sweeps one stripe of columns down the target.
+/* The wavefront. Start here, and then read row.h, profile.h and score/sweep16.h.
  *
- * Each lane keeps its columns in registers and runs one row behind the lane on its left, which
- * hands over its right edge and the row's letter. The stripe's own right edge goes to memory.
+ * THE RECURRENCE is Gotoh's, for gaps that cost open + length * extend (O. Gotoh, "An improved
+ * algorithm for matching biological sequences", J. Mol. Biol. 162:705-708, 1982). A column j is a
+ * query position, and a row i a target position. H is the best score of a path that ends in the
+ * cell, D of one that ends there in a deletion, and I in an insertion:
  *
- * Stripes are laid from the query's end, so the last lane's last column is always the query's
- * last. The first stripe holds column 0 and, left of it, padding that scores 0. The recurrence
- * itself then yields column 0: zeros if the padding starts at 0, which is a free target beginning,
- * or one long deletion if it starts at minus infinity. */
+ *     D(i, j) = max(D(i-1, j), H(i-1, j) - open) - extend            from the cell above
+ *     I(i, j) = max(I(i, j-1), H(i, j-1) - open) - extend            from the cell on the left
+ *     H(i, j) = max(H(i-1, j-1) + score(i, j), D(i, j), I(i, j))     and at least 0, if local
+ *
+ * A cell needs its left neighbour, so the cells of one row cannot be computed at once. Cells in
+ * different rows can, if each lies further left than the one in the row above.
+ *
+ * THE WAVEFRONT. So each lane of a group owns a few neighbouring columns, and runs one row behind
+ * the lane on its left. Here are four lanes of three columns. The numbers are the step in which a
+ * cell is computed, and the brackets show step 3:
+ *
+ *                 lane 0      lane 1      lane 2      lane 3
+ *     columns     1  2  3     4  5  6     7  8  9    10 11 12
+ *     row 1       0  0  0     1  1  1     2  2  2   [ 3  3  3 ]
+ *     row 2       1  1  1     2  2  2   [ 3  3  3 ]   4  4  4
+ *     row 3       2  2  2   [ 3  3  3 ]   4  4  4     5  5  5
+ *     row 4     [ 3  3  3 ]   4  4  4     5  5  5     6  6  6
+ *
+ * What a lane needs from above, H and D of its own columns, stays in its registers. What it needs
+ * from the left, H and I of one cell and the row's letter, its neighbour had a step earlier, and
+ * hands over by a shuffle. So the matrix is never stored, and n rows take n + lanes - 1 steps. A
+ * group has 1 to 32 lanes, and a warp holds as many groups as fit, each with a pair of its own.
+ *
+ * STRIPES. The columns of all of a group's lanes are a stripe. A longer query takes several, one
+ * after another: the last lane saves its right edge to memory, and the next stripe's first lane
+ * reads it.
+ *
+ * Stripes are laid from the query's end, so the last lane's last column is always the query's last,
+ * and no lane tests for it. The first stripe holds column 0 and, left of it, padding that scores 0.
+ * With 12 columns to a stripe, a query of 20 has
+ *
+ *     stripe 0    -3 -2 -1  0  1  2  3  4  5  6  7  8
+ *     stripe 1     9 10 11 12 13 14 15 16 17 18 19 20
+ *
+ * The recurrence itself then yields column 0: zeros if the padding starts at 0, which is a free
+ * target beginning, or one long deletion if it starts at minus infinity. */
 #ifndef GPU_PAIRWISE_SWEEP_H
 #define GPU_PAIRWISE_SWEEP_H
 
@@ -14,7 +48,9 @@
 #include "multi_warp.h"
 #include "profile.h"
 
-/* A column in memory: the rows that it has in the band. A warp's groups are interleaved. */
+/* A column in memory: H and I for each row that it has in the band. A warp's groups are
+ * interleaved, so that they write neighbouring addresses. With four groups and one gap piece the
+ * stride is 32, and group 2 has its first row at byte 16 and its second at byte 48. */
 typedef struct saved_column {
     GLOBAL word_pair *rows; /* NULL if there is none */
     int stride;             /* in bytes */
@@ -74,7 +110,13 @@ DEVICE edge flat_edge(scores value) {
 }
 
 /* Two bits per cell say where H came from, and two whether each gap goes on. In a local alignment
- * "diagonal, and not deletion" means stop. A second gap piece takes four more. */
+ * "diagonal, and not deletion" means stop. A second gap piece takes four more.
+ *
+ * A lane writes a word_pair in each step, whose four halves have a bit for each of its 16 columns,
+ * the first column highest. If its first cell came from a deletion, its last from an insertion and
+ * the others from the diagonal, x has 0x8001 (a gap) in its low half and 0x0001 (not a deletion) in
+ * its high half. y has the deletions that go on in its low half, and the insertions in its high
+ * half. */
 DEVICE void store_directions(variant v, const saved_column *directions, int step, const planes *p) {
     GLOBAL word_pair *at = saved_row(directions, step);
     const uint32_t gap = p->not_diagonal & ~p->zero;

@@ -3,6 +3,7 @@
 #define GPU_WARP_WARP_H
 
 #include "base.h"
+#include "bytes.h"
 
 DEVICE int warp_read_int(const context *c, int value, int lane) {
     return (int)warp_read(c, (uint32_t)value, lane);

@@ -27,7 +27,7 @@ DEVICE uint64_t rank_key(const context *c, GLOBAL const gpu_job *job, uint32_t c
     const uint32_t strands = job_strands(job);
     const uint32_t target =
         job->flags & GPU_JOB_SEGMENTS ? c->segments[job->target + candidate / strands].target : 0;
-    return (uint64_t)((uint32_t)score ^ 0x80000000U) << 32 | ~(target * 2 + candidate % strands);
+    return (uint64_t)((uint32_t)score ^ WORD_SIGN) << 32 | ~(target * 2 + candidate % strands);
 }
 
 /* Marks a candidate as ranked, in a way that keeps its end readable. */

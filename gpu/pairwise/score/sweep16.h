@@ -1,5 +1,11 @@
-/* The wavefront of sweep.h, cut down for the commonest work: two pairs in 16 bits, and no band. Row
- * 0 is swept like the others, and each lane reads the target for itself. */
+/* The wavefront of sweep.h, specialised for the commonest work: two pairs in 16 bits, no band, and
+ * scores only. sweep16_row.h has the arithmetic. This loop around it saves instructions in three
+ * ways:
+ *   - Row 0 is swept like any other, so no code sets up the top edge column by column.
+ *   - Each lane reads the target for itself, a word at a time, so letters need no shuffle.
+ *   - Values that the loop needs go through kept_in_register(), so that none is derived again in
+ * each row. The speed depends on which registers the assembler picks, so time any change on a card.
+ */
 #ifndef GPU_PAIRWISE_SCORE_SWEEP16_H
 #define GPU_PAIRWISE_SCORE_SWEEP16_H
 
@@ -18,19 +24,20 @@ DEVICE scores sweep16_origins(const context *c, variant v, const stripe *s, int 
                                      sweep16_origin(c, s->first_column[1] + offset));
 }
 
-/* What a lane notes. Local: each pair's best key and its row. Folded: the best of the last column,
- * in the high half, over the complement of its row. */
+/* What a lane remembers of each pair's best end. Local: the greatest key, and its row. Folded: the
+ * best score of the last column in the high half, and 65,535 less its row in the low half, so that
+ * a maximum prefers the earlier row. */
 typedef struct sweep16_notes {
-    scores to_beat;
+    scores to_beat; /* both best keys with every column bit set, which only a higher score passes */
     uint32_t best[2];
     int row[2];
     int first_row[2], more_rows[2]; /* that count */
 } sweep16_notes;
 
 DEVICE void note_key(variant v, int row, word_pair keys, sweep16_notes *mine) {
-    bool holds[2] = {keys.x <= (mine->best[0] | 0xffff), keys.y <= (mine->best[1] | 0xffff)};
+    bool holds[2] = {keys.x <= (mine->best[0] | HALF_MASK), keys.y <= (mine->best[1] | HALF_MASK)};
     if (v.keyed)
-        mine->to_beat = max_holds_u16x2(mine->to_beat, keys.x, holds) | 0x10001U * KEY_MASK;
+        mine->to_beat = max_holds_u16x2(mine->to_beat, keys.x, holds) | EACH_HALF * KEY_MASK;
     UNROLL
     for (int side = 0; side < 2; side++)
         if (!holds[side] && row <= mine->more_rows[side]) {
@@ -44,18 +51,20 @@ DEVICE void note_folded(int row, scores last, sweep16_notes *mine) {
     for (int side = 0; side < 2; side++)
         if ((uint32_t)(row - mine->first_row[side]) <= (uint32_t)mine->more_rows[side])
             mine->best[side] = (uint32_t)imax(
-                (int)mine->best[side], (int)permute(~(uint32_t)row, last, side ? 0x7610 : 0x5410));
+                (int)mine->best[side],
+                (int)permute(~(uint32_t)row, last, side ? LOW_OF_A_HIGH_OF_B : LOW_HALVES));
 }
 
 DEVICE void sweep16_report(const context *c, variant v, const pair *pairs,
                            const sweep16_notes *mine, notes *n) {
     UNROLL
     for (int side = 0; side < 2; side++) {
-        const uint32_t best = mine->best[side], key = v.keyed ? best >> 16 * side & 0xffff : best;
+        const uint32_t best = mine->best[side],
+                       key = v.keyed ? best >> 16 * side & HALF_MASK : best;
         if (!is_local(v))
             n[side].last =
                 cell_of(((int)best >> 16) - pairs[side].columns * c->params->insertion[0].extend,
-                        (int)(~best & 0xffff), 0);
+                        (int)(~best & HALF_MASK), 0);
         else
             n[side].best = cell_of((int)(key >> (v.keyed ? GPU_KEY_BITS : 16)), mine->row[side],
                                    (int)(~key & KEY_MASK));
@@ -99,8 +108,8 @@ DEVICE void sweep16_rows(const context *c, variant v, const pair *pairs, const s
     column.stride = sweep16_stride(v);
     if (loads && rows > 0)
         coming = load_edge(v, &column, 0);
-    const uint32_t nothing = is_local(v) ? 0 : 0x80000000U;
-    sweep16_notes mine = {0x10001U * KEY_MASK, {nothing, nothing}, {0, 0}, {0, 0}, {0, 0}};
+    const uint32_t nothing = is_local(v) ? 0 : WORD_SIGN;
+    sweep16_notes mine = {EACH_HALF * KEY_MASK, {nothing, nothing}, {0, 0}, {0, 0}, {0, 0}};
     letter_feed feeds[2];
     uint32_t rotations[2], starts[2];
     UNROLL

@@ -1,27 +1,39 @@
-/* The recurrence of sweep16.h: one row of one lane's columns, for two pairs in 16 bits.
+/* The row of sweep16.h: Gotoh's recurrence for two pairs at once, in the two halves of each
+ * register.
  *
- * A lane keeps, for each column, the offers to the cell below: the diagonal step and the deletion.
- * So H is one three-way maximum, and a pair of cells takes four instructions on the integer pipe
- * where row.h takes five. The sums run beside them on another pipe, and since they cross the loop's
- * edge, the compiler cannot fuse them back.
+ * The limit is the integer pipe, which runs every maximum and every byte permute. Plain sums and
+ * multiplications can run beside it on another pipe. Each trick here takes work off that one pipe.
  *
- * Local: insertions and deletions must cost the same, so that one subtraction opens both. Only that
- * difference is kept, and the profile gives the cost back.
+ * 1. Keep the offers. For each column a lane keeps not H, but the two scores that the cell below
+ *    will choose from: the diagonal step, with its substitution score already added, and the
+ *    deletion. H is then a single three-way maximum, and two cells take four instructions on the
+ *    integer pipe, where row.h takes five. The additions belong to the next row, so the compiler
+ *    cannot fuse them back into its maximums.
  *
- * Other modes, with one gap piece, are folded: a cell holds H plus what it would cost to extend a
- * gap to its row and one to its column. Then extending is free, and a diagonal step gains both
- * costs, which the profile includes. */
+ * 2. Open both gaps at once (local mode). If insertions and deletions cost the same, H less the
+ * cost of a gap's first symbol serves both. Only that lowered H is kept. The diagonal step needs
+ * the true one, so every score in the profile is raised by the same cost.
+ *
+ * 3. Fold the extensions away (other modes, with one gap piece). A cell holds
+ *    H + row * the deletion's extend + column * the insertion's extend. Moving one cell along a gap
+ *    then leaves the value as it is, so extending costs no instruction. A diagonal step gains both
+ *    extends, which the profile includes. The true score is recovered only at the end.
+ *
+ * 4. Let scores carry their column (local mode). A key is score * 64 + (63 - column), so the
+ * greatest key of a row tells both its best score and the first column that has it: 50 in column 7
+ * is 3,256. Scores below 1,024 leave room for that in 16 bits. Higher ones get a word for each
+ * pair. */
 #ifndef GPU_PAIRWISE_SCORE_SWEEP16_ROW_H
 #define GPU_PAIRWISE_SCORE_SWEEP16_ROW_H
 
 #include "gpu/pairwise/row.h"
 
-/* A key is a score over the complement of its column. */
-#define KEY_MASK ((1U << GPU_KEY_BITS) - 1)
+#define KEY_MASK ((1U << GPU_KEY_BITS) - 1) /* the column's bits */
 
-/* Each cell waits for the one on its left. Left to itself, the assembler runs that whole dependent
- * run first, with idle slots, and the other work after it. So a row is scheduled in stretches of
- * columns, and each one's diagonal steps wait to fill the slots of the next. */
+/* Each cell must wait for the result of the one on its left. Left to itself, the assembler puts all
+ * of those dependent instructions first, so that the warp idles between them, and the independent
+ * ones after. So a row is cut into stretches of columns that it may not mix, and each stretch is
+ * given the diagonal steps of the one before, to fill its waits. */
 #define STRETCH GPU_BLOCK
 
 typedef struct sweep16_lane {
@@ -32,21 +44,28 @@ DEVICE bool is_local(variant v) {
     return v.ends == GPU_ENDS_LOCAL;
 }
 
+/* What tricks 2 and 3 add to each score of the profile. */
 DEVICE uint32_t sweep16_bias(const context *c, variant v) {
     const gpu_gap deletion = c->params->deletion[0];
     return (uint32_t)(deletion.extend +
                       (is_local(v) ? deletion.open : c->params->insertion[0].extend));
 }
 
-/* Negated. */
+/* Gap costs as negative numbers, in both halves, so that adding one pays it. */
 typedef struct sweep16_costs {
-    scores first[2], next[2]; /* local; first[1] is how much more the second piece's costs */
+    /* Local: a gap's first symbol and each next one, for each piece. first[1] is only what the
+     * second piece's costs beyond the first's, which has been paid by then. */
+    scores first[2], next[2];
     scores open_deletion, open_insertion; /* folded */
-    uint32_t key_scale; /* the compiler must not know it, or it would shift, on the integer pipe */
+    /* A power of two that is known only at run time. The compiler would turn a known one into a
+     * shift, on the integer pipe, where a multiplication runs on the other. */
+    uint32_t key_scale;
 } sweep16_costs;
 
-/* A local row is bound by its reads of the two register banks. The assembler spreads them evenly
- * if the costs arrive in vector loads, in this order. That gains up to a tenth. */
+/* Registers lie in two banks, and an instruction stalls if too many of its operands share one.
+ * Nearly every instruction of a local row reads a cost. CUDA has no way to choose a register, but a
+ * vector load fills consecutive ones, which alternate between the banks. So the costs take a trip
+ * through memory, in the order that was measured to be best. That gains up to a tenth. */
 DEVICE void spread_costs(variant v, sweep16_costs *cost) {
     const quad stored = {{cost->first[0], 0, cost->key_scale, cost->next[0]}};
     const quad loaded = *(const quad *)in_memory(&stored);
@@ -105,8 +124,8 @@ DEVICE scores sweep16_cell(variant v, const sweep16_costs *cost, sweep16_lane *l
  */
 DEVICE word_pair keys_of(variant v, const sweep16_costs *cost, scores h, int k) {
     const uint32_t place = KEY_MASK - (uint32_t)k;
-    return pair_of(h * cost->key_scale + (v.keyed ? 0x10001U * place : place),
-                   permute(h, place, 0x3254));
+    return pair_of(h * cost->key_scale + (v.keyed ? EACH_HALF * place : place),
+                   permute(h, place, LOW_OF_B_HIGH_OF_A));
 }
 
 DEVICE word_pair best_keys(variant v, word_pair a, word_pair b, word_pair c) {
@@ -115,7 +134,7 @@ DEVICE word_pair best_keys(variant v, word_pair a, word_pair b, word_pair c) {
                              (uint32_t)max3_32((int)a.y, (int)b.y, (int)c.y));
 }
 
-/* Before column k. */
+/* Before column k. It makes the compiler finish what the stretch owes, and move nothing across. */
 DEVICE void end_stretch(variant v, sweep16_lane *lane, int k, word_pair *best, edge *left) {
     UNROLL
     for (int done = k - STRETCH; done < k; done++) {
@@ -136,7 +155,7 @@ DEVICE word_pair sweep16_row(variant v, const sweep16_costs *cost,
                              LOCAL const word_pair *second_profile, sweep16_lane *lane,
                              edge *left) {
     word_pair best = pair_of(0, 0), earlier_keys = best;
-    word_pair blocks[2][GPU_MAX_COLUMNS / GPU_BLOCK];
+    word_pair blocks[2][GPU_MAX_BLOCKS];
     scores on_left[GPU_MAX_COLUMNS];
     UNROLL
     for (int k = 0; k < v.columns + STRETCH; k++) {

@@ -6,7 +6,9 @@
 #include "path.h"
 
 /* A slab serves one warp: the right edge of each stripe but the last, one stripe's directions,
- * and each group's CIGAR. */
+ * and each group's CIGAR. For one group of 32 lanes, so stripes of 512, a query of 1,200 with 100
+ * rows in its band has two saved columns of 800 bytes, from byte 1,600 the directions of 644 steps
+ * at 256 bytes each, and from byte 166,464 room for 2,402 CIGAR words. */
 typedef struct trace_plan {
     int lanes;
     uint32_t groups;                        /* that work in each warp */

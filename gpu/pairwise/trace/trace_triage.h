@@ -54,7 +54,7 @@ DEVICE bool follow_diagonal(const context *c, const pair *p, gpu_hit *hit, uint3
     uint32_t query = 0, target = 0;
     while (column > 0 && row > 0 && owed <= reach && !(flags & GPU_LOCAL && owed == 0)) {
         if (has_bases && (p->columns - column) % 8 == 0) {
-            query = bases_before(&p->query, column - 1) ^ p->complement * 0x11111111U;
+            query = bases_before(&p->query, column - 1) ^ p->complement * EACH_NIBBLE;
             target = bases_before(&p->target, row - 1);
         }
         owed -= has_bases

@@ -26,6 +26,19 @@ typedef struct window_front {
     uint32_t symbols[3], letters; /* of the lane's columns and those that follow; of its rows */
 } window_front;
 
+/* Eight bases of a stream, the first lowest. Positions count from 1, and those before are padding.
+ */
+DEVICE uint32_t padded_bases(const stream *s, int length, int first, uint32_t complement) {
+    const int padded = imax(1 - first, 0), index = imax(first - 1, 0);
+    if (padded >= GPU_BLOCK || index >= length)
+        return pad_bases(0, GPU_BLOCK);
+    return pad_bases((eight_bases(s, index) ^ complement * EACH_NIBBLE) << 4 * padded, padded);
+}
+
+DEVICE uint32_t base_symbols(const pair *p, int first_column) {
+    return padded_bases(&p->query, p->columns, first_column, p->complement);
+}
+
 DEVICE scores window_padding(const context *c) {
     return (scores)(c->params->flags & GPU_FREE_TARGET_BEGIN ? 0 : GPU_NEVER);
 }
@@ -139,7 +152,7 @@ DEVICE int window_run(const saved_column *lane, int step, int bit) {
     uint32_t stops = 1U << 2 * GPU_BLOCK;
     UNROLL
     for (int i = 0; i < 2 * GPU_BLOCK; i++)
-        stops |= (uint32_t)(i > step || (saved_row(lane, imax(step - i, 0))->x >> bit & 0x10001))
+        stops |= (uint32_t)(i > step || (saved_row(lane, imax(step - i, 0))->x >> bit & EACH_HALF))
                  << i;
     return lowest_bit(stops);
 }

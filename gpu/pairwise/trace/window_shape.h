@@ -26,7 +26,9 @@ DEVICE int window_origin(const window_shape *w, const pair *p) {
     return p->columns - p->rows - w->end_lane * GPU_TRACE_COLUMNS - END_PLACE;
 }
 
-/* A warp's slab holds its groups' directions, by step, and then their CIGARs. */
+/* A warp's slab holds its groups' directions, by step, and then their CIGARs. In the narrow window
+ * with one gap piece, a step has 16 groups of 2 lanes, so 256 bytes. Queries up to 150 take 184
+ * steps, and 52 words for each group. */
 DEVICE uint32_t window_step_bytes(const window_shape *w, int pieces) {
     return (uint32_t)(GPU_WARP / w->lanes * w->kept * pieces) * (uint32_t)sizeof(word_pair);
 }
