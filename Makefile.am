@@ -33,7 +33,7 @@ pkgconfig_DATA = alnplug.pc
 noinst_LTLIBRARIES =
 CLEANFILES =
 # A folder that also exists in the build tree would bring its objects along, so name its files.
-EXTRA_DIST = bootstrap examples/data examples/demo examples/host.c examples/workflow
+EXTRA_DIST = bootstrap get-source examples/data examples/demo examples/host.c examples/workflow
 
 include plugin/Makefile.inc
 include host/Makefile.inc
@@ -49,4 +49,5 @@ install-data-hook:
 	rm -f $(DESTDIR)$(plugindir)/*.la
 
 uninstall-local:
+	rm -f $(stand_ins:%=$(DESTDIR)$(standindir)/%)
 	rm -f $(patsubst plugins/%.la,$(DESTDIR)$(plugindir)/%.so,$(plugin_LTLIBRARIES))

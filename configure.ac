@@ -13,7 +13,7 @@ AM_PROG_AR
 AC_PROG_LN_S
 LT_INIT([disable-static dlopen])
 
-PKG_CHECK_MODULES([CLI], [glib-2.0 >= 2.70 htslib >= 1.13])
+PKG_CHECK_MODULES([CLI], [glib-2.0 >= 2.70 htslib >= 1.13 libisal >= 2.30])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
 WARNINGS="-Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wformat=2"

@@ -95,8 +95,16 @@ libio_la_SOURCES = \
 	host/io/bytes.h \
 	host/io/candidates.c \
 	host/io/candidates.h \
+	host/io/decoder.c \
+	host/io/decoder.h \
+	host/io/gunzip.c \
+	host/io/gunzip.h \
+	host/io/input.c \
+	host/io/input.h \
 	host/io/lines.c \
 	host/io/lines.h \
+	host/io/mates.c \
+	host/io/mates.h \
 	host/io/matrix.c \
 	host/io/matrix.h \
 	host/io/output.c \
@@ -107,21 +115,28 @@ libio_la_SOURCES = \
 	host/io/preload.h \
 	host/io/program.c \
 	host/io/program.h \
+	host/io/reader.c \
+	host/io/reader.h \
 	host/io/reads.c \
 	host/io/reads.h \
+	host/io/source.c \
+	host/io/source.h \
 	host/io/stream.c \
 	host/io/stream.h \
 	host/io/thread_pool.c \
 	host/io/thread_pool.h \
 	host/io/vectors.h
 
+parallel = host/parallel.c host/parallel.h
 EXTRA_DIST += host/heap.h host/pair_call.h host/wrapped.h
 wrap = $(foreach function,$(1),-Wl,--wrap=$(function))
+
+stand_ins =
 
 if HAVE_MINIMAP2
 # minimap2's own Makefile builds a copy of its source, with its own flags.
 if IS_ARM
-minimap2_flags = aarch64=1
+minimap2_flags = aarch64=1 arm_neon=1
 endif
 minimap2/libminimap2.a: minimap2.source
 	$(AM_V_GEN)rm -rf minimap2 && cp -R '$(MINIMAP2_SOURCE)' minimap2 && chmod -R u+w minimap2
@@ -129,9 +144,10 @@ minimap2/libminimap2.a: minimap2.source
 		$(MAKE) MAKEOVERRIDES= CC='$(CC) -w' $(minimap2_flags) minimap2 >/dev/null
 minimap2.source: Makefile
 	$(AM_V_at)echo '$(MINIMAP2_SOURCE)' | cmp -s - $@ || echo '$(MINIMAP2_SOURCE)' >$@
+$(bin_alnplug_minimap2_OBJECTS) $(tests_minimap2_calls_OBJECTS): minimap2.source
 CLEANFILES += minimap2.source
 
-minimap2_cppflags = $(BASE_CPPFLAGS) -I$(srcdir)/host -isystem '$(MINIMAP2_SOURCE)'
+minimap2_cppflags = $(HOST_CPPFLAGS) -isystem '$(MINIMAP2_SOURCE)'
 minimap2_calls = host/minimap2/calls.c host/minimap2/sites.c host/minimap2/sites.h host/minimap2/stock.h
 minimap2_wraps = $(call wrap,ksw_extz2_sse ksw_extd2_sse ksw_exts2_sse)
 minimap2_libraries = minimap2/libminimap2.a lib/libalnplug.la -lz -lm
@@ -139,32 +155,72 @@ minimap2_libraries = minimap2/libminimap2.a lib/libalnplug.la -lz -lm
 bin_PROGRAMS += bin/alnplug-minimap2
 bin_alnplug_minimap2_CPPFLAGS = $(minimap2_cppflags)
 bin_alnplug_minimap2_LDFLAGS = $(minimap2_wraps) \
-	$(call wrap,main kt_for km_init mm_check_opt mm_idx_reader_open mm_map_file mm_map_file_frag)
-bin_alnplug_minimap2_LDADD = minimap2/main.o $(minimap2_libraries)
-bin_alnplug_minimap2_DEPENDENCIES = minimap2/libminimap2.a lib/libalnplug.la
-bin_alnplug_minimap2_SOURCES = $(minimap2_calls) host/minimap2/main.c
+	$(call wrap,main kt_for kt_pipeline km_init mm_check_opt mm_map_file mm_map_file_frag) \
+	$(call wrap,mm_idx_reader_open mm_idx_reader_close gzopen gzread) \
+	$(call wrap,mm_bseq_open mm_bseq_close mm_bseq_eof mm_bseq_read mm_bseq_read3 mm_bseq_read_frag2)
+bin_alnplug_minimap2_LDADD = minimap2/main.o $(minimap2_libraries) libio.la $(CLI_LIBS)
+bin_alnplug_minimap2_DEPENDENCIES = minimap2/libminimap2.a libio.la lib/libalnplug.la
+bin_alnplug_minimap2_SOURCES = $(minimap2_calls) $(parallel) \
+	host/minimap2/main.c \
+	host/minimap2/reading.c \
+	host/minimap2/reading.h
+stand_ins += minimap2
 endif
 
 if HAVE_BWA
+if HAVE_BWA_SOURCE
+# As for minimap2. 0.7.17 needs -fcommon. The commands become one object that shows only its main, since
+# some of their names are htslib's too.
+bwa_archive = bwa/libbwa.a
+bwa_commands = bwa/commands.o
+bwa/libbwa.a: bwa.source
+	$(AM_V_GEN)rm -rf bwa && cp -R '$(BWA_SOURCE)' bwa && chmod -R u+w bwa
+	$(AM_V_at)cd bwa && rm -f *.[oa] bwa && unset CFLAGS CPPFLAGS LDFLAGS && \
+		$(MAKE) MAKEOVERRIDES= CC='$(CC) -w -fcommon' bwa >/dev/null
+bwa/commands.o: bwa/libbwa.a
+	$(AM_V_GEN)cd bwa && rm -f commands.o && $(LD) -r -o commands.o $$(ls *.o | grep -vxF "$$($(AR) t libbwa.a)")
+	$(AM_V_at)objcopy --redefine-sym main=stock_bwa_main --keep-global-symbol stock_bwa_main $@
+bwa_libraries = lib/libalnplug.la $(bwa_archive) -lz -lm -lrt
+else
+# Only the archive has calls between its files for --wrap to catch.
+bwa_libraries = lib/libalnplug.la -l:libbwa.a -lz -lm -lrt
+endif
+bwa_cppflags = $(HOST_CPPFLAGS) $(BWA_CPPFLAGS)
 bwa_calls = host/bwa/calls.c host/bwa/stock.h
 bwa_wraps = $(call wrap,ksw_extend2 ksw_global2 ksw_align2)
-# Only the archive has calls between its files for --wrap to catch.
-bwa_libraries = lib/libalnplug.la -l:libbwa.a -lz -lm
 
 bin_PROGRAMS += bin/alnplug-bwa
-bin_alnplug_bwa_CPPFLAGS = $(HOST_CPPFLAGS)
+bin_alnplug_bwa_CPPFLAGS = $(bwa_cppflags)
 bin_alnplug_bwa_LDFLAGS = $(bwa_wraps) $(call wrap,kt_for)
-bin_alnplug_bwa_LDADD = libio.la $(bwa_libraries) $(CLI_LIBS)
-bin_alnplug_bwa_SOURCES = $(bwa_calls) \
+bin_alnplug_bwa_LDADD = libio.la $(bwa_commands) $(bwa_libraries) $(CLI_LIBS)
+bin_alnplug_bwa_DEPENDENCIES = libio.la lib/libalnplug.la $(bwa_commands) $(bwa_archive)
+bin_alnplug_bwa_SOURCES = $(bwa_calls) $(parallel) \
 	host/bwa/align.c \
 	host/bwa/align.h \
 	host/bwa/chunk.c \
 	host/bwa/chunk.h \
 	host/bwa/help.c \
+	host/bwa/index.c \
+	host/bwa/index.h \
 	host/bwa/main.c \
+	host/bwa/mem.c \
+	host/bwa/mem.h \
 	host/bwa/options.c \
 	host/bwa/options.h
+stand_ins += bwa
+
+# It changes only when the release does, and then all that includes its headers is compiled again.
+bwa.source: Makefile
+	$(AM_V_at)echo $(BWA_CPPFLAGS) | cmp -s - $@ || echo $(BWA_CPPFLAGS) >$@
+$(bin_alnplug_bwa_OBJECTS) $(tests_bwa_calls_OBJECTS): bwa.source
+CLEANFILES += bwa.source
 endif
 
+# With this folder first on the PATH, a pipeline runs on alnplug.
+standindir = $(pkglibexecdir)/bin
+install-exec-hook:
+	$(MKDIR_P) '$(DESTDIR)$(standindir)'
+	for name in $(stand_ins); do ln -sfr "$(DESTDIR)$(bindir)/alnplug-$$name" "$(DESTDIR)$(standindir)/$$name"; done
+
 clean-local:
-	rm -rf minimap2
+	rm -rf minimap2 bwa

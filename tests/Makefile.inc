@@ -1,5 +1,5 @@
 as_test_module = -module -avoid-version -shared -rpath /nowhere
-EXTRA_DIST += tests/abi tests/cases.tsv tests/cross tests/fuzz tests/run tests/scripts/common.sh \
+EXTRA_DIST += tests/abi tests/cases.tsv tests/cross tests/fuzz tests/releases tests/run tests/scripts/common.sh \
 	$(TESTS) tests/speed/command tests/speed/hosts tests/speed/sweep tests/speed/table
 
 check_LTLIBRARIES = tests/plugins/faulty.la tests/plugins/tiny.la
@@ -58,6 +58,8 @@ TESTS = \
 	tests/scripts/conformance_cpu.sh \
 	tests/scripts/bwa.sh \
 	tests/scripts/inputs.sh \
+	tests/scripts/reading.sh \
+	tests/scripts/pipelines.sh \
 	tests/scripts/conformance_card.sh \
 	tests/scripts/wrong_plugins.sh \
 	tests/scripts/scarcity.sh \
@@ -82,13 +84,15 @@ check_PROGRAMS += tests/minimap2-calls
 tests_minimap2_calls_CPPFLAGS = $(minimap2_cppflags)
 tests_minimap2_calls_LDFLAGS = $(minimap2_wraps)
 tests_minimap2_calls_LDADD = $(minimap2_libraries)
+tests_minimap2_calls_DEPENDENCIES = lib/libalnplug.la minimap2/libminimap2.a
 tests_minimap2_calls_SOURCES = $(call_driver) $(minimap2_calls) tests/calls/minimap2.c
 endif
 if HAVE_BWA
 check_PROGRAMS += tests/bwa-calls
-tests_bwa_calls_CPPFLAGS = $(HOST_CPPFLAGS)
+tests_bwa_calls_CPPFLAGS = $(bwa_cppflags)
 tests_bwa_calls_LDFLAGS = $(bwa_wraps)
 tests_bwa_calls_LDADD = $(bwa_libraries)
+tests_bwa_calls_DEPENDENCIES = lib/libalnplug.la $(bwa_archive)
 tests_bwa_calls_SOURCES = $(call_driver) $(bwa_calls) tests/calls/bwa.c
 endif
 

@@ -1,12 +1,14 @@
 #include "align.h"
 
+#include "parallel.h"
+
 #define MOST_BASES ((uint64_t)16 << 20)
 #define SMALLEST_CALL 1000 /* cells; a smaller call takes less time than a fiber's sleep */
 
 WRAPPED(kt_for);
 
 typedef struct read_loop {
-    void (*body)(void *data, int index, int thread);
+    void (*body)(void *data, long index, int thread);
     void *data;
     uint32_t fibers;
 } read_loop;
@@ -18,7 +20,7 @@ static size_t reads_per_item;
 /* BWA is done with a thread's buffer before it aligns, so the thread's fibers can share it. */
 static void run_item(void *context, uint64_t index, uint32_t slot) {
     const read_loop *loop = context;
-    loop->body(loop->data, (int)index, (int)(slot / loop->fibers));
+    loop->body(loop->data, (long)index, (int)(slot / loop->fibers));
 }
 
 static uint64_t bases_of(void *context, uint64_t index) {
@@ -27,9 +29,9 @@ static uint64_t bases_of(void *context, uint64_t index) {
     return (uint64_t)first->l_seq + (reads_per_item == 2 ? (uint64_t)first[1].l_seq : 0);
 }
 
-void our_kt_for(int threads, void (*body)(void *, int, int), void *data, int count) {
+void our_kt_for(int threads, void (*body)(void *, long, int), void *data, int count) {
     if (calls_adapter == NULL) {
-        stock_kt_for(threads, body, data, count);
+        parallel_for(threads, body, data, count);
         return;
     }
     read_loop loop = {body, data, alnplug_adapter_fibers(calls_adapter)};

@@ -4,7 +4,13 @@
 #include <math.h>
 #include <unistd.h>
 
-#define LETTERS ":15aCjMpPqSVYA:B:c:d:D:E:f:G:h:H:I:k:K:L:m:N:o:O:Q:r:R:s:t:T:U:v:w:W:x:X:y:"
+#ifdef MEM_F_XB /* from 0.7.18 on */
+#define NEWER_LETTERS "uz:F:"
+#else
+#define NEWER_LETTERS ""
+#endif
+#define LETTERS                                                                                    \
+    ":15aCjMpPqSVYA:B:c:d:D:E:f:G:h:H:I:k:K:L:m:N:o:O:Q:r:R:s:t:T:U:v:w:W:x:X:y:" NEWER_LETTERS
 #define FORWARD_REVERSE 1 /* the orientation that -I describes */
 #define MOST_THREADS 4096
 
@@ -23,14 +29,17 @@ typedef struct parser {
     int chunk_bases;
 } parser;
 
-/* Reads up to `most` numbers, with punctuation between them. Returns how many, or 0. */
+/* Reads up to `most` numbers, with punctuation between them. Returns how many, or 0. As in BWA, a
+ * whole number keeps its low 32 bits, and the last loses any fraction. */
 static int read_numbers(const char *text, bool are_whole, int most, double *numbers) {
     for (int count = 1;; count++) {
         char *end;
-        *numbers = are_whole ? (double)strtoll(text, &end, 10) : strtod(text, &end);
-        if (end == text || !(fabs(*numbers++) <= INT_MAX))
+        *numbers = are_whole ? (double)(int)strtoll(text, &end, 10) : strtod(text, &end);
+        if (end == text || !(fabs(*numbers++) <= -(double)INT_MIN))
             return 0;
-        if (*end == '\0')
+        if (are_whole && count == most && *end == '.')
+            end += 1 + strspn(end + 1, "0123456789");
+        if (end[strspn(end, " \t\r\n")] == '\0')
             return count;
         if (count == most || !g_ascii_ispunct(*end) || !g_ascii_isdigit(end[1]))
             return 0;
@@ -121,6 +130,15 @@ static bool read_option(parser *p, int letter, const char *text, GError **error)
         return read_fraction(letter, text, &o->bwa->drop_ratio, error);
     case 'X':
         return read_fraction(letter, text, &o->bwa->mask_level, error);
+#ifdef MEM_F_XB
+    case 'u':
+        o->bwa->flag |= MEM_F_XB;
+        return true;
+    case 'z':
+        return read_fraction(letter, text, &o->bwa->XA_drop_ratio, error);
+    case 'F':
+        return read_whole(&(whole_option){.letter = 'F', .first = &bwa_dbg}, text, error);
+#endif
     case 'I':
         return read_insert_size(o, text, error);
     case 'H':

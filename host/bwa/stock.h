@@ -5,16 +5,20 @@
 #include "wrapped.h"
 
 #include <alnplug/adapter.h>
-#include <bwa/bwamem.h>
-#include <bwa/ksw.h>
 #include <stdbool.h>
 
-#define BWA_VERSION "0.7.17"
+#ifdef HAVE_BWA_SOURCE
+#include <bwamem.h>
+#include <ksw.h>
+#else
+#include <bwa/bwamem.h>
+#include <bwa/ksw.h>
+#endif
 
-/* libbwa has these, but no header does. */
+/* libbwa has these, but no header does. Its loops' counts are int or long, by the release. Either
+ * way they fit an int, and a body may be given a long. */
 extern char *bwa_pg;
-void kt_for(int threads, void (*body)(void *, int, int), void *data, int count);
-void kt_pipeline(int threads, void *(*stage)(void *, int, void *), void *shared, int stages);
+void kt_for(int threads, void (*body)(void *, long, int), void *data, int count);
 
 WRAPPED(ksw_extend2);
 WRAPPED(ksw_global2);

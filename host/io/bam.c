@@ -4,7 +4,6 @@
 
 #include <htslib/sam.h>
 
-#define MAGIC "BAM\1"
 #define NO_QUALITIES 0xff
 #define HIGHEST_QUALITY ('~' - PHRED_OFFSET)
 
@@ -16,10 +15,8 @@ struct bam_source {
 };
 
 bam_source *bam_source_new(const lines *file) {
-    BGZF *data = lines_data(file);
-    if (bgzf_compression(data) != bgzf || bgzf_peek(data) != MAGIC[0] ||
-        data->block_length < (int)strlen(MAGIC) ||
-        memcmp(data->uncompressed_block, MAGIC, strlen(MAGIC)) != 0)
+    BGZF *data = source_bam(lines_source(file));
+    if (data == NULL)
         return NULL;
     bam_source *b = g_new(bam_source, 1);
     *b = (bam_source){

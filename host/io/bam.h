@@ -11,7 +11,7 @@ typedef struct bam_text {
     line name, bases, qualities;
 } bam_text;
 
-/* NULL unless the file is BAM. Nothing of it must have been read, and it must outlast the result.
+/* Waits for the first bytes. NULL unless the file is BAM. It must outlast the result.
  */
 bam_source *bam_source_new(const lines *file);
 void bam_source_free(bam_source *b);

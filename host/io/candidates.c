@@ -69,12 +69,14 @@ static bool read_candidate(char **fields, const reads *targets, GHashTable *inde
     return true;
 }
 
-static bool read_lines(candidates *c, lines *source, const reads *targets, GError **error) {
+static bool read_lines(candidates *c, lines *file, const reads *targets, GError **error) {
     g_autoptr(GHashTable) index = index_names(targets);
     line l;
-    while (lines_next(source, &l, error)) {
+    while (lines_next(file, &l, error)) {
         if (l.length == 0)
             continue;
+        if (!line_ends_well(l, "line", error))
+            return false;
         g_autofree char *text = g_strndup(l.text, l.length);
         g_auto(GStrv) fields = g_strsplit(text, "\t", PAF_COLUMNS);
         if (g_strv_length(fields) < PAF_COLUMNS)
@@ -85,7 +87,7 @@ static bool read_lines(candidates *c, lines *source, const reads *targets, GErro
         candidate found;
         if (!read_candidate(fields, targets, index, &found, error))
             return false;
-        found.line = lines_number(source);
+        found.line = lines_number(file);
         GArray *list = g_hash_table_lookup(c->of_query, fields[QUERY]);
         if (list == NULL) {
             list = g_array_new(FALSE, FALSE, sizeof found);
@@ -97,16 +99,16 @@ static bool read_lines(candidates *c, lines *source, const reads *targets, GErro
 }
 
 candidates *candidates_load(const char *path, const reads *targets, GError **error) {
-    g_autoptr(lines) source = lines_open(path, error);
-    if (source == NULL)
+    g_autoptr(lines) file = lines_open(path, (source_options){0}, error);
+    if (file == NULL)
         return NULL;
     candidates *c = g_new0(candidates, 1);
-    c->name = g_strdup(lines_name(source));
+    c->name = g_strdup(lines_name(file));
     c->of_query =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
-    if (read_lines(c, source, targets, error))
+    if (read_lines(c, file, targets, error))
         return c;
-    lines_locate(source, NULL, error);
+    lines_locate(file, NULL, error);
     candidates_free(c);
     return NULL;
 }

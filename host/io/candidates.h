@@ -2,7 +2,7 @@
 #ifndef IO_CANDIDATES_H
 #define IO_CANDIDATES_H
 
-#include "reads.h"
+#include "reader.h"
 
 typedef struct candidate {
     guint64 line;

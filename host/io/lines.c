@@ -1,9 +1,6 @@
 #include "lines.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <htslib/hts.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #define READ_BYTES (128 << 10)
@@ -12,48 +9,31 @@
 
 struct lines {
     char *name;
-    BGZF *file;                   /* NULL in lines_at()'s */
+    source *source;               /* NULL in lines_at()'s */
     int descriptor;               /* read directly, if there is a plain size */
     guint64 plain_size, position; /* of the buffer's end */
     size_t last_bytes;
     char *buffer;
     size_t capacity, begin, end; /* [begin, end) is yet to be given out */
-    bool is_at_end, repeats, forgives_end;
+    bool is_at_end, repeats;
     line last;
     guint64 number;
 };
 
-const char *input_name(const char *path) {
-    return strcmp(path, "-") == 0 ? "standard input" : path;
-}
-
-lines *lines_open(const char *path, GError **error) {
-    const bool is_standard = strcmp(path, "-") == 0;
-    const int descriptor = is_standard ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
-    struct stat about = {0};
-    BGZF *file = NULL;
-    if (descriptor >= 0 && fstat(descriptor, &about) == 0 && S_ISDIR(about.st_mode)) {
-        close(descriptor);
-        errno = EISDIR;
-    } else if (descriptor >= 0) {
-        file = bgzf_dopen(descriptor, "r");
-    }
-    if (file == NULL) {
-        program_set_error(error, EXIT_FAILED, "cannot read %s: %s", path, g_strerror(errno));
+lines *lines_open(const char *path, source_options options, GError **error) {
+    source *opened = source_open(path, options, error);
+    if (opened == NULL)
         return NULL;
-    }
     lines *l = g_new0(lines, 1);
     l->name = g_strdup(input_name(path));
-    l->file = file;
-    l->descriptor = descriptor;
-    if (!is_standard && !file->is_compressed && S_ISREG(about.st_mode) &&
-        !g_str_has_prefix(path, "/dev/"))
-        l->plain_size = (guint64)about.st_size;
+    l->source = opened;
+    l->plain_size = source_plain_size(opened);
+    l->descriptor = l->plain_size > 0 ? source_descriptor(opened) : -1;
     return l;
 }
 
-BGZF *lines_data(const lines *l) {
-    return l->file;
+source *lines_source(const lines *l) {
+    return l->source;
 }
 
 guint64 lines_plain_size(const lines *l) {
@@ -83,8 +63,8 @@ line_place lines_place(const lines *l) {
 void lines_close(lines *l) {
     if (l == NULL)
         return;
-    if (l->file != NULL)
-        (void)bgzf_close(l->file);
+    if (l->source != NULL)
+        source_close(l->source);
     g_free(l->name);
     g_free(l->buffer);
     g_free(l);
@@ -107,21 +87,17 @@ static bool refill(lines *l, GError **error) {
     const bool is_plain = l->plain_size > 0;
     const ssize_t count =
         is_plain ? pread(l->descriptor, l->buffer + l->end, READ_BYTES, (off_t)l->position)
-                 : bgzf_read(l->file, l->buffer + l->end, READ_BYTES);
-    if (count < 0 || (!is_plain && l->file->errcode != 0))
-        return FAILED(
-            error, "%s",
-            !is_plain && l->file->is_compressed
-                ? "the compressed data is cut short or damaged, here or a little further on"
-                : g_strerror(errno));
+                 : source_read(l->source, l->buffer + l->end, READ_BYTES, error);
+    if (count < 0)
+        return is_plain && FAILED(error, "%s", g_strerror(errno));
     l->end += (size_t)count;
     l->position += (guint64)count;
     l->is_at_end = count == 0;
-    if (is_plain || !l->is_at_end || bgzf_compression(l->file) != bgzf || l->file->last_block_eof)
-        return true;
-    if (!l->forgives_end)
-        return FAILED(error, "the BGZF data is cut short: its end marker is missing");
-    program_say("warning: %s may be cut short: its BGZF end marker is missing", l->name);
+    if (l->position == l->end && l->end >= 2 &&
+        (memcmp(l->buffer, "\xff\xfe", 2) == 0 || memcmp(l->buffer, "\xfe\xff", 2) == 0))
+        return FAILED(
+            error,
+            "this is UTF-16 text, which is not read; give it as <(iconv -f UTF-16 -t UTF-8 FILE)");
     return true;
 }
 
@@ -163,8 +139,9 @@ bool lines_next(lines *l, line *out, GError **error) {
     return true;
 }
 
-void lines_forgive_end(lines *l) {
-    l->forgives_end = true;
+bool line_ends_well(line l, const char *what, GError **error) {
+    return memchr(l.text, '\r', l.length) == NULL ||
+           FAILED(error, "the %s holds a carriage return; lines must end in LF or CRLF", what);
 }
 
 void lines_again(lines *l) {

@@ -1,10 +1,8 @@
-/* The lines of a plain, gzip or BGZF file, or of standard input. */
+/* The lines of a source. */
 #ifndef IO_LINES_H
 #define IO_LINES_H
 
-#include "program.h"
-
-#include <htslib/bgzf.h>
+#include "source.h"
 
 typedef struct lines lines;
 
@@ -20,14 +18,11 @@ typedef struct line_place {
     guint64 offset, number;
 } line_place;
 
-/* The path "-" is standard input, and is called so in messages. */
-const char *input_name(const char *path);
-lines *lines_open(const char *path, GError **error);
+lines *lines_open(const char *path, source_options options, GError **error);
 void lines_close(lines *l);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(lines, lines_close)
 
-/* The decompressed bytes, for a file that turns out not to be text. */
-BGZF *lines_data(const lines *l);
+source *lines_source(const lines *l);
 
 /* 0 unless it is a regular file, named and not compressed. */
 guint64 lines_plain_size(const lines *l);
@@ -42,8 +37,9 @@ line_place lines_place(const lines *l);
  * no place, so that the caller can add one with lines_locate(). */
 bool lines_next(lines *l, line *out, GError **error);
 
-/* Makes a missing BGZF end marker a warning. */
-void lines_forgive_end(lines *l);
+/* Fails for a line with a carriage return inside, as a file has whose lines end in that alone.
+ * `what` is such a line's name. */
+bool line_ends_well(line l, const char *what, GError **error);
 
 /* The next call gives the same line again. */
 void lines_again(lines *l);

@@ -50,6 +50,8 @@ static bool read_row(char **words, draft *d, GError **error) {
 static bool read_line(line l, draft *d, GError **error) {
     if (memchr(l.text, '\0', l.length) != NULL)
         return FAILED(error, "this is not a text file");
+    if (!line_ends_well(l, "line", error))
+        return false;
     g_autofree char *text = g_strndup(l.text, l.length);
     g_auto(GStrv) words = g_strsplit_set(text, " \t", -1);
     size_t count = 0;
@@ -95,12 +97,12 @@ bool matrix_load(const char *name, matrix *out, GError **error) {
         *out = blosum62;
         return true;
     }
-    g_autoptr(lines) source = lines_open(name, error);
-    if (source == NULL)
+    g_autoptr(lines) file = lines_open(name, (source_options){0}, error);
+    if (file == NULL)
         return false;
     draft d = {0};
     line l;
-    while (lines_next(source, &l, error) && read_line(l, &d, error))
+    while (lines_next(file, &l, error) && read_line(l, &d, error))
         ;
-    return (*error == NULL && finish(&d, out, error)) || lines_locate(source, NULL, error);
+    return (*error == NULL && finish(&d, out, error)) || lines_locate(file, NULL, error);
 }

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gstdio.h>
+#include <htslib/bgzf.h>
 #include <htslib/hfile.h>
 #include <htslib/sam.h>
 #include <signal.h>
@@ -10,9 +11,11 @@
 
 struct output {
     char *name;
-    char *path, *draft; /* the file is written as `draft`; both NULL for a pipe or a device */
+    char *path, *draft; /* the file is written as `draft`, unless that is NULL */
+    bool is_in_place;   /* a regular file without a draft, which a failure empties */
     int descriptor;
     samFile *bam;
+    hFILE *bam_stream; /* while it is open */
     int bam_descriptor;
     sam_hdr_t *header;
     bam1_t *record;
@@ -31,25 +34,66 @@ static void remove_draft_and_stop(int signal_number) {
     (void)raise(signal_number);
 }
 
+/* htslib's threads keep the cause in the stream. */
 static bool write_failed(const output *o, GError **error) {
-    return FAILED(error, "cannot write to %s: %s", o->name, g_strerror(errno));
+    const int cause =
+        o->bam_stream != NULL && herrno(o->bam_stream) != 0 ? herrno(o->bam_stream) : errno;
+    return FAILED(error, "cannot write to %s: %s", o->name,
+                  cause != 0 ? g_strerror(cause) : "htslib gives no cause");
 }
 
+/* Standard output or error, if it is this file. Writing through it shares the shell's offset. */
+static int standard_descriptor(const GStatBuf *file) {
+    GStatBuf held;
+    for (int descriptor = STDOUT_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+        if (fstat(descriptor, &held) == 0 && held.st_dev == file->st_dev &&
+            held.st_ino == file->st_ino)
+            return descriptor;
+    return -1;
+}
+
+/* Where a path that does not exist would be created, through any links. */
+static char *place_of_new(const char *path) {
+    char *place = g_strdup(path);
+    for (char *target; (target = g_file_read_link(place, NULL)) != NULL; g_free(target)) {
+        g_autofree char *folder = g_path_get_dirname(place);
+        g_free(place);
+        place = g_build_filename(g_path_is_absolute(target) ? "" : folder, target, NULL);
+    }
+    return place;
+}
+
+static int open_in_place(output *o, const char *path) {
+    g_clear_pointer(&o->draft, g_free);
+    o->is_in_place = true;
+    return open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+}
+
+/* The result is that of a shell's `>`. A draft stands in only where no one could tell. */
 static int open_file(output *o, const char *path) {
     GStatBuf about;
     const bool exists = g_stat(path, &about) == 0;
-    /* /dev/stdout and the like may lead to a file that the shell holds open. */
-    if ((exists && !S_ISREG(about.st_mode)) || g_str_has_prefix(path, "/dev/std") ||
-        g_str_has_prefix(path, "/dev/fd/"))
+    if (!exists && errno != ENOENT)
+        return -1;
+    if (exists && standard_descriptor(&about) >= 0)
+        return dup(standard_descriptor(&about));
+    if (exists && (!S_ISREG(about.st_mode) || g_str_has_prefix(path, "/dev/fd/") ||
+                   g_str_has_prefix(path, "/proc/")))
         return open(path, O_WRONLY | O_CLOEXEC | O_APPEND);
-    g_autofree char *real = exists ? realpath(path, NULL) : NULL;
-    o->path = g_strdup(real != NULL ? real : path);
+    if (exists && (about.st_nlink > 1 || about.st_uid != geteuid() || access(path, W_OK) != 0))
+        return open_in_place(o, path);
+    o->path = exists ? realpath(path, NULL) : place_of_new(path);
+    if (o->path == NULL)
+        return -1;
     o->draft = g_strconcat(o->path, ".part-XXXXXX", NULL);
-    const int descriptor =
-        g_mkstemp_full(o->draft, O_WRONLY | O_CLOEXEC, exists ? (int)(about.st_mode & 0777) : 0666);
+    const int descriptor = g_mkstemp_full(o->draft, O_WRONLY | O_CLOEXEC, 0666);
+    if (descriptor < 0)
+        return open_in_place(o, path);
+    if (exists)
+        (void)fchmod(descriptor, about.st_mode & 0777);
     draft_to_remove = o->draft;
     const int stops[] = {SIGINT, SIGTERM, SIGHUP};
-    for (size_t i = 0; descriptor >= 0 && i < G_N_ELEMENTS(stops); i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(stops); i++)
         if (signal(stops[i], remove_draft_and_stop) == SIG_IGN)
             (void)signal(stops[i], SIG_IGN);
     return descriptor;
@@ -71,6 +115,7 @@ output *output_open(const char *path, int bam_threads, GError **error) {
         o->bam_descriptor = dup(o->descriptor);
         hFILE *stream = hdopen(o->bam_descriptor, "w");
         o->bam = stream != NULL ? hts_hopen(stream, o->name, "wb") : NULL;
+        o->bam_stream = o->bam != NULL ? stream : NULL;
         if (o->bam != NULL && bam_threads > 1 && !start_threads(o->bam, bam_threads))
             o->bam = NULL;
     }
@@ -132,9 +177,15 @@ static void abandon_bam(const output *o) {
 bool output_close(output *o, bool is_complete, GError **error) {
     bool is_written = is_complete;
     if (o->bam != NULL && is_complete)
+        is_written = (bgzf_flush(o->bam->fp.bgzf) == 0 && herrno(o->bam_stream) == 0) ||
+                     write_failed(o, error);
+    o->bam_stream = NULL;
+    if (o->bam != NULL && is_written)
         is_written = sam_close(o->bam) == 0 || write_failed(o, error);
     else if (o->bam != NULL)
         abandon_bam(o);
+    if (o->is_in_place && !is_written && o->descriptor >= 0 && ftruncate(o->descriptor, 0) != 0)
+        program_say("warning: %s is incomplete", o->name);
     if (o->descriptor >= 0 && close(o->descriptor) != 0 && is_written)
         is_written = write_failed(o, error);
     if (is_written && o->draft != NULL && g_rename(o->draft, o->path) != 0)

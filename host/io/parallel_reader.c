@@ -16,7 +16,7 @@ typedef struct range {
 } range;
 
 struct parallel_reader {
-    const reader *source;
+    const reader *origin;
     guint64 size, next_from;
     thread_pool *parsers;
     pthread_mutex_t lock;
@@ -30,8 +30,8 @@ struct parallel_reader {
 };
 
 /* A quality line may begin with '@', but the line two after it does not begin with '+'. */
-static guint64 guess_beginning(const reader *source, guint64 from) {
-    g_autoptr(lines) text = lines_at(reader_lines(source), (line_place){from - 1, 0});
+static guint64 guess_beginning(const reader *origin, guint64 from) {
+    g_autoptr(lines) text = lines_at(reader_lines(origin), (line_place){from - 1, 0});
     g_autoptr(GError) error = NULL;
     guint64 headers[2] = {NO_RECORD, NO_RECORD};
     line l;
@@ -42,7 +42,7 @@ static guint64 guess_beginning(const reader *source, guint64 from) {
         if ((!is_inside && headers[0] == headers[1]) || !lines_next(text, &l, &error))
             break;
         const char first = (char)(l.length > 0 ? l.text[0] : 0);
-        if (first == '>' && reader_marker(source) == '>')
+        if (first == '>' && reader_marker(origin) == '>')
             return offset;
         if (first == '+' && headers[i] != NO_RECORD)
             return headers[i];
@@ -58,11 +58,11 @@ static void parse_range(gpointer data, gpointer user_data) {
     r->records = reads_new();
     r->records->drops_bases = a->drops_bases;
     r->records->drops_qualities = a->drops_qualities;
-    reserve_bytes(r->records->bases, RANGE_BYTES / (reader_marker(a->source) == '@' ? 2 : 1));
-    r->begin = guess_beginning(a->source, r->from);
+    reserve_bytes(r->records->bases, RANGE_BYTES / (reader_marker(a->origin) == '@' ? 2 : 1));
+    r->begin = guess_beginning(a->origin, r->from);
     g_autoptr(GError) error = NULL;
     if (r->begin != NO_RECORD) {
-        g_autoptr(reader) own = reader_at(a->source, r->begin);
+        g_autoptr(reader) own = reader_at(a->origin, r->begin);
         while (lines_place(reader_lines(own)).offset < r->from + RANGE_BYTES &&
                reader_next(own, r->records, &error))
             ;
@@ -83,14 +83,14 @@ static void queue_range(parallel_reader *a, range *r) {
         thread_pool_push(a->parsers, r);
 }
 
-parallel_reader *parallel_reader_start(const reader *source, const reads *like, int threads) {
-    const line_place place = lines_place(reader_lines(source));
-    const guint64 size = lines_plain_size(reader_lines(source));
+parallel_reader *parallel_reader_start(const reader *origin, const reads *like, int threads) {
+    const line_place place = lines_place(reader_lines(origin));
+    const guint64 size = lines_plain_size(reader_lines(origin));
     if (threads < 2 || size < place.offset + 2 * RANGE_BYTES)
         return NULL;
     const guint count = (guint)threads * RANGES_PER_THREAD;
     parallel_reader *a = g_malloc0(sizeof *a + count * sizeof(range));
-    a->source = source;
+    a->origin = origin;
     a->size = size;
     a->next_from = place.offset;
     a->place = place;

@@ -4,13 +4,13 @@
 #ifndef IO_PARALLEL_READER_H
 #define IO_PARALLEL_READER_H
 
-#include "reads.h"
+#include "reader.h"
 
 typedef struct parallel_reader parallel_reader;
 
-/* Starts where `source` is, after its first record, and drops what `like` does. NULL if the file is
+/* Starts where `origin` is, after its first record, and drops what `like` does. NULL if the file is
  * not plain or is small, or if no thread starts. */
-parallel_reader *parallel_reader_start(const reader *source, const reads *like, int threads);
+parallel_reader *parallel_reader_start(const reader *origin, const reads *like, int threads);
 
 /* Waits for records, and says how many lie together. 0 once this has stopped. */
 size_t parallel_reader_ready(parallel_reader *a);

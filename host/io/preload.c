@@ -3,7 +3,7 @@
 #include "stream.h"
 
 struct preload {
-    stream *source;
+    stream *origin;
     reads *records;
     GThread *thread;
     GError *error;
@@ -19,19 +19,19 @@ static gpointer read_all(gpointer argument) {
     preload *w = argument;
     reads *to = w->records;
     /* The file's size bounds them. */
-    reserve_bytes(to->drops_bases ? to->names : to->bases, stream_plain_size(w->source));
-    while (!w->gives_up && stream_next(w->source, stream_ready(w->source), to, &w->error))
+    reserve_bytes(to->drops_bases ? to->names : to->bases, stream_plain_size(w->origin));
+    while (!w->gives_up && stream_next(w->origin, stream_ready(w->origin), to, &w->error))
         ;
-    g_clear_pointer(&w->source, stream_close);
+    g_clear_pointer(&w->origin, stream_close);
     return NULL;
 }
 
 preload *preload_begin(const char *path, int flags, int threads, bool drops_bases, GError **error) {
-    stream *source = stream_open(path, flags, threads, error);
-    if (source == NULL)
+    stream *origin = stream_open(path, flags, threads, error);
+    if (origin == NULL)
         return NULL;
     preload *w = g_new0(preload, 1);
-    w->source = source;
+    w->origin = origin;
     w->records = reads_new();
     w->records->drops_qualities = true;
     w->records->drops_bases = drops_bases;
@@ -56,7 +56,7 @@ void preload_free(preload *w) {
     w->gives_up = true;
     if (w->thread != NULL)
         g_thread_join(w->thread);
-    stream_close(w->source);
+    stream_close(w->origin);
     reads_free(w->records);
     g_clear_error(&w->error);
     g_free(w);

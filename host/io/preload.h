@@ -3,7 +3,7 @@
 #ifndef IO_PRELOAD_H
 #define IO_PRELOAD_H
 
-#include "reads.h"
+#include "reader.h"
 
 typedef struct preload preload;
 

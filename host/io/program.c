@@ -1,5 +1,6 @@
 #include "program.h"
 
+#include "heap.h"
 #include "output.h"
 
 #include <errno.h>
@@ -57,6 +58,7 @@ static void stop_for_abort(int signal_number) {
 
 void program_begin(const char *program) {
     program_name = program;
+    spare_address_space();
     (void)setlocale(LC_CTYPE, "");
     (void)signal(SIGPIPE, SIG_IGN); /* a closed pipe is then a write error, with a message */
     g_log_set_default_handler(stop_for_glib, NULL);

@@ -1,25 +1,25 @@
-/* Sequences from FASTA, FASTQ and BAM files. The parser is strict: nothing is skipped or guessed.
- */
+/* Sequences in memory, with their names and qualities. */
 #ifndef IO_READS_H
 #define IO_READS_H
 
 #include "bytes.h"
-#include "lines.h"
 
 #include <alnplug/host.h>
+#include <stdbool.h>
 
 #define PHRED_OFFSET 33
 
 typedef struct read_record {
     guint64 offset, name; /* in `bases` and `qualities`, and in `names` */
     guint32 length;
+    bool has_qualities; /* if not, and others have, its place among them holds Phred 0 */
 } read_record;
 
 /* Records of one file, in its order. */
 typedef struct reads {
     GArray *records; /* of read_record */
     GString *names, *bases;
-    GString *qualities; /* NULL for FASTA, and if `drops_qualities` */
+    GString *qualities; /* NULL if no record has any, and if `drops_qualities` */
     bool drops_qualities;
     bool drops_bases;     /* only names and lengths are kept */
     guint64 first;        /* records of the file before these */
@@ -49,38 +49,15 @@ static inline const char *reads_name(const reads *r, size_t i) {
 static inline const char *reads_bases(const reads *r, size_t i) {
     return r->bases->str + reads_at(r, i)->offset;
 }
+static inline const char *reads_qualities(const reads *r, size_t i) {
+    return r->qualities != NULL && reads_at(r, i)->has_qualities
+               ? r->qualities->str + reads_at(r, i)->offset
+               : NULL;
+}
+
+/* Gives the qualities this length, and makes them if there are none. */
+void reads_pad_qualities(reads *r, size_t length);
+
 alnplug_pool reads_pool(const reads *r);
-
-typedef struct reader reader;
-
-enum {
-    READER_ANY_LETTER = 1, /* allow what only a protein has */
-    /* Allow two flaws of files that aligners are given every day: a '+' line that names another
-     * record, and, with a warning, BGZF without its end marker. */
-    READER_LENIENT = 2,
-    READER_BAM = 4 /* allow unaligned BAM */
-};
-
-reader *reader_open(const char *path, int flags, GError **error);
-void reader_close(reader *r);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(reader, reader_close)
-
-const char *reader_name(const reader *r);
-
-/* For a plain file, after its first record. The first gives another reader of it, from a record's
- * beginning on. The second goes on after `count` records, of which the last has this name. */
-reader *reader_at(const reader *r, guint64 offset);
-void reader_skip_to(reader *r, line_place place, guint64 count, const char *last_name);
-
-const lines *reader_lines(const reader *r);
-
-/* '>' or '@'. */
-char reader_marker(const reader *r);
-
-/* The last record's whole header line, without its marker. */
-const char *reader_header(const reader *r);
-
-/* Adds the next record. False at the end of the file, and on an error. */
-bool reader_next(reader *r, reads *to, GError **error);
 
 #endif

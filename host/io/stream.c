@@ -13,12 +13,12 @@ struct stream {
 };
 
 stream *stream_open(const char *path, int flags, int threads, GError **error) {
-    reader *source = reader_open(path, flags | READER_BAM, error);
-    if (source == NULL)
+    reader *origin = reader_open(path, flags | READER_BAM, MAX(threads, 1), error);
+    if (origin == NULL)
         return NULL;
     stream *s = g_new0(stream, 1);
     *s = (stream){
-        .reader = source, .threads = MIN(threads, MOST_THREADS), .last_name = g_string_new(NULL)};
+        .reader = origin, .threads = MIN(threads, MOST_THREADS), .last_name = g_string_new(NULL)};
     return s;
 }
 
@@ -37,6 +37,10 @@ const char *stream_name(const stream *s) {
 
 guint64 stream_plain_size(const stream *s) {
     return lines_plain_size(reader_lines(s->reader));
+}
+
+void stream_take_all(stream *s, bool takes_all) {
+    source_take_all(lines_source(reader_lines(s->reader)), takes_all);
 }
 
 size_t stream_ready(stream *s) {

@@ -2,7 +2,7 @@
 #ifndef IO_STREAM_H
 #define IO_STREAM_H
 
-#include "reads.h"
+#include "reader.h"
 
 typedef struct stream stream;
 
@@ -14,6 +14,9 @@ const char *stream_name(const stream *s);
 
 /* As lines_plain_size(). */
 guint64 stream_plain_size(const stream *s);
+
+/* As source_take_all(). */
+void stream_take_all(stream *s, bool takes_all);
 
 /* How many records the next call may ask for: 1, or more that are already parsed. */
 size_t stream_ready(stream *s);

@@ -89,8 +89,12 @@ void session_give_up(alnplug_session *s, plugin_instance *e, alnplug_status stat
         instance_retire(s, e);
     if (warns) {
         alnplug_message line;
-        explain(&line, "the %s plugin failed, so %s takes over its work: %s", e->table->name,
-                fallback->table->name, cause->text);
+        if (fallback->table == e->table)
+            explain(&line, "the %s plugin failed, so its work is tried once more: %s",
+                    e->table->name, cause->text);
+        else
+            explain(&line, "the %s plugin failed, so %s takes over its work: %s", e->table->name,
+                    fallback->table->name, cause->text);
         session_log(s, ALNPLUG_WARNING, line.text);
     }
     pthread_mutex_unlock(&s->changing);

@@ -9,6 +9,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 #define DEFAULT_FIBERS 1024
 #define DEVICE_ROUND_CALLS 64
@@ -16,6 +17,8 @@
 #define DEFAULT_STACK (128 << 10)
 #define SMALLEST_STACK (16 << 10)
 #define PAGE 4096
+#define STACKS_SHARE 32
+#define SPACE_PER_BASE 512
 #define CANARY 0x616c6e706c756721U
 #define NO_ITEM UINT64_MAX
 
@@ -184,6 +187,18 @@ alnplug_status loop_copy(const alnplug_loop *in, alnplug_loop *out, alnplug_mess
     return ALNPLUG_OK;
 }
 
+/* Under a limit on address space, stacks get a small share of it, and so do the items under way. */
+static void fit_address_space(plan *p) {
+    struct rlimit space;
+    if (getrlimit(RLIMIT_AS, &space) != 0 || space.rlim_cur == RLIM_INFINITY)
+        return;
+    const uint64_t stacks = space.rlim_cur / STACKS_SHARE / p->loop.threads / p->loop.stack_bytes;
+    if (stacks < p->most_items)
+        p->most_items = stacks > 0 ? (uint32_t)stacks : 1;
+    if (p->loop.max_bases > space.rlim_cur / SPACE_PER_BASE)
+        p->loop.max_bases = space.rlim_cur / SPACE_PER_BASE;
+}
+
 static alnplug_status read_loop(const alnplug_loop *in, plan *p, alnplug_message *message) {
     alnplug_loop *loop = &p->loop;
     const alnplug_status status = loop_copy(in, loop, message);
@@ -203,6 +218,7 @@ static alnplug_status read_loop(const alnplug_loop *in, plan *p, alnplug_message
     p->most_items = even <= 2 * (uint64_t)loop->min_calls ? 1
                     : even < loop->fibers                 ? (uint32_t)even
                                                           : loop->fibers;
+    fit_address_space(p);
     return ALNPLUG_OK;
 }
 

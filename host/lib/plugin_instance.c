@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 
 void session_log(const alnplug_session *s, int level, const char *text) {
     if (s->config.log != NULL)
@@ -105,18 +106,27 @@ static void log_choice(const alnplug_session *s, const plugin_instance *e) {
     session_log(s, ALNPLUG_NOTE, line.text);
 }
 
+static bool has_limited_addresses(void) {
+    struct rlimit space;
+    return getrlimit(RLIMIT_AS, &space) == 0 && space.rlim_cur != RLIM_INFINITY;
+}
+
 /* `options` starts with its colon, or is empty. */
 static alnplug_status start_best(const alnplug_session *s, bool is_fallback, const char *options,
                                  plugin_instance *e, alnplug_message *message) {
+    enum { CUDA, OPENCL, CPU };
     static const char *const candidates[] = {"cuda:", "opencl:type=gpu,", "cpu:", "ref:"};
     const size_t count = sizeof candidates / sizeof *candidates;
     alnplug_status status = ALNPLUG_NO_DEVICE;
-    for (size_t i = is_fallback ? 2 : 0; i < count && status != ALNPLUG_OK; i++) {
+    for (size_t i = is_fallback ? CPU : CUDA; i < count && status != ALNPLUG_OK; i++) {
         char *plugin;
         if (asprintf(&plugin, "%s%s", candidates[i], options + (*options == ':')) < 0)
             return NO_MEMORY(message);
         alnplug_message cause = {""};
-        status = start_named(s, plugin, e, &cause);
+        status = i == OPENCL && has_limited_addresses()
+                     ? FAILURE(&cause, ALNPLUG_NO_DEVICE,
+                               "opencl is not tried, since its drivers may abort under ulimit -v")
+                     : start_named(s, plugin, e, &cause);
         free(plugin);
         explain(message, "%s", cause.text);
         if (status != ALNPLUG_OK && !is_fallback && i + 1 < count)

@@ -1,8 +1,12 @@
 /* alnplug-minimap2: minimap2's own main, with its loop over reads run as fibers. */
 #include "heap.h"
+#include "io/program.h"
+#include "parallel.h"
+#include "reading.h"
 #include "stock.h"
 
 #include <alnplug/ksw2.h>
+#include <signal.h>
 
 /* A base in flight holds about 20 bytes. */
 #define MOST_BASES ((uint64_t)64 << 20)
@@ -16,6 +20,7 @@ WRAPPED(mm_idx_reader_open);
 WRAPPED(mm_map_file);
 WRAPPED(mm_map_file_frag);
 WRAPPED(kt_for);
+WRAPPED(kt_pipeline);
 WRAPPED(km_init);
 
 /* How the data that map.c gives kt_for() begins, in each release that configure accepts. */
@@ -61,6 +66,7 @@ int our_mm_map_file_frag(const mm_idx_t *idx, int n_segs, const char **fn, const
     if (n_threads > MOST_THREADS)
         n_threads = MOST_THREADS;
     mapping_threads = n_threads > 1 ? n_threads : 1;
+    reading_threads = mapping_threads / n_segs;
     const int buffers = mapping_threads * (int)alnplug_adapter_fibers(adapter);
     const int result = stock_mm_map_file_frag(idx, n_segs, fn, opt, buffers);
     mapping_threads = 0;
@@ -87,7 +93,7 @@ static uint64_t bases_of(void *context, uint64_t index) {
 /* Indexing has such a loop too, but never while reads are mapped. */
 void our_kt_for(int n_threads, void (*func)(void *, long, int), void *data, long n) {
     if (mapping_threads == 0 || !alnplug_adapter_is_on(adapter)) {
-        stock_kt_for(mapping_threads > 0 ? mapping_threads : n_threads, func, data, n);
+        parallel_for(mapping_threads > 0 ? mapping_threads : n_threads, func, data, n);
         return;
     }
     keep_freed_memory();
@@ -102,9 +108,16 @@ void our_kt_for(int n_threads, void (*func)(void *, long, int), void *data, long
                                                  .max_bases = MOST_BASES});
 }
 
+void our_kt_pipeline(int n_threads, void *(*func)(void *, int, void *), void *shared_data,
+                     int n_steps) {
+    parallel_stages(n_threads, func, shared_data, n_steps);
+}
+
 int our_main(int argc, char **argv) {
     const alnplug_adapter_config config = {sizeof config, ALNPLUG_KSW2_VERSION, ALNPLUG_KSW2_NAME,
                                            "alnplug-minimap2", NULL};
+    program_begin(config.program);
+    (void)signal(SIGPIPE, SIG_DFL); /* as in minimap2 */
     adapter = alnplug_adapter_new(&config, &argc, argv);
     const bool helps = argc == 1 || strcmp(argv[1], "-h") == 0 || strcmp(argv[1], "--help") == 0;
     const int status = stock_main(argc, argv);

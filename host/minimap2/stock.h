@@ -18,12 +18,15 @@ WRAPPED(ksw_extz2_sse);
 WRAPPED(ksw_extd2_sse);
 WRAPPED(ksw_exts2_sse);
 
-/* Releases with splice scores give ksw_exts2_sse two more arguments, and more splice models. */
+#ifndef KSW_EZ_SPLICE_CMPLX /* from 2.25 on */
+#define KSW_EZ_SPLICE_CMPLX 0
+#endif
+
+/* From 2.29 on, ksw_exts2_sse takes splice scores, and two more arguments. */
 #ifdef KSW_EZ_SPLICE_SCORE
 #define HAS_SPLICE_SCORES 1
 #else
 #define HAS_SPLICE_SCORES 0
-#define KSW_EZ_SPLICE_CMPLX 0
 #define KSW_EZ_SPLICE_SCORE 0
 #define KSW_SPSC_OFFSET 0
 #endif

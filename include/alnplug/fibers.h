@@ -63,7 +63,8 @@ typedef struct alnplug_tally {
 } alnplug_tally;
 
 /* Returns when every body has. A call's failure is the body's to handle, and none of the loop's.
- * If threads or memory run short, fewer threads or fibers do all the work. `tally` may be NULL. */
+ * If threads or memory run short, fewer threads or fibers do all the work. So they do under a limit
+ * on address space. `tally` may be NULL. */
 alnplug_status alnplug_for(alnplug_session *session, const alnplug_loop *loop, alnplug_tally *tally,
                            alnplug_message *message);
 

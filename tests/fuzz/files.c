@@ -21,9 +21,9 @@ static const char *file_of(const void *data, size_t size) {
 }
 
 static reads *read_all(const char *path, int flags, GError **error) {
-    g_autoptr(reader) source = reader_open(path, flags, error);
+    g_autoptr(reader) file = reader_open(path, flags, 0, error);
     reads *all = reads_new();
-    while (source != NULL && reader_next(source, all, error))
+    while (file != NULL && reader_next(file, all, error))
         ;
     return all;
 }

@@ -3,13 +3,13 @@
 # ALNPLUG_TEST_HOST_PLUGIN names the plugin, and ALNPLUG_TEST_SCALE=100 takes all the reads.
 source "$(dirname "$0")/common.sh"
 command -v alnplug-bwa >/dev/null || skip "alnplug-bwa is not built"
-command -v bwa >/dev/null || skip "bwa is missing"
+stock=$(stock bwa) || skip "bwa is missing"
 plugin=${ALNPLUG_TEST_HOST_PLUGIN:-cpu}
 strictly=(--gpu-plugin "$plugin" --gpu-always --no-fallback)
 
 # agree SHARE ARGUMENTS...
 agree() {
-    bwa mem "${@:2}" >expected 2>/dev/null
+    "$stock" mem "${@:2}" >expected 2>/dev/null
     alnplug-bwa mem "${strictly[@]}" "${@:2}" >got 2>stderr || fail "${*:2}: $(tail -n 12 stderr)"
     same expected got
     ran_share "$1"
@@ -22,7 +22,7 @@ cat alt.fa >>human.fa
 printf 'alt\t0\tq\t1\t60\t*\t*\t0\t0\t*\t*\n' >human.fa.alt
 fasta bee_virus_ref >bee.fa
 fastq ecoli_pacbio_clr $((1 + scale / 5)) >clr.fq
-for set in human bee; do bwa index "$set.fa" 2>/dev/null; done
+for set in human bee; do "$stock" index "$set.fa" 2>/dev/null; done
 for mate in 1 2; do
     fastq "human_illumina_$mate" $(($(brief 100 300) * scale)) >"human$mate.fq"
     fastq "bee_virus_illumina_$mate" $((400 * scale)) >"bee$mate.fq"
@@ -49,9 +49,12 @@ for option in -k25 -d20 -r0.8 -y5 -c1 -D0.9 -W60 -m1 -S -P -O5,7 -E2,3 -L1,9 -U3
     # shellcheck disable=SC2086 # some are several words
     agree 100 $option human.fa human1.fq human2.fq
 done
+if [[ $("$stock" 2>&1) != *'Version: 0.7.17'* ]]; then
+    for option in -u -z0.5 -F0.3; do agree 100 $option human.fa human1.fq human2.fq; done
+fi
 sed '2~3s/A/C/g' bee.fa >contigs.fa
 agree 100 -xont2d -t2 bee.fa contigs.fa
-((scale == 1)) || { fasta ecoli_k12_ref >ecoli.fa && bwa index ecoli.fa 2>/dev/null && agree 99 -xpacbio -t4 ecoli.fa clr.fq; }
+((scale == 1)) || { fasta ecoli_k12_ref >ecoli.fa && "$stock" index ecoli.fa 2>/dev/null && agree 99 -xpacbio -t4 ecoli.fa clr.fq; }
 
 # Interleaved pairs with single reads among them; numbered names; comments; CRLF; an empty read.
 paste <(paste - - - - <human1.fq) <(paste - - - - <human2.fq) |
@@ -90,7 +93,6 @@ refuses 1 'nosuch.txt' "${mem[@]}" -H nosuch.txt human.fa human1.fq
 refuses 2 "-k: 'many' is not" "${mem[@]}" -k many human.fa human1.fq
 refuses 2 "-x: 'sr' is not" "${mem[@]}" -x sr human.fa human1.fq
 refuses 2 'unknown option -Z' "${mem[@]}" -Z human.fa human1.fq
-refuses 2 'use bwa' alnplug-bwa index human.fa
 refuses 1 'no plugin is named' alnplug-bwa mem --gpu-plugin nosuch -o failed.sam human.fa human1.fq
 [[ -z $(find . -name 'failed.sam*') ]]
 

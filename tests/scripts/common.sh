@@ -62,6 +62,23 @@ has_isa() {
     return 1
 }
 
+# stock bwa|minimap2: the path of a stock build of the release that ours has.
+stock() {
+    local built=${ALNPLUG_BUILD_DIR-}/$1
+    if [[ -x $built/$1 && $(<"$built.source") != *STOCK_BWA* ]]; then
+        echo "$built/$1"
+    else
+        command -v "$1"
+    fi
+}
+
+# Installs the build in the scratch folder, and puts its links named bwa and minimap2 on the PATH.
+use_installed_links() {
+    MAKEFLAGS='' flock "$ALNPLUG_BUILD_DIR/Makefile" make -s -C "$ALNPLUG_BUILD_DIR" install DESTDIR="$scratch/root" >install.log 2>&1
+    PATH=$(find "$scratch/root" -path '*/alnplug/bin'):$PATH
+    LD_LIBRARY_PATH=$(dirname "$(find "$scratch/root" -name libalnplug.so)")
+}
+
 # ran_share PERCENT: the closing line in stderr says that the plugin ran at least so many of the cells.
 ran_share() {
     local share

@@ -8,8 +8,8 @@ echo 'int LLVMFuzzerTestOneInput(void) { return 0; }' | "${compile[@]}" -x c - -
 
 root=$ALNPLUG_SOURCE
 compile+=(-D_GNU_SOURCE -include "$ALNPLUG_BUILD_DIR/config.h" -I"$root"/{include,plugin,host})
-read -ra libraries < <(pkg-config --cflags --libs glib-2.0 htslib)
-"${compile[@]}" "$root"/tests/fuzz/files.c "$root"/host/io/{program,output,lines,reads,bam,candidates,matrix}.c \
+read -ra libraries < <(pkg-config --cflags --libs glib-2.0 htslib libisal)
+"${compile[@]}" "$root"/tests/fuzz/files.c "$root"/host/io/{program,output,input,gunzip,decoder,source,lines,reads,reader,bam,candidates,matrix}.c \
     "${libraries[@]}" -{L,Wl\,-rpath\,}"$ALNPLUG_BUILD_DIR/lib/.libs" -lalnplug -o files
 "${compile[@]}" "$root"/tests/fuzz/options.c "$root"/plugin/runtime/{options,message}.c -o options
 "${compile[@]}" "$root"/tests/fuzz/batch.c "$root"/plugin/ops/{*/spec,dna_pair,pairwise/{job,scheme}}.c \

@@ -47,7 +47,7 @@ bad "line 5, record 1 (a): the record has 4 bases but 3 qualities" '@a\nACGT\n+\
 bad "line 3, record 1 (a): the '+' line names another record" '@a\nACGT\n+b\nIIII\n'
 bad "line 3, record 1 (a): another header comes before" '@a\nACGT\n@b\nA\n+\nI\n'
 bad "line 4, record 1 (a): the qualities have a space in column 2" '@a\nACGT\n+\nI II\n'
-bad "line 5, record 1 (a): expected a header that begins with '@'" '@a\nA\n+\nI\n>b\nA\n'
+bad "line 5, record 1 (a): expected a header that begins with '@'" '@a\nA\n+\nI\nb\nA\n'
 bad "line 4, record 2 (b): the sequence has '7' in column 3" '>a\nA\n>b\nAC7\n'
 bad "line 2, record 1 (p): 'L' in column 3 is no nucleotide code; for proteins, give a matrix" '>p\nMKLV\n'
 bad "line 1, record 1 (a): the header holds a carriage return" '>a\rACGT\r'
@@ -68,6 +68,7 @@ refuses 1 "t.fa has only 2" alnplug align --paired q.fq t.fa
 refuses 1 "--quality needs FASTQ" alnplug align --quality 9:1:1 q.fq t.fa
 refuses 1 "No space left" alnplug align t.fa q.fq -o /dev/full
 refuses 1 "No space left" alnplug align t.fa q.fq --format bam -o /dev/full
+refuses 1 "No space left" bash -c 'alnplug align t.fa q.fq --format bam >/dev/full'
 refuses 1 "cannot write to absent/out.sam" alnplug align t.fa q.fq -o absent/out.sam
 refuses 1 "Broken pipe" bash -o pipefail -c '{ sleep 0.3; cat q.fq; } | alnplug align t.fa - | true'
 refuses 1 "no plugin is named 'absent'" alnplug align --gpu-plugin absent t.fa q.fq
@@ -88,6 +89,31 @@ candidate "the target t has length 8, not 9" "q 4 0 4 + t 9 0 4 4 4 60"
 candidate "the query q has length 4, not 5" "q 5 0 4 + t 8 0 4 4 4 60"
 candidate "6 to 9 is not a part of t" "q 4 0 4 + t 8 6 9 4 4 60"
 candidate "column 8, 'x', is not" "q 4 0 4 + t 8 x 4 4 4 60"
+
+tr '\n' '\r' <clean.paf >old_mac.paf
+refuses 1 "old_mac.paf, line 1: the line holds a carriage return" alnplug align --candidates old_mac.paf t.fa q.fq
+tr '\n' '\r' <clean.matrix >old_mac.matrix
+refuses 1 "old_mac.matrix, line 1: the line holds a carriage return" alnplug align --matrix old_mac.matrix t.fa q.fq
+
+# -o treats its file as a shell would.
+mkdir links && ln -s ../linked.sam links/dangling.sam && ln -s loop.sam loop.sam
+alnplug align t.fa q.fq -o links/dangling.sam
+[[ -L links/dangling.sam ]]
+same clean.sam linked.sam
+refuses 1 "Too many levels" alnplug align t.fa q.fq -o loop.sam
+alnplug align t.fa q.fq -o /dev/stdout >merged.txt 2>&1
+grep -v '^alnplug: ' merged.txt >merged.sam
+same clean.sam merged.sam
+
+# warns TEXT ARGUMENTS...: once.
+warns() {
+    alnplug align "${@:2}" >stdout 2>stderr
+    [[ $(grep -c "warning: .*$1" stderr) -eq 1 ]] || fail "${*:2} did not warn once of $1, but: $(cat stderr)"
+}
+warns 'Phred.*64' --quality 9:1:1 t.fa <(sed '4~4s/./h/g' q.fq)
+alnplug align --quality 9:1:1 t.fa q.fq 2>&1 >/dev/null | { ! grep warning; }
+warns 'SAM' t.fa <(sed '1~4s/^@S/@a@/' q.fq)
+for character in ',' '(' '[' "\\" '{'; do warns 'SAM' <(printf '>a%s\nACGT\n>b%s\nACGT\n' "$character" "$character") q.fq; done
 
 matrix() {
     printf '%b' "$2" >m.txt

@@ -3,7 +3,7 @@
 source "$(dirname "$0")/common.sh"
 [[ $CFLAGS != *sanitize* ]] || skip "a sanitized library needs a sanitized host"
 
-MAKEFLAGS='' make -s -C "$ALNPLUG_BUILD_DIR" install DESTDIR="$scratch/root" >install.log 2>&1
+use_installed_links
 library=$(dirname "$(find "$scratch/root" -name libalnplug.so)")
 unset ALNPLUG_PATH
 export PKG_CONFIG_PATH=$library/pkgconfig LD_LIBRARY_PATH=$library

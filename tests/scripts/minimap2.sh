@@ -4,8 +4,7 @@
 source "$(dirname "$0")/common.sh"
 command -v alnplug-minimap2 >/dev/null || skip "alnplug-minimap2 is not built"
 plugin=${ALNPLUG_TEST_HOST_PLUGIN:-ref}
-stock=minimap2
-[[ $(minimap2 --version) == "$(alnplug-minimap2 --version)" ]] || stock=$ALNPLUG_BUILD_DIR/minimap2/minimap2
+stock=$(stock minimap2)
 strictly=(--gpu-plugin "$plugin" --gpu-always --no-fallback)
 
 # as_stock ADAPTER-FLAGS... -- ARGUMENTS...: leaves the adapter's messages in stderr.

@@ -27,6 +27,7 @@ typedef struct run {
     partners *partners; /* with --paired */
     alnplug_session *session;
     double block_cells;
+    bool has_judged_qualities;
 } run;
 
 static void run_clear(run *r) {
@@ -87,7 +88,11 @@ static bool load_goal(goal *g, preload *loading, GError **error) {
 
 static bool open_partners(run *r, GError **error) {
     const settings *s = r->goal.settings;
+    /* A SAM header needs every target first, and their writer may be writing the queries too. */
+    stream_take_all(r->queries, r->loading != NULL && !is_regular_file(s->target_path) &&
+                                    !is_regular_file(s->query_path));
     reads *listed = r->loading != NULL ? preload_finish(r->loading, error) : NULL;
+    stream_take_all(r->queries, false);
     if (*error == NULL)
         r->partners =
             partners_open(s->target_path, reader_flags_of(s), threads_of(s), listed, error);
@@ -136,9 +141,37 @@ static bool has_no_more_partners(run *r, guint64 count, GError **error) {
                   s->query_path, count, s->target_path);
 }
 
+/* Of the last `count` queries, for --quality. */
+static bool have_qualities(const run *r, const reads *queries, size_t count, GError **error) {
+    for (size_t i = reads_count(queries) - count; i < reads_count(queries); i++)
+        if (reads_qualities(queries, i) == NULL)
+            return FAILED(error,
+                          "--quality needs FASTQ queries, and record %" G_GUINT64_FORMAT
+                          " of %s is FASTA",
+                          queries->first + i + 1, stream_name(r->queries));
+    return true;
+}
+
+/* Phred + 64 runs from ';' to 'j'. Sequencers that write Phred + 33 stay below 'L', or go past 'j'.
+ */
+static void warn_of_phred_64(run *r, const reads *queries) {
+    char lowest = '~', highest = '!';
+    for (size_t i = 0; i < reads_count(queries); i++)
+        for (guint32 k = 0; k < reads_at(queries, i)->length; k++) {
+            lowest = (char)MIN(lowest, reads_qualities(queries, i)[k]);
+            highest = (char)MAX(highest, reads_qualities(queries, i)[k]);
+        }
+    if (lowest >= ';' && highest >= 'L' && highest <= 'j')
+        program_say("warning: the qualities of %s look like Phred + 64, but --quality reads Phred "
+                    "+ 33; seqtk seq -VQ64 converts them",
+                    stream_name(r->queries));
+    r->has_judged_qualities = true;
+}
+
 /* One thread cannot copy pairs as fast as a GPU aligns them, so a long run of them is a block of
  * its own, which borrows their text. */
 static bool fill_block(run *r, work *w, GError **error) {
+    const bool uses_qualities = r->goal.settings->scoring.quality_count > 0;
     while (!is_full(r, w)) {
         const size_t count =
             r->partners != NULL ? MIN(stream_ready(r->queries), partners_ready(r->partners)) : 1;
@@ -150,10 +183,11 @@ static bool fill_block(run *r, work *w, GError **error) {
         if ((!borrows && !stream_next(r->queries, count, w->queries, error)) ||
             !add_partners(r, count, w, error) || !work_add_jobs(w, &r->goal, count, error))
             break;
-        if (r->goal.settings->scoring.quality_count > 0 && w->queries->qualities == NULL)
-            return FAILED(error, "--quality needs FASTQ queries, and %s is FASTA",
-                          stream_name(r->queries));
+        if (uses_qualities && !have_qualities(r, w->queries, count, error))
+            return false;
     }
+    if (*error == NULL && uses_qualities && !r->has_judged_qualities)
+        warn_of_phred_64(r, w->queries);
     return *error == NULL;
 }
 

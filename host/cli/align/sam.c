@@ -5,6 +5,8 @@
 
 #include <htslib/sam.h>
 
+#include <stdatomic.h>
+
 #define LONGEST_QUERY_NAME 254
 #define PREFETCH_NAMES 16
 #define OTHER_FORMATS "; --format paf or tsv can hold it"
@@ -73,6 +75,16 @@ static size_t append_targets(const reads *targets, GString *out) {
     return SIZE_MAX;
 }
 
+/* Of names that SAM's rules forbid, but that samtools reads. */
+static void warn_once_of(const char *name, const char *forbidden, const char *side) {
+    static atomic_flag has_warned = ATOMIC_FLAG_INIT;
+    const char *found = strpbrk(name, forbidden);
+    if (found != NULL && !atomic_flag_test_and_set(&has_warned))
+        program_say("warning: the %s name %.80s has '%c', which SAM does not allow; such names are "
+                    "written as they are, and strict tools may refuse them",
+                    side, name, *found);
+}
+
 bool sam_header(const settings *s, const reads *targets, GString *out, GError **error) {
     GThread *search = g_thread_try_new("names", find_repeated_name, (gpointer)targets, NULL);
     reserve_bytes(out, targets->names->len + 22 * reads_count(targets) + 4096);
@@ -87,6 +99,8 @@ bool sam_header(const settings *s, const reads *targets, GString *out, GError **
                       first == unfit
                           ? "in SAM a target needs an ASCII name that begins with neither * nor ="
                           : "an earlier target has this name, and a SAM header cannot repeat it");
+    for (size_t i = 0; i < reads_count(targets); i++)
+        warn_once_of(reads_name(targets, i), "\\,\"`'()[]{}<>", "target");
     g_string_append(out, "@PG\tID:alnplug\tPN:alnplug\tVN:" PACKAGE_VERSION "\tCL:alnplug ");
     for (const char *c = s->command_line; *c != '\0'; c++)
         g_string_append_c(out, g_ascii_isprint(*c) ? *c : '?');
@@ -101,6 +115,7 @@ bool sam_check_name(const char *name, GError **error) {
     if (*name == '@' || !is_printable(name))
         return FAILED(
             error, "in SAM a query needs an ASCII name that does not begin with @" OTHER_FORMATS);
+    warn_once_of(name, "@", "query");
     return true;
 }
 
@@ -117,11 +132,11 @@ static void append_sequence(const record *r, GString *out) {
     for (size_t i = begin; r->settings->scoring.matrix != NULL && i < begin + length; i++)
         if (out->str[i] == '*') /* a stop, which SAM cannot hold */
             out->str[i] = 'X';
-    if (length == 0 || r->queries->qualities == NULL) {
+    if (length == 0 || reads_qualities(r->queries, r->query) == NULL) {
         append_field(out, "*");
         return;
     }
-    const char *qualities = r->queries->qualities->str + reads_at(r->queries, r->query)->offset;
+    const char *qualities = reads_qualities(r->queries, r->query);
     g_string_append_c(out, '\t');
     append_bytes(out, qualities, length);
     char *written = out->str + out->len - length;
