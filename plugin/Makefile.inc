@@ -34,7 +34,6 @@ libruntime_la_CFLAGS = $(in_plugin)
 libruntime_la_SOURCES = \
 	plugin/runtime/alphabet.c \
 	plugin/runtime/alphabet.h \
-	plugin/runtime/description.h \
 	plugin/runtime/instance.c \
 	plugin/runtime/instance.h \
 	plugin/runtime/job_queue.c \

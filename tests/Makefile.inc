@@ -1,6 +1,6 @@
 as_test_module = -module -avoid-version -shared -rpath /nowhere
 EXTRA_DIST += tests/abi tests/cases.tsv tests/cross tests/fuzz tests/releases tests/run tests/scripts/common.sh \
-	$(TESTS) tests/speed/command tests/speed/hosts tests/speed/sweep tests/speed/table
+	$(TESTS) tests/speed/command tests/speed/hosts tests/speed/reading tests/speed/sweep tests/speed/table
 
 check_LTLIBRARIES = tests/plugins/faulty.la tests/plugins/tiny.la
 tests_plugins_faulty_la_LDFLAGS = $(as_test_module)
@@ -70,7 +70,10 @@ TESTS = \
 	tests/scripts/installed.sh \
 	tests/scripts/formats.sh
 
-check_PROGRAMS = tests/simulate tests/soak
+check_PROGRAMS = tests/reading-rate tests/simulate tests/soak
+tests_reading_rate_CPPFLAGS = $(HOST_CPPFLAGS)
+tests_reading_rate_LDADD = libio.la $(CLI_LIBS)
+tests_reading_rate_SOURCES = tests/speed/reading.c
 tests_soak_CPPFLAGS = $(HOST_CPPFLAGS)
 tests_soak_LDADD = libconformance.la lib/libalnplug.la $(CLI_LIBS) -ldl
 tests_soak_SOURCES = tests/endurance/soak.c tests/endurance/neighbour.c tests/endurance/neighbour.h

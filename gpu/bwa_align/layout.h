@@ -1,5 +1,5 @@
 /* What the host tells the kernels of bwa.h of a job. A row is a target symbol, and a column a query
- * symbol.
+ * symbol, both counted from 0: row 0 here is row 1 of bwa.h.
  *
  * The state of an ALIGN2 job with a query of 20 and a target of 50, so with 36 columns:
  *

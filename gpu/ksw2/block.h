@@ -49,12 +49,12 @@ DEVICE int tag_of(const ksw2_rules *k, int state) {
     return k->prefers_right ? state : KSW2_INSERTION2 - state;
 }
 
-DEVICE ksw2_rules rules_of(const context *c, const gpu_ksw2_job *e, int states) {
+DEVICE ksw2_rules rules_of(const context *c, const gpu_ksw2_job *job, int states) {
     const int8_t *matrix = (const int8_t *)c->params->matrix;
     const alnplug_gap *pieces = c->params->gaps;
     ksw2_rules k;
     k.states = states;
-    k.prefers_right = e->pair.flags & ALNPLUG_KSW2_RIGHT;
+    k.prefers_right = job->pair.flags & ALNPLUG_KSW2_RIGHT;
     k.bias = is_biased(&k) ? pieces[0].open + pieces[0].extend : 0;
     k.scores[0] = *(const uint32_t *)matrix;
     k.scores[1] = (uint8_t)matrix[4] * EACH_BYTE;

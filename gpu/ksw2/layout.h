@@ -6,7 +6,11 @@
  *   - the query backwards, at 4 bits a letter, with padding on both sides;
  *   - unless APPROX_MAX, a second ring, with a 32-bit score for each cell.
  * With 32 ring blocks, the cell of target symbol 300 is cell 300 % 8 = 4 of block 300 / 8 = 37,
- * which has place 37 % 32 = 5 in each array.
+ * which has place 37 % 32 = 5 in each array. Along an anti-diagonal the query runs against the
+ * target: on number 9, target symbols 3 4 5 meet query symbols 6 5 4, which backwards lie in order.
+ *
+ * The donors and the acceptors have a byte for each target symbol. In ACGTxxAGC, an intron GTxxAG
+ * gains donors[1], of the C before it, and acceptors[7], of its last G.
  *
  * The directions have a row of direction_stride bytes for each anti-diagonal. A row begins at the
  * first cell of the band, rounded down to 16, and each 8 bytes hold cells 0 4 1 5 2 6 3 7. If

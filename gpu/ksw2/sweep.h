@@ -21,10 +21,10 @@ typedef struct ksw2_sweep {
     bool is_banded;
 } ksw2_sweep;
 
-DEVICE cell_span band_of(const gpu_ksw2_job *e, int r) {
+DEVICE cell_span band_of(const gpu_ksw2_job *job, int r) {
     const cell_span band = {
-        imax(imax(0, r - e->pair.query_length + 1), (r - e->pair.band + 1) >> 1),
-        imin(imin(e->pair.target_length - 1, r), (r + e->pair.band) >> 1)};
+        imax(imax(0, r - job->pair.query_length + 1), (r - job->pair.band + 1) >> 1),
+        imin(imin(job->pair.target_length - 1, r), (r + job->pair.band) >> 1)};
     return band;
 }
 
@@ -65,20 +65,20 @@ DEVICE word_pair load_block(const context *c, uint32_t offset, int block, int le
                : pair_of(0, 0);
 }
 
-DEVICE ksw2_sweep sweep_begin(const context *c, const gpu_ksw2_job *e, int states) {
+DEVICE ksw2_sweep sweep_begin(const context *c, const gpu_ksw2_job *job, int states) {
     ksw2_sweep s;
-    s.rules = rules_of(c, e, states);
-    s.ring_blocks = (int)e->ring_blocks;
-    s.ring = (quad *)state_of(c, &e->pair);
-    s.query = (uint32_t *)(s.ring + (size_t)RING_ARRAYS * e->ring_blocks);
-    const int words = GPU_KSW2_QUERY_WORDS(e->pair.query_length);
-    s.scores = e->pair.flags & ALNPLUG_KSW2_APPROX_MAX ? NULL : (int32_t *)s.query + words;
+    s.rules = rules_of(c, job, states);
+    s.ring_blocks = (int)job->ring_blocks;
+    s.ring = (quad *)state_of(c, &job->pair);
+    s.query = (uint32_t *)(s.ring + (size_t)RING_ARRAYS * job->ring_blocks);
+    const int words = GPU_KSW2_QUERY_WORDS(job->pair.query_length);
+    s.scores = job->pair.flags & ALNPLUG_KSW2_APPROX_MAX ? NULL : (int32_t *)s.query + words;
     s.filled = 0;
-    s.is_banded = e->pair.band < imax(e->pair.query_length, e->pair.target_length) - 1;
-    const int last_block = (e->pair.query_length - 1 + QUERY_PADDING) / GPU_KSW2_BLOCK;
+    s.is_banded = job->pair.band < imax(job->pair.query_length, job->pair.target_length) - 1;
+    const int last_block = (job->pair.query_length - 1 + QUERY_PADDING) / GPU_KSW2_BLOCK;
     for (int word = warp_lane(); word < words; word += GPU_WARP) {
         const word_pair bytes =
-            load_block(c, e->pair.query, last_block - word, e->pair.query_length);
+            load_block(c, job->pair.query, last_block - word, job->pair.query_length);
         s.query[word] = nibbles_of(
             pair_of(permute(bytes.y, 0, BYTES_REVERSED), permute(bytes.x, 0, BYTES_REVERSED)));
     }
@@ -86,8 +86,9 @@ DEVICE ksw2_sweep sweep_begin(const context *c, const gpu_ksw2_job *e, int state
 }
 
 /* The query letters of a block's cells. Those before the query's first are A, as in ksw2. */
-DEVICE uint32_t query_letters(const gpu_ksw2_job *e, const ksw2_sweep *s, int r, int block) {
-    const int first = ((e->pair.query_length - 1 + QUERY_PADDING) | 7) - r + block * GPU_KSW2_BLOCK;
+DEVICE uint32_t query_letters(const gpu_ksw2_job *job, const ksw2_sweep *s, int r, int block) {
+    const int first =
+        ((job->pair.query_length - 1 + QUERY_PADDING) | 7) - r + block * GPU_KSW2_BLOCK;
     return funnel_right(s->query[first >> 3], s->query[(first >> 3) + 1], (uint32_t)first * 4);
 }
 
@@ -96,9 +97,10 @@ DEVICE quad four_of(uint32_t word) {
     return q;
 }
 
-DEVICE void enter_block(const context *c, const gpu_ksw2_job *e, const ksw2_sweep *s, int block) {
-    const quad letters = {{nibbles_of(load_block(c, e->pair.target, block, e->pair.target_length)),
-                           SELECT_ZERO, 0, 0}};
+DEVICE void enter_block(const context *c, const gpu_ksw2_job *job, const ksw2_sweep *s, int block) {
+    const quad letters = {
+        {nibbles_of(load_block(c, job->pair.target, block, job->pair.target_length)), SELECT_ZERO,
+         0, 0}};
     *ring_at(s, RING_LETTERS, block) = letters;
     UNROLL
     for (int state = KSW2_DELETION; state < KSW2_STATES; state++)
@@ -108,8 +110,8 @@ DEVICE void enter_block(const context *c, const gpu_ksw2_job *e, const ksw2_swee
         four_of(s->rules.blank[KSW2_DELETION] & HIGH_BYTES);
     if (!is_spliced(&s->rules))
         return;
-    const word_pair d = load_block(c, e->donors, block, e->pair.target_length),
-                    a = load_block(c, e->acceptors, block, e->pair.target_length);
+    const word_pair d = load_block(c, job->donors, block, job->pair.target_length),
+                    a = load_block(c, job->acceptors, block, job->pair.target_length);
     const quad sites = {{permute(d.x, d.y, LOW_HALVES), permute(d.x, d.y, HIGH_HALVES),
                          permute(a.x, a.y, LOW_HALVES), permute(a.x, a.y, HIGH_HALVES)}};
     *ring_at(s, KSW2_INSERTION2, block) = sites;
@@ -129,7 +131,7 @@ typedef struct diagonal {
 } diagonal;
 
 /* Every lane calls it. One whose block is past the last does nothing but wait. */
-DEVICE void sweep_block(const context *c, const gpu_ksw2_job *e, const ksw2_sweep *s,
+DEVICE void sweep_block(const context *c, const gpu_ksw2_job *job, const ksw2_sweep *s,
                         const diagonal *d, int block) {
     const ksw2_rules *k = &s->rules;
     const int first = block * GPU_KSW2_BLOCK;
@@ -139,7 +141,7 @@ DEVICE void sweep_block(const context *c, const gpu_ksw2_job *e, const ksw2_swee
         uint32_t *letters = b.rows[RING_LETTERS].w;
         const word_pair held = *(const word_pair *)ring_at(s, RING_LETTERS, block);
         letters[LETTERS_SELECTOR] =
-            (held.x ^ query_letters(e, s, d->r, block)) | (held.x & EACH_NIBBLE * LETTER_N_BIT);
+            (held.x ^ query_letters(job, s, d->r, block)) | (held.x & EACH_NIBBLE * LETTER_N_BIT);
         if (s->is_banded)
             ring_at(s, RING_LETTERS, block)->w[LETTERS_SELECTOR] = letters[LETTERS_SELECTOR] =
                 merge_bits(nibbles_below(d->refreshed.last + 1 - first) &
@@ -177,7 +179,7 @@ DEVICE void sweep_block(const context *c, const gpu_ksw2_job *e, const ksw2_swee
 }
 
 /* `was_first` is the first cell of the last anti-diagonal's band. */
-DEVICE void sweep_diagonal(const context *c, const gpu_ksw2_job *e, ksw2_sweep *s, int r,
+DEVICE void sweep_diagonal(const context *c, const gpu_ksw2_job *job, ksw2_sweep *s, int r,
                            cell_span band, int was_first) {
     const ksw2_rules *k = &s->rules;
     diagonal d;
@@ -189,16 +191,16 @@ DEVICE void sweep_diagonal(const context *c, const gpu_ksw2_job *e, ksw2_sweep *
     d.has_moved = d.computed.first > was_first;
     const uint32_t step = both_halves(edge_step(c, s, r) + k->bias, 0);
     d.left_edge = d.computed.first == 0 ? step : k->blank[KSW2_DELETION] & HIGH_BYTES;
-    d.directions =
-        e->pair.flags & ALNPLUG_KSW2_SCORE_ONLY
-            ? NULL
-            : (word_pair *)(c->scratch + e->pair.directions + (size_t)r * e->pair.direction_stride);
+    d.directions = job->pair.flags & ALNPLUG_KSW2_SCORE_ONLY
+                       ? NULL
+                       : (word_pair *)(c->scratch + job->pair.directions +
+                                       (size_t)r * job->pair.direction_stride);
     const int first_block = d.computed.first / GPU_KSW2_BLOCK,
               last_block = imax(d.computed.last, d.refreshed.last) / GPU_KSW2_BLOCK;
     if (last_block >= s->filled) {
         const int end = imin(s->filled + GPU_WARP, first_block - 2 + s->ring_blocks);
         if (s->filled + warp_lane() < end)
-            enter_block(c, e, s, s->filled + warp_lane());
+            enter_block(c, job, s, s->filled + warp_lane());
         s->filled = end;
         warp_sync(c);
     }
@@ -212,7 +214,7 @@ DEVICE void sweep_diagonal(const context *c, const gpu_ksw2_job *e, ksw2_sweep *
     /* From right to left, so that a block's neighbour is still the last anti-diagonal's. */
     NO_UNROLL
     for (int passed = (last_block - first_block) & -GPU_WARP; passed >= 0; passed -= GPU_WARP)
-        sweep_block(c, e, s, &d, first_block + passed + warp_lane());
+        sweep_block(c, job, s, &d, first_block + passed + warp_lane());
     warp_sync(c);
 }
 

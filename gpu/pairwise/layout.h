@@ -169,7 +169,7 @@ typedef struct gpu_params {
 
     /* Byte offsets in the chunk's buffer. The table has a row of table_words for each query symbol,
      * with its score against each target letter: under BWA's scoring, C has -4 1 -4 -4 -1 from byte
-     * 8 on. */
+     * 8 on. In extend mode, hit 5 has its gpu_end, with both kinds of end, in extensions[5]. */
     uint32_t table, jobs, runs, ends, winners, bounds, queues, counters, hits, extensions;
     /* The scratch begins with this many zeroed words for the progress of multi-warp stripes. */
     uint32_t progress_words;

@@ -23,6 +23,7 @@ typedef struct schedule {
     uint32_t stripes; /* the most of any unit if multi-warp, else 0 */
 } schedule;
 
+/* The piece of work that a warp has drawn from the counter. */
 typedef struct turn {
     uint32_t unit, slab;
     int stripe; /* if multi-warp */

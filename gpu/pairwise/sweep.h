@@ -9,6 +9,9 @@
  *     I(i, j) = max(I(i, j-1), H(i, j-1) - open) - extend            from the cell on the left
  *     H(i, j) = max(H(i-1, j-1) + score(i, j), D(i, j), I(i, j))     and at least 0, if local
  *
+ * The code names D `e` and I `f`, as the literature does. Such a pair of costs is a gap piece. With
+ * two pieces, each has a D and an I of its own, and a gap pays the cheaper.
+ *
  * A cell needs its left neighbour, so the cells of one row cannot be computed at once. Cells in
  * different rows can, if each lies further left than the one in the row above.
  *
@@ -63,7 +66,7 @@ typedef struct stripe {
     /* They may be the same memory, since a row is read before it is written. */
     saved_column left, right;
     saved_column directions;  /* PASS_DIRECTIONS: this lane's, by step */
-    GLOBAL int32_t *progress; /* as in a turn */
+    GLOBAL int32_t *progress; /* as in multi_warp.h */
     bool waits;               /* for progress[-1] */
 } stripe;
 

@@ -39,29 +39,30 @@ static void pass_stage(void *unused, const alnplug_stage_end *end) {
         o->hooks.on_stage(o->hooks.context, &copy);
 }
 
-alnplug_status instance_set_hooks(const plugin_instance *e, const alnplug_hooks *hooks,
+alnplug_status instance_set_hooks(const plugin_instance *instance, const alnplug_hooks *hooks,
                                   alnplug_message *message) {
     const alnplug_timing *timing = NULL;
-    if (HAS_FIELD(e->table, alnplug_plugin, extension) && e->table->extension != NULL)
-        timing = e->table->extension(ALNPLUG_TIMING_NAME, 1);
+    if (HAS_FIELD(instance->table, alnplug_plugin, extension) && instance->table->extension != NULL)
+        timing = instance->table->extension(ALNPLUG_TIMING_NAME, 1);
     const alnplug_hooks ours = {sizeof ours, 0, NULL, hooks->on_times != NULL ? pass_times : NULL,
                                 hooks->on_stage != NULL ? pass_stage : NULL};
     if (timing != NULL)
-        return timing->set_hooks(e->instance, &ours, message);
+        return timing->set_hooks(instance->instance, &ours, message);
     if (ours.on_times == NULL && ours.on_stage == NULL)
         return ALNPLUG_OK;
     return FAILURE(message, ALNPLUG_UNSUPPORTED, "the %s plugin has no timing extension",
-                   e->table->name);
+                   instance->table->name);
 }
 
 /* A copy on the device only saves time, so with a fall-back its failure is no failure. */
-alnplug_status instance_register(const alnplug_session *s, const plugin_instance *e,
+alnplug_status instance_add_pool(const alnplug_session *s, const plugin_instance *instance,
                                  const kept_pool *p, alnplug_message *message) {
-    if (!HAS_FIELD(e->table, alnplug_plugin, drop_pool) || e->table->register_pool == NULL)
+    if (!HAS_FIELD(instance->table, alnplug_plugin, drop_pool) ||
+        instance->table->register_pool == NULL)
         return ALNPLUG_OK;
     alnplug_message cause = {""};
     const alnplug_status status =
-        e->table->register_pool(e->instance, p->pool, p->alphabet, &cause);
+        instance->table->register_pool(instance->instance, p->pool, p->alphabet, &cause);
     const bool has_failed = status == ALNPLUG_OUT_OF_MEMORY || status == ALNPLUG_DEVICE_LOST;
     if (status != ALNPLUG_UNSUPPORTED && (!has_failed || s->config.flags & ALNPLUG_NO_FALLBACK))
         return FAILURE(message, status, "%s", cause.text);
@@ -70,20 +71,21 @@ alnplug_status instance_register(const alnplug_session *s, const plugin_instance
     return ALNPLUG_OK;
 }
 
-void instance_drop(const plugin_instance *e, const alnplug_pool *pool) {
-    if (e != NULL && HAS_FIELD(e->table, alnplug_plugin, drop_pool) && e->table->drop_pool != NULL)
-        (void)e->table->drop_pool(e->instance, pool, NULL);
+void instance_drop_pool(const plugin_instance *instance, const alnplug_pool *pool) {
+    if (instance != NULL && HAS_FIELD(instance->table, alnplug_plugin, drop_pool) &&
+        instance->table->drop_pool != NULL)
+        (void)instance->table->drop_pool(instance->instance, pool, NULL);
 }
 
-void instance_retire(const alnplug_session *s, const plugin_instance *e) {
-    for (const kept_pool *p = s->pools; p != NULL && e != s->fallback; p = p->next)
-        instance_drop(e, p->pool);
+void instance_retire(const alnplug_session *s, const plugin_instance *instance) {
+    for (const kept_pool *p = s->pools; p != NULL && instance != s->fallback; p = p->next)
+        instance_drop_pool(instance, p->pool);
 }
 
-static alnplug_status start_named(const alnplug_session *s, const char *plugin, plugin_instance *e,
-                                  alnplug_message *message) {
+static alnplug_status start_named(const alnplug_session *s, const char *plugin,
+                                  plugin_instance *instance, alnplug_message *message) {
     const char *own, *shared = s->config.options != NULL ? s->config.options : "";
-    alnplug_status status = alnplug_load(plugin, &e->table, &own, message);
+    alnplug_status status = alnplug_load(plugin, &instance->table, &own, message);
     if (status != ALNPLUG_OK)
         return status;
     char *options;
@@ -91,18 +93,18 @@ static alnplug_status start_named(const alnplug_session *s, const char *plugin, 
         return NO_MEMORY(message);
     const alnplug_config config = {sizeof config, 0, options, allocate_for_submission};
     alnplug_message cause = {""};
-    status = e->table->init(&config, &e->instance, &cause);
+    status = instance->table->init(&config, &instance->instance, &cause);
     free(options);
     return status == ALNPLUG_OK ? status
                                 : FAILURE(message, status, "the %s plugin cannot start: %s",
-                                          e->table->name, cause.text);
+                                          instance->table->name, cause.text);
 }
 
-static void log_choice(const alnplug_session *s, const plugin_instance *e) {
+static void log_choice(const alnplug_session *s, const plugin_instance *instance) {
     alnplug_description d = {.size = sizeof d};
     alnplug_message line;
-    (void)e->table->describe(e->instance, &d, NULL);
-    explain(&line, "using the %s plugin on %s", e->table->name, d.devices);
+    (void)instance->table->describe(instance->instance, &d, NULL);
+    explain(&line, "using the %s plugin on %s", instance->table->name, d.devices);
     session_log(s, ALNPLUG_NOTE, line.text);
 }
 
@@ -113,7 +115,7 @@ static bool has_limited_addresses(void) {
 
 /* `options` starts with its colon, or is empty. */
 static alnplug_status start_best(const alnplug_session *s, bool is_fallback, const char *options,
-                                 plugin_instance *e, alnplug_message *message) {
+                                 plugin_instance *instance, alnplug_message *message) {
     enum { CUDA, OPENCL, CPU };
     static const char *const candidates[] = {"cuda:", "opencl:type=gpu,", "cpu:", "ref:"};
     const size_t count = sizeof candidates / sizeof *candidates;
@@ -126,61 +128,62 @@ static alnplug_status start_best(const alnplug_session *s, bool is_fallback, con
         status = i == OPENCL && has_limited_addresses()
                      ? FAILURE(&cause, ALNPLUG_NO_DEVICE,
                                "opencl is not tried, since its drivers may abort under ulimit -v")
-                     : start_named(s, plugin, e, &cause);
+                     : start_named(s, plugin, instance, &cause);
         free(plugin);
         explain(message, "%s", cause.text);
         if (status != ALNPLUG_OK && !is_fallback && i + 1 < count)
             session_log(s, ALNPLUG_NOTE, cause.text);
     }
     if (status == ALNPLUG_OK && !is_fallback)
-        log_choice(s, e);
+        log_choice(s, instance);
     return status;
 }
 
 alnplug_status instance_start(alnplug_session *s, const char *plugin, plugin_instance **out,
                               alnplug_message *message) {
-    plugin_instance *e = calloc(1, sizeof *e);
-    if (e == NULL)
+    plugin_instance *instance = calloc(1, sizeof *instance);
+    if (instance == NULL)
         return NO_MEMORY(message);
     const bool is_auto = plugin != NULL && strncmp(plugin, "auto", 4) == 0 &&
                          (plugin[4] == '\0' || plugin[4] == ':');
-    alnplug_status status = plugin == NULL || is_auto
-                                ? start_best(s, !is_auto, is_auto ? plugin + 4 : "", e, message)
-                                : start_named(s, plugin, e, message);
+    alnplug_status status =
+        plugin == NULL || is_auto
+            ? start_best(s, !is_auto, is_auto ? plugin + 4 : "", instance, message)
+            : start_named(s, plugin, instance, message);
     if (status != ALNPLUG_OK) {
-        free(e);
+        free(instance);
         return status;
     }
-    e->users = 1;
+    instance->users = 1;
     alnplug_message cause = {""};
-    if (instance_set_hooks(e, &s->hooks, &cause) != ALNPLUG_OK)
+    if (instance_set_hooks(instance, &s->hooks, &cause) != ALNPLUG_OK)
         session_log(s, ALNPLUG_NOTE, cause.text);
     for (const kept_pool *p = s->pools; p != NULL && status == ALNPLUG_OK; p = p->next)
-        status = instance_register(s, e, p, message);
+        status = instance_add_pool(s, instance, p, message);
     if (status == ALNPLUG_OK)
-        *out = e;
+        *out = instance;
     else
-        instance_release(s, e);
+        instance_release(s, instance);
     return status;
 }
 
 plugin_instance *instance_take(alnplug_session *s, plugin_instance *const *which) {
     pthread_mutex_lock(&s->lock);
-    plugin_instance *e = *which;
-    if (e != NULL)
-        e->users++;
+    plugin_instance *instance = *which;
+    if (instance != NULL)
+        instance->users++;
     pthread_mutex_unlock(&s->lock);
-    return e;
+    return instance;
 }
 
-void instance_release(alnplug_session *s, plugin_instance *e) {
-    if (e == NULL)
+void instance_release(alnplug_session *s, plugin_instance *instance) {
+    if (instance == NULL)
         return;
     pthread_mutex_lock(&s->lock);
-    const bool is_last = --e->users == 0;
+    const bool is_last = --instance->users == 0;
     pthread_mutex_unlock(&s->lock);
     if (is_last) {
-        e->table->fini(e->instance);
-        free(e);
+        instance->table->fini(instance->instance);
+        free(instance);
     }
 }

@@ -125,10 +125,10 @@ alnplug_status alnplug_register_pool(alnplug_session *session, const alnplug_poo
     pthread_mutex_lock(&session->changing);
     const alnplug_status status = p->memory.has_failed
                                       ? NO_MEMORY(message)
-                                      : instance_register(session, session->current, p, message);
+                                      : instance_add_pool(session, session->current, p, message);
     if (status == ALNPLUG_OK) {
         if (session->fallback != NULL && session->fallback != session->current)
-            (void)instance_register(session, session->fallback, p, NULL);
+            (void)instance_add_pool(session, session->fallback, p, NULL);
         p->next = session->pools;
         session->pools = p;
     } else {
@@ -151,8 +151,8 @@ alnplug_status alnplug_drop_pool(alnplug_session *session, const alnplug_pool *p
     kept_pool *found = *link;
     if (found != NULL) {
         *link = found->next;
-        instance_drop(session->current, pool);
-        instance_drop(session->fallback != session->current ? session->fallback : NULL, pool);
+        instance_drop_pool(session->current, pool);
+        instance_drop_pool(session->fallback != session->current ? session->fallback : NULL, pool);
     }
     pthread_mutex_unlock(&session->changing);
     if (found == NULL)

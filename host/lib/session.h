@@ -80,9 +80,9 @@ struct alnplug_session {
  * fall-back. The new instance has one user, and the session's pools and hooks. */
 alnplug_status instance_start(alnplug_session *s, const char *plugin, plugin_instance **out,
                               alnplug_message *message);
-alnplug_status instance_register(const alnplug_session *s, const plugin_instance *e,
+alnplug_status instance_add_pool(const alnplug_session *s, const plugin_instance *e,
                                  const kept_pool *p, alnplug_message *message);
-void instance_drop(const plugin_instance *e, const alnplug_pool *pool);
+void instance_drop_pool(const plugin_instance *e, const alnplug_pool *pool);
 /* For one that is no longer current. It may live on for its batches, but gives the pools back. */
 void instance_retire(const alnplug_session *s, const plugin_instance *e);
 alnplug_status instance_set_hooks(const plugin_instance *e, const alnplug_hooks *hooks,

@@ -53,8 +53,8 @@ extern "C" {
  * and after a gap it takes a pair. From row 0 or column 0, the rest is one gap.
  *
  * EXTEND2. First the band is narrowed to at most max(1, 1 + floor(G / extend)) for each of the two
- * gaps, where G is m * the highest score + end_bonus - open. No path goes on from 0: where H(i-1,
- * j-1) is 0, M(i, j) is 0. Row i reaches to column min(m, i + band), but from row 2 on no further
+ * gaps, where G is m * the matrix's largest entry + end_bonus - open. No path goes on from 0: M is
+ * 0 after an H of 0. Row i reaches to column min(m, i + band), but from row 2 on no further
  * than two columns past the last positive H of the row above. A column that no row up to i has
  * reached has H(i, j) = H(0, j).
  *
@@ -66,8 +66,8 @@ extern "C" {
  *   3. If R > score, then score is R, target_end is i, query_end is c, and widest_offset becomes at
  *      least |c - i|.
  *   4. Otherwise let k be (i - target_end) - (c - query_end). It is a deletion if positive, and
- * else an insertion. If zdrop > 0 and score - R - |k| * that gap's extend > zdrop, the extension
- * ends.
+ *      else an insertion. If zdrop > 0 and score - R - |k| * that gap's extend > zdrop, the
+ *      extension ends.
  *
  * ALIGN2. The query is padded to a multiple of 8 symbols, or 16 with ALNPLUG_BWA_BYTES, which score
  * 0 against everything. The end is the cell with the highest H; among equals the smallest i, then
@@ -81,7 +81,7 @@ extern "C" {
  * THE SECOND BEST. Let R(i) be the highest H of row i, padding included. Going down the rows, one
  * with R >= min_score starts a climb, which goes on while the next row has a higher R. Its last row
  * is a peak, and the row after that starts no climb. The second best is the first highest peak that
- * lies more than ceil(score / the highest score) rows from the end. It gives second_score = R(i)
+ * lies more than ceil(score / the largest entry) rows from the end. It gives second_score = R(i)
  * and second_target_end = i - 1. */
 
 /* Each has alnplug_bwa_params, alnplug_bwa_job and alnplug_bwa_hit. */

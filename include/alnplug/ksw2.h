@@ -44,29 +44,31 @@ extern "C" {
  *     X[g] = the score of gap g, one symbol further on, less H(t, q)
  *
  * Each t has a latest cell. At first that is blank: X[g] is -(open + extend) of g, and U and V
- * equal the first X. Before anti-diagonal r, t = r gets U = C(r) - C(r+1), and t = -1 has that as
- * its V. A new cell comes from the latest of its own t and that of t - 1, called own and left:
+ * equal the first X. Before anti-diagonal r, t = -1 gets V = C(r) - C(r+1), and t = r gets that as
+ * its U if the anti-diagonal's blocks reach so far. A new cell comes from the latest of its own t
+ * and that of t - 1, called own and left:
  *
  *     O[g] = left.X[g] + left.V for a deletion, and own.X[g] + own.U for an insertion
- *     Z    = max(the symbols' score, every O[g]), where an intron's O gains acceptors[t]
+ *     Y    = max(the symbols' score, every O[g]), where an intron's O gains acceptors[t]
+ *     Z    = Y in EXTS2, and otherwise min(Y, the matrix's first score)
  *     U    = Z - left.V            V = Z - own.U
  *     X[g] = max(O[g] - Z + open, F) - open - extend, where F is donors[t] for an intron, or else 0
  *
- * Except in EXTS2, Z is then at most the matrix's first score. The cell's source is the first of
- * the pair and the gaps that gives the maximum, and gap g goes on through it if O[g] - Z + open >
- * F. With ALNPLUG_KSW2_RIGHT the source is the last of them, and equality lets a gap go on.
+ * The cell's source is the first of the pair and the gaps that gives Y, and gap g goes on through
+ * it if O[g] - Z + open > F. With ALNPLUG_KSW2_RIGHT the source is the last of them, and equality
+ * lets a gap go on.
  *
  * BLOCKS. These rules matter only where the band binds, or where differences leave 8 bits.
  *   - An anti-diagonal computes every t from lo, rounded down to a multiple of 16, to the end of
- * the block of 16 that holds hi, but not past r or n - 1. The first of them has a blank left,
- * unless t is 0, or the anti-diagonal before computed t - 1.
+ *     the block of 16 that holds hi, but not past r or n - 1. The first of them has a blank left,
+ *     unless t is 0, or the anti-diagonal before computed t - 1.
  *   - Each t keeps its symbols' score, at first 0. That is renewed from lo to hi, and without
  *     WHOLE_MATRIX on to a multiple of 16 cells. A query symbol before the first is A.
  *   - Every sum wraps to 8 signed bits.
  *   - EXTZ2 stores U, V and X plus B = open + extend, and adds 2 * B to the symbols' score and to
- * the limit of Z. It reads U and V as unsigned when it adds them to a score. For Z, but not for the
- *     source, it compares the insertion with the better of the other two as unsigned. If the first
- *     cell's left has a negative V, the next three cells take their left's V as -1.
+ *     the limit of Z. It reads U and V as unsigned when it adds them to a score. For Z, but not
+ *     for the source, it compares the insertion with the better of the other two as unsigned. If
+ *     the first cell's left has a negative V, the next three cells take their left's V as -1.
  *
  * ENDS. H(0, 0) is V - C(1). After that H(hi) is the H of hi - 1 on the anti-diagonal before, plus
  * U, or for hi = 0 its own plus V; the others in the band add V to their own. The best cell has the
@@ -75,10 +77,12 @@ extern "C" {
  * scores of ALNPLUG_KSW2_NEVER, and positions of -1. For each anti-diagonal:
  *   1. If cell lo has q = m - 1 and an H above full_score, it gives full_score and full_target.
  *   2. If the best cell's H is above best_score, it gives best_score, best_target and best_query.
- *   3. Otherwise, if it lies a rows and b columns after that cell, with a, b and zdrop not
- * negative, and best_score - H > zdrop + |a - b| * the last gap's extend, the job ends with
- * is_dropped. Unless it is dropped, the score is H(n-1, m-1). With APPROX_MAX that is summed along
- * one walk from -C(1) at t = 0: on each anti-diagonal it adds V(t) if t >= lo and either t = hi or
+ *   3. Otherwise let it lie a rows and b columns after (best_target, best_query). If a, b and
+ *      zdrop are not negative, and best_score - H > zdrop + |a - b| * the last gap's extend, the
+ *      job ends with is_dropped.
+ *
+ * Unless it is dropped, the score is H(n-1, m-1). With APPROX_MAX that is summed along one walk
+ * from -C(1) at t = 0: on each anti-diagonal it adds V(t) if t >= lo and either t = hi or
  * V(t) > U(t+1), and otherwise moves on to t + 1 and adds its U.
  *
  * THE PATH starts at the best cell if the job was dropped, or else without EXTEND at (n-1, m-1).
@@ -110,11 +114,11 @@ typedef struct alnplug_ksw2_params {
 
 /* A job's flags, with ksw2's values. */
 enum {
-    ALNPLUG_KSW2_SCORE_ONLY = 0x01,
-    ALNPLUG_KSW2_RIGHT = 0x02,      /* gaps sit rightmost */
-    ALNPLUG_KSW2_APPROX_MAX = 0x08, /* no z-drop; best_* are 0, -1, -1, and full_* never, -1 */
-    ALNPLUG_KSW2_EXTEND = 0x40,     /* KSW_EZ_EXTZ_ONLY: the path need not reach both ends */
-    ALNPLUG_KSW2_REVERSE_CIGAR = 0x80
+    ALNPLUG_KSW2_SCORE_ONLY = 0x01,   /* no path, so is_full stays 0 */
+    ALNPLUG_KSW2_RIGHT = 0x02,        /* gaps sit rightmost */
+    ALNPLUG_KSW2_APPROX_MAX = 0x08,   /* no z-drop; best_* are 0, -1, -1, and full_* never, -1 */
+    ALNPLUG_KSW2_EXTEND = 0x40,       /* KSW_EZ_EXTZ_ONLY: the path need not reach both ends */
+    ALNPLUG_KSW2_REVERSE_CIGAR = 0x80 /* the operations run from the last to the first */
 };
 
 typedef struct alnplug_ksw2_job {

@@ -99,11 +99,11 @@ static bool try_reclaim(card_set *set, card *c) {
     return true;
 }
 
-static uint64_t refusals(const card_set *set) {
-    uint64_t sum = 0;
+static bool has_waiter(const card_set *set) {
+    bool has = false;
     for (int i = 0; i < set->count; i++)
-        sum += set->cards[i].budget.refusals;
-    return sum;
+        has |= set->cards[i].budget.waiter != NULL;
+    return has;
 }
 
 static step_result step(void *state) {
@@ -111,17 +111,16 @@ static step_result step(void *state) {
     card_set *set = &self->set;
     bool has_worked = false, must_watch = false;
     pthread_mutex_lock(&set->lock);
-    const uint64_t refused = refusals(set);
     for (const started *s = self->schedulers; s < self->schedulers + self->scheduler_count; s++) {
-        for (int i = 0; i < set->count; i++)
-            budget_forget_waiter(&set->cards[i].budget, s->state);
         const step_result result = s->scheduler->step(s->state);
+        must_watch |= has_waiter(set); /* if it goes now, those behind it must ask again */
+        for (int i = 0; result != STEP_WORKED && i < set->count; i++)
+            budget_check_waiter(&set->cards[i].budget, s->state);
         has_worked |= result == STEP_WORKED;
         must_watch |= result == STEP_WATCH;
     }
     for (int i = 0; i < set->count; i++)
         has_worked |= try_reclaim(set, &set->cards[i]);
-    must_watch |= refusals(set) != refused;
     pthread_mutex_unlock(&set->lock);
     return has_worked ? STEP_WORKED : must_watch ? STEP_WATCH : STEP_IDLE;
 }

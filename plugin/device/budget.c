@@ -5,20 +5,20 @@ void budget_add(budget *b, lease *l) {
     b->leases = l;
 }
 
-static bool has_room(const budget *b, const lease *taker, int64_t bytes) {
+static bool has_room(const budget *b, const lease *taker, int64_t bytes, bool counts_idle) {
     for (const lease *l = b->leases; l != NULL; l = l->next)
-        bytes += l != taker ? l->bytes : 0;
+        bytes += l != taker && (counts_idle || l->state == LEASE_ACTIVE) ? l->bytes : 0;
     return bytes <= b->memory;
 }
 
 bool lease_take(budget *b, lease *l, int64_t bytes) {
-    const bool must_queue = b->waiter != NULL && b->waiter->scheduler != l->scheduler;
-    if (b->is_given && (l->state != LEASE_IDLE || must_queue || !has_room(b, l, bytes))) {
-        if (b->waiter == NULL) {
+    const bool must_queue = b->waiter != NULL && b->waiter != l;
+    if (b->is_given && (l->state != LEASE_IDLE || must_queue || !has_room(b, l, bytes, true))) {
+        if (!must_queue) {
             b->waiter = l;
             b->wanted = bytes;
+            b->has_asked = true;
         }
-        b->refusals++;
         return false;
     }
     if (b->waiter == l)
@@ -35,13 +35,17 @@ void lease_return(lease *l) {
         l->bytes += (int64_t)l->buffers[i]->bytes;
 }
 
-void budget_forget_waiter(budget *b, const void *scheduler) {
-    if (b->waiter != NULL && b->waiter->scheduler == scheduler)
+void budget_check_waiter(budget *b, const void *scheduler) {
+    if (b->waiter == NULL || b->waiter->scheduler != scheduler)
+        return;
+    if (!b->has_asked)
         b->waiter = NULL;
+    b->has_asked = false;
 }
 
 lease *budget_reclaim(budget *b) {
-    if (b->waiter == NULL || has_room(b, b->waiter, b->wanted))
+    if (b->waiter == NULL || has_room(b, b->waiter, b->wanted, true) ||
+        !has_room(b, b->waiter, b->wanted, false))
         return NULL;
     lease *l = b->leases;
     while (l != NULL && (l == b->waiter || l->state != LEASE_IDLE || l->bytes == 0))

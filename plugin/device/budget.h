@@ -24,9 +24,9 @@ typedef struct budget {
     int64_t memory;
     bool is_given; /* otherwise each scheduler has its own default, and no lease is refused */
     lease *leases;
-    const lease *waiter; /* no other scheduler gets a lease before it does */
+    const lease *waiter; /* no other gets a lease before it does */
     int64_t wanted;      /* by the waiter */
-    uint64_t refusals;
+    bool has_asked;      /* the waiter, since budget_check_waiter() */
 } budget;
 
 /* The lease must stay where it is until the instance stops. */
@@ -36,8 +36,9 @@ void budget_add(budget *b, lease *l);
 bool lease_take(budget *b, lease *l, int64_t bytes);
 void lease_return(lease *l);
 
-/* Before a scheduler's step, in which it asks again if it still waits. */
-void budget_forget_waiter(budget *b, const void *scheduler);
+/* After a step in which a scheduler found nothing to do. If its waiter has not asked again, the
+ * work has gone, and so does its place. */
+void budget_check_waiter(budget *b, const void *scheduler);
 
 /* An idle lease whose buffers stand in the waiter's way, or NULL. The caller frees them, without
  * the lock, and then calls lease_return(). */

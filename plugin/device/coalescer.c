@@ -69,17 +69,23 @@ static void stop(void *state) {
     free(c);
 }
 
+static void append(pending_batch **queue, pending_batch *b) {
+    while (*queue != NULL)
+        queue = &(*queue)->next;
+    b->next = NULL;
+    *queue = b;
+}
+
 static alnplug_status accept_task(void *state, task *t, alnplug_message *message) {
     coalescer_state *c = state;
     int queue = 0;
     while (queue + 1 < QUEUES && t->largest_job >= FIRST_QUEUE_COST << 3 * queue)
         queue++;
-    pending_batch **last = &c->queues[queue];
-    while (*last != NULL)
-        last = &(*last)->next;
-    if ((*last = malloc(sizeof **last)) == NULL)
+    pending_batch *b = malloc(sizeof *b);
+    if (b == NULL)
         return FAIL_MEMORY(message, "a batch");
-    **last = (pending_batch){.task = t, .holders = 1};
+    *b = (pending_batch){.task = t, .holders = 1};
+    append(&c->queues[queue], b);
     c->batch_count++;
     return ALNPLUG_OK;
 }
@@ -130,7 +136,7 @@ static bool may_join(const slot *s, const task *t) {
         return true;
     const task *first = s->batches[0]->task;
     return s->count < SLOT_BATCHES && !has_hooks(first) && !has_hooks(t) &&
-           first->operation == t->operation &&
+           first->operation == t->operation && first->request->index == t->request->index &&
            device_operation_of(t)->steps->can_merge(first->request, t->request);
 }
 
@@ -156,21 +162,26 @@ static void load(slot *s, pending_batch *waiting) {
     }
 }
 
-/* Puts back at the head of their queue the batches that have jobs left. Returns those that no slot
- * holds either. */
-static pending_batch *put_back(pending_batch **queue, pending_batch *waiting) {
-    pending_batch *finished = NULL;
+/* Puts back the batches that have jobs left: at the head of their queue, but at its end the one
+ * that filled the slot, so that a large batch takes turns with the others. Returns those that no
+ * slot holds either. */
+static pending_batch *put_back(pending_batch **queue, pending_batch *waiting, const slot *s) {
+    pending_batch *finished = NULL, *served = NULL;
     while (waiting != NULL) {
         pending_batch *b = waiting;
         waiting = b->next;
-        if (has_jobs_left(b)) {
+        if (!has_jobs_left(b)) {
+            release(b, &finished);
+        } else if (s->count > 0 && b == s->batches[s->count - 1]) {
+            served = b;
+        } else {
             b->next = *queue;
             *queue = b;
             queue = &b->next;
-        } else {
-            release(b, &finished);
         }
     }
+    if (served != NULL)
+        append(queue, served);
     return finished;
 }
 
@@ -186,12 +197,12 @@ static bool try_load(coalescer_state *c, slot *s, pending_batch **queue) {
     for (int i = 0; i < s->count; i++)
         s->batches[i]->holders++;
     s->state = s->count > 0 ? SLOT_LOADED : SLOT_FREE;
-    complete_all(c, put_back(queue, waiting));
+    complete_all(c, put_back(queue, waiting, s));
     return true;
 }
 
 static bool try_start(coalescer_state *c, slot *s) {
-    if (s->state != SLOT_LOADED ||
+    if (s->state != SLOT_LOADED || s->lease.state == LEASE_RECLAIMING ||
         !lease_take(&s->launch.card->budget, &s->lease, launch_device_bytes(&s->launch)))
         return false;
     s->state = SLOT_HELD;

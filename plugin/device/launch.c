@@ -6,6 +6,8 @@
 #include <stdlib.h>
 
 #define MOST_PINNED ((int64_t)64 << 20)
+#define MOST_OUTPUT ((int64_t)1 << 30)
+#define MOST_GROWTHS 2
 #define RECORD_ALIGNMENT 16
 /* Freeing memory waits for every kernel, so buffers grow in large steps. */
 #define PINNED_HEADROOM 4
@@ -77,7 +79,8 @@ alnplug_status launch_load(launch *l, task *t, uint64_t *cursor, alnplug_message
 }
 
 int64_t launch_device_bytes(const launch *l) {
-    return buffer_size(l->used.scratch, l->budget, l->budget);
+    const int64_t held = (int64_t)l->scratch.bytes, needed = l->used.scratch;
+    return held >= needed ? held : buffer_size(needed, SCRATCH_HEADROOM * needed, l->budget);
 }
 
 static alnplug_status reserve_pinned(launch *l, device_memory *buffer, int64_t bytes,
@@ -89,15 +92,11 @@ static alnplug_status reserve_pinned(launch *l, device_memory *buffer, int64_t b
 }
 
 static alnplug_status reserve(launch *l, alnplug_message *message) {
-    const int64_t scratch = l->used.scratch;
     if (l->stream == NULL)
         TRY(stream_create(l->card->device, &l->stream, message));
     TRY(reserve_pinned(l, &l->input, launch_records(l) + record_bytes(l, l->count), message));
     TRY(reserve_pinned(l, &l->output, l->used.output, message));
-    if ((int64_t)l->scratch.bytes >= scratch)
-        return ALNPLUG_OK;
-    return card_reserve(l->card, &l->scratch,
-                        buffer_size(scratch, SCRATCH_HEADROOM * scratch, l->budget), message);
+    return card_reserve(l->card, &l->scratch, launch_device_bytes(l), message);
 }
 
 static alnplug_status enqueue(launch *l, alnplug_message *message) {
@@ -124,9 +123,9 @@ alnplug_status launch_collect(launch *l, alnplug_message *message) {
     const launch_steps *steps = l->operation->steps;
     TRY(stream_query(l->stream, message));
     const int64_t wanted = steps->output_wanted != NULL ? steps->output_wanted(l) : 0;
-    if (wanted <= (int64_t)l->output.bytes)
+    if (min64(wanted, MOST_OUTPUT) <= (int64_t)l->output.bytes || l->growths++ == MOST_GROWTHS)
         return ALNPLUG_OK;
-    TRY(reserve_pinned(l, &l->output, wanted, message));
+    TRY(reserve_pinned(l, &l->output, min64(wanted, MOST_OUTPUT), message));
     TRY(enqueue(l, message));
     return ALNPLUG_PENDING;
 }
@@ -158,6 +157,7 @@ void launch_unload(launch *l, bool has_run) {
         deliver(l);
     l->count = 0;
     l->used = (room){0};
+    l->growths = 0;
     trim(l, round_up(pinned_budget(l), 256), l->budget);
 }
 

@@ -29,6 +29,7 @@ typedef struct launch {
     uint8_t *jobs; /* planned */
     size_t count, jobs_bytes;
     room used;
+    int growths;   /* of the output */
     uint32_t part; /* of its task, if that is alone */
     moment *timeline;
 } launch;
@@ -36,7 +37,7 @@ typedef struct launch {
 /* No lock is held during a step, and one thread at a time works on a launch. */
 typedef struct launch_steps {
     size_t planned_bytes, record_bytes;
-    /* Whether two batches of the family can share a launch. */
+    /* Whether two batches of the family, with one index, can share a launch. */
     bool (*can_merge)(const request *a, const request *b);
     /* Reads a job, and takes its places from `used`. Any status but ALNPLUG_OK refuses the job. */
     alnplug_status (*plan)(planned_job *job, room *used);
@@ -45,7 +46,8 @@ typedef struct launch_steps {
     /* Queues any copies and kernels on the stream. */
     alnplug_status (*enqueue)(launch *l, alnplug_message *message);
     /* NULL, or how many bytes of output the finished kernels wanted. If that is more than there
-     * was, the output grows, and `enqueue` is called again with the same input. */
+     * was, the output grows, and `enqueue` is called again with the same input. It grows twice at
+     * most, and to no more than 1 GiB; `deliver` refuses the jobs that still found no room. */
     int64_t (*output_wanted)(const launch *l);
     /* Writes the job's hit, or refuses it. A failure is its batch's. */
     alnplug_status (*deliver)(const launch *l, const planned_job *job, alnplug_message *message);

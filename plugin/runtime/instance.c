@@ -1,6 +1,5 @@
 #include "instance.h"
 
-#include "description.h"
 #include "message.h"
 #include "sized.h"
 #include "util.h"
@@ -10,7 +9,6 @@
 #include <unistd.h>
 
 #define MAX_TICKETS 256
-#define ALL_FEATURES ((uint64_t)ALNPLUG_HAS_SEQUENCE_FLAGS * 2 - 1)
 
 struct alnplug_instance {
     backend backend;
@@ -301,14 +299,10 @@ alnplug_status instance_describe(alnplug_instance *instance, alnplug_description
     if (description == NULL)
         return FAIL(message, ALNPLUG_INVALID, "alnplug_description is NULL");
     TRY(sized_check(LAYOUT_THROUGH(alnplug_description, max_tickets), description->size, message));
-    alnplug_description out = {.size = description->size,
-                               .features = ALL_FEATURES,
-                               .max_query_length = MAX_QUERY_LENGTH,
-                               .max_target_length = MAX_TARGET_LENGTH,
-                               .max_cells = MAX_CELLS,
-                               .max_traced_cells = MAX_TRACED_CELLS,
-                               .max_top = MAX_TOP,
-                               .max_tickets = MAX_TICKETS};
+    alnplug_description out = {.size = description->size, .max_tickets = MAX_TICKETS};
+    for (const operation_table *const *op = plugin_operations; *op != NULL; op++)
+        if ((*op)->spec->describe != NULL)
+            (*op)->spec->describe(&out);
     instance->backend.describe(instance->workers.state, &out);
     sized_copy_out(description, out.size, &out, sizeof out);
     return ALNPLUG_OK;

@@ -33,6 +33,8 @@ struct operation_spec {
     /* The work of a job, in cells or their like. The job is unchecked, and may be bad. Only a
      * family that uses the coalescer needs it. */
     int64_t (*job_cost)(const request *r, uint64_t job);
+    /* NULL, or states the features and limits that a description has fields for. */
+    void (*describe)(alnplug_description *out);
 
     const index_spec *index; /* or NULL */
 };

@@ -96,7 +96,7 @@ static alnplug_status load_index(void *set, resident *index, alnplug_message *me
 }
 
 static bool can_merge(const request *a, const request *b) {
-    return a->index == b->index;
+    return a->operation == b->operation;
 }
 
 /* It plans no room for positions, so that a first launch often overflows. */
@@ -138,6 +138,10 @@ static int64_t output_wanted(const launch *l) {
 static alnplug_status deliver(const launch *l, const planned_job *job, alnplug_message *message) {
     const uint32_t *output = (const uint32_t *)l->output.host,
                    *place = output + ((const planned *)job)->place;
+    if (4 * ((size_t)place[0] + place[1]) > l->output.bytes) {
+        task_refuse(job->task, job->index, ALNPLUG_TOO_LARGE);
+        return ALNPLUG_OK;
+    }
     occurrences_hit hit = {ALNPLUG_OK, place[1], output + place[0]};
     TRY(task_keep(job->task, &hit.positions, hit.count, message));
     const request *r = job->task->request;

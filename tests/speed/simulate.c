@@ -23,7 +23,7 @@
 #define LONGEST_INTRON 190000
 
 typedef struct simulator {
-    rng random;
+    rng random, qualities;
     GString *genome, *source, *read;
     double length, error, substitution_share;
 } simulator;
@@ -64,7 +64,12 @@ static size_t print_read(simulator *s, size_t number, size_t most) {
     }
     g_string_truncate(read, most);
     printf("@r%zu\n%s\n+\n", number, read->str);
-    puts(memset(read->str, '5', read->len));
+    for (size_t i = 0; i < read->len; i++) { /* mostly high: about 4 bits of entropy each */
+        const uint64_t bits = rng_next(&s->qualities);
+        read->str[i] =
+            (char)('J' - ((bits & 63) * (bits >> 6 & 63) * (bits >> 12 & 63) * 40 >> 18));
+    }
+    puts(read->str);
     return read->len;
 }
 
@@ -146,6 +151,7 @@ int main(int argc, char **argv) {
     const bool is_short = kind == 'p' || kind == 'w';
     FILE *windows = kind == 'w' ? fdopen(3, "w") : NULL;
     simulator s = {{strtoull(argv[5], NULL, 10)},
+                   {~strtoull(argv[5], NULL, 10)},
                    genome,
                    source,
                    read,

@@ -4,8 +4,8 @@
  *   - Row 0 is swept like any other, so no code sets up the top edge column by column.
  *   - Each lane reads the target for itself, a word at a time, so letters need no shuffle.
  *   - Values that the loop needs go through kept_in_register(), so that none is derived again in
- * each row. The speed depends on which registers the assembler picks, so time any change on a card.
- */
+ *     each row.
+ * The speed depends on which registers the assembler picks, so time any change on a card. */
 #ifndef GPU_PAIRWISE_SCORE_SWEEP16_H
 #define GPU_PAIRWISE_SCORE_SWEEP16_H
 
@@ -31,7 +31,7 @@ typedef struct sweep16_notes {
     scores to_beat; /* both best keys with every column bit set, which only a higher score passes */
     uint32_t best[2];
     int row[2];
-    int first_row[2], more_rows[2]; /* that count */
+    int first_row[2], more_rows[2]; /* the rows where a path may end: one, and so many more */
 } sweep16_notes;
 
 DEVICE void note_key(variant v, int row, word_pair keys, sweep16_notes *mine) {

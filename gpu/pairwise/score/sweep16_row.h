@@ -11,8 +11,8 @@
  *    cannot fuse them back into its maximums.
  *
  * 2. Open both gaps at once (local mode). If insertions and deletions cost the same, H less the
- * cost of a gap's first symbol serves both. Only that lowered H is kept. The diagonal step needs
- * the true one, so every score in the profile is raised by the same cost.
+ *    cost of a gap's first symbol serves both. Only that lowered H is kept. The diagonal step
+ *    needs the true one, so every score in the profile is raised by the same cost.
  *
  * 3. Fold the extensions away (other modes, with one gap piece). A cell holds
  *    H + row * the deletion's extend + column * the insertion's extend. Moving one cell along a gap
@@ -20,9 +20,9 @@
  *    extends, which the profile includes. The true score is recovered only at the end.
  *
  * 4. Let scores carry their column (local mode). A key is score * 64 + (63 - column), so the
- * greatest key of a row tells both its best score and the first column that has it: 50 in column 7
- * is 3,256. Scores below 1,024 leave room for that in 16 bits. Higher ones get a word for each
- * pair. */
+ *    greatest key of a row tells both its best score and the first column that has it: 50 in
+ *    column 7 is 3,256. Scores below 1,024 leave room for that in 16 bits. Higher ones get a word
+ *    for each pair. */
 #ifndef GPU_PAIRWISE_SCORE_SWEEP16_ROW_H
 #define GPU_PAIRWISE_SCORE_SWEEP16_ROW_H
 
@@ -53,8 +53,8 @@ DEVICE uint32_t sweep16_bias(const context *c, variant v) {
 
 /* Gap costs as negative numbers, in both halves, so that adding one pays it. */
 typedef struct sweep16_costs {
-    /* Local: a gap's first symbol and each next one, for each piece. first[1] is only what the
-     * second piece's costs beyond the first's, which has been paid by then. */
+    /* Local: the cost of a gap's first symbol and of each next one, for each piece. first[1] is
+     * added to an H that has paid first[0], so if the pieces begin at 6 and 25, it is -19. */
     scores first[2], next[2];
     scores open_deletion, open_insertion; /* folded */
     /* A power of two that is known only at run time. The compiler would turn a known one into a

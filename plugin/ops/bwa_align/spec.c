@@ -7,18 +7,19 @@
 #define BWA_FIELD_LIMIT (1 << 24)
 #define ALIGN2_WORD_LIMIT 32000
 
-static alnplug_status read_params(const void *params, dna_scoring *m, alnplug_message *message) {
+static alnplug_status read_params(const void *params, dna_scoring *scoring,
+                                  alnplug_message *message) {
     alnplug_bwa_params in;
     TRY(sized_read(LAYOUT_THROUGH(alnplug_bwa_params, reserved), &in, params, message));
     if (in.flags != 0)
         return DECLINE(message, "unknown flags in alnplug_bwa_params");
-    m->gaps[0] = in.deletion;
-    m->gaps[1] = in.insertion;
-    TRY(dna_read_matrix(m, in.matrix, in.reserved, message));
-    if (in.deletion.extend == 0 || in.insertion.extend == 0 || m->highest == 0)
+    scoring->gaps[0] = in.deletion;
+    scoring->gaps[1] = in.insertion;
+    TRY(dna_read_matrix(scoring, in.matrix, in.reserved, message));
+    if (in.deletion.extend == 0 || in.insertion.extend == 0 || scoring->highest == 0)
         return DECLINE(message, "a gap extends at no cost, or no score is positive");
-    if (m->operation == ALNPLUG_BWA_ALIGN2 &&
-        (m->lowest >= 0 || in.insertion.open == 0 ||
+    if (scoring->operation == ALNPLUG_BWA_ALIGN2 &&
+        (scoring->lowest >= 0 || in.insertion.open == 0 ||
          max64(first_cost(in.deletion), first_cost(in.insertion)) > INT8_MAX))
         return DECLINE(message, "the scoring is not one that ksw_align2 is exact for");
     return ALNPLUG_OK;
@@ -36,15 +37,15 @@ static alnplug_status read_batch(const alnplug_batch *batch, registry *indexes, 
 }
 
 /* No gap longer than this can pay. */
-static int64_t useful_band(const dna_scoring *m, const alnplug_bwa_job *j, alnplug_gap gap) {
-    const int64_t gain = (int64_t)j->query.length * m->highest + j->end_bonus - gap.open;
+static int64_t useful_band(const dna_scoring *scoring, const alnplug_bwa_job *j, alnplug_gap gap) {
+    const int64_t gain = (int64_t)j->query.length * scoring->highest + j->end_bonus - gap.open;
     return max64(gain / gap.extend + 1, 1);
 }
 
-static alnplug_status check_job(const dna_scoring *m, alnplug_bwa_job *j,
+static alnplug_status check_job(const dna_scoring *scoring, alnplug_bwa_job *j,
                                 alnplug_message *message) {
-    const bool extends = m->operation == ALNPLUG_BWA_EXTEND2,
-               is_local = m->operation == ALNPLUG_BWA_ALIGN2;
+    const bool extends = scoring->operation == ALNPLUG_BWA_EXTEND2,
+               is_local = scoring->operation == ALNPLUG_BWA_ALIGN2;
     const uint32_t known = is_local  ? ALNPLUG_BWA_BYTES | ALNPLUG_BWA_SECOND | ALNPLUG_BWA_BEGINS
                            : extends ? 0
                                      : ALNPLUG_BWA_CIGAR;
@@ -63,14 +64,14 @@ static alnplug_status check_job(const dna_scoring *m, alnplug_bwa_job *j,
     if (extends ? j->initial_score <= 0 || j->band < 0
                 : !is_local && j->band < llabs(columns - rows))
         return DECLINE(message, "the band is too narrow, or the initial score is not positive");
-    const int64_t step =
-        max64(max64(m->highest, -m->lowest), max64(m->gaps[0].extend, m->gaps[1].extend));
+    const int64_t step = max64(max64(scoring->highest, -scoring->lowest),
+                               max64(scoring->gaps[0].extend, scoring->gaps[1].extend));
     if (step * (columns + rows) > ALNPLUG_SCORE_LIMIT / 2 ||
-        (is_local && m->highest * min64(columns, rows) > ALIGN2_WORD_LIMIT))
+        (is_local && scoring->highest * min64(columns, rows) > ALIGN2_WORD_LIMIT))
         return DECLINE(message, "the score could overflow");
     if (extends)
-        j->band = (int32_t)min64(
-            j->band, min64(useful_band(m, j, m->gaps[0]), useful_band(m, j, m->gaps[1])));
+        j->band = (int32_t)min64(j->band, min64(useful_band(scoring, j, scoring->gaps[0]),
+                                                useful_band(scoring, j, scoring->gaps[1])));
     else if (is_local)
         j->band = INT32_MAX;
     return ALNPLUG_OK;

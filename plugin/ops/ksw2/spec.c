@@ -8,38 +8,41 @@
     (ALNPLUG_KSW2_SCORE_ONLY | ALNPLUG_KSW2_RIGHT | ALNPLUG_KSW2_APPROX_MAX |                      \
      ALNPLUG_KSW2_EXTEND | ALNPLUG_KSW2_REVERSE_CIGAR)
 
-static void keep_three_scores(dna_scoring *m) {
-    const int8_t match = m->matrix[0], mismatch = m->matrix[1], last = m->matrix[24];
-    const int extend = m->gaps[m->operation == ALNPLUG_KSW2_EXTD2].extend;
+static void keep_three_scores(dna_scoring *scoring) {
+    const int8_t match = scoring->matrix[0], mismatch = scoring->matrix[1],
+                 last = scoring->matrix[24];
+    const int extend = scoring->gaps[scoring->operation == ALNPLUG_KSW2_EXTD2].extend;
     for (int t = 0; t < DNA_LETTERS; t++)
         for (int q = 0; q < DNA_LETTERS; q++)
-            m->matrix[t * DNA_LETTERS + q] =
+            scoring->matrix[t * DNA_LETTERS + q] =
                 (int8_t)(t == LETTER_N || q == LETTER_N ? (last != 0 ? last : -extend)
                          : t == q                       ? match
                                                         : mismatch);
 }
 
-static alnplug_status read_params(const void *params, dna_scoring *m, alnplug_message *message) {
+static alnplug_status read_params(const void *params, dna_scoring *scoring,
+                                  alnplug_message *message) {
     alnplug_ksw2_params in;
     TRY(sized_read(LAYOUT_THROUGH(alnplug_ksw2_params, reserved), &in, params, message));
     if (in.flags & ~(uint32_t)ALNPLUG_KSW2_WHOLE_MATRIX)
         return DECLINE(message, "unknown flags in alnplug_ksw2_params");
-    m->flags = in.flags;
-    m->gaps[0] = in.gap;
-    m->gaps[1] = in.gap2;
-    TRY(dna_read_matrix(m, in.matrix, in.reserved, message));
-    if (m->operation == ALNPLUG_KSW2_EXTZ2 && first_cost(in.gap2) != 0)
+    scoring->flags = in.flags;
+    scoring->gaps[0] = in.gap;
+    scoring->gaps[1] = in.gap2;
+    TRY(dna_read_matrix(scoring, in.matrix, in.reserved, message));
+    if (scoring->operation == ALNPLUG_KSW2_EXTZ2 && first_cost(in.gap2) != 0)
         return FAIL(message, ALNPLUG_INVALID, "extz2 has no second gap piece");
     if (in.gap.extend <= in.gap2.extend ||
-        (m->operation != ALNPLUG_KSW2_EXTZ2 && first_cost(in.gap) >= first_cost(in.gap2)) ||
-        (m->operation == ALNPLUG_KSW2_EXTS2 && in.gap2.extend != 0))
+        (scoring->operation != ALNPLUG_KSW2_EXTZ2 && first_cost(in.gap) >= first_cost(in.gap2)) ||
+        (scoring->operation == ALNPLUG_KSW2_EXTS2 && in.gap2.extend != 0))
         return DECLINE(message, "the gap costs are not ones that ksw2 is exact for");
-    if (m->lowest < -2 * first_cost(in.gap) || in.matrix[0] < 0 ||
+    if (scoring->lowest < -2 * first_cost(in.gap) || in.matrix[0] < 0 ||
         first_cost(in.gap) + first_cost(in.gap2) > INT8_MAX + 1 ||
-        (m->operation == ALNPLUG_KSW2_EXTZ2 && m->highest + 2 * first_cost(in.gap) > INT8_MAX))
+        (scoring->operation == ALNPLUG_KSW2_EXTZ2 &&
+         scoring->highest + 2 * first_cost(in.gap) > INT8_MAX))
         return DECLINE(message, "the scoring does not fit ksw2's 8 bits");
     if (!(in.flags & ALNPLUG_KSW2_WHOLE_MATRIX))
-        keep_three_scores(m);
+        keep_three_scores(scoring);
     return ALNPLUG_OK;
 }
 
@@ -54,12 +57,12 @@ static alnplug_status read_batch(const alnplug_batch *batch, registry *indexes, 
                           LAYOUT_THROUGH(alnplug_ksw2_hit, is_full), out, message);
 }
 
-static alnplug_status check_job(const dna_scoring *m, alnplug_ksw2_job *j,
+static alnplug_status check_job(const dna_scoring *scoring, alnplug_ksw2_job *j,
                                 alnplug_message *message) {
     if (j->flags & ~(uint32_t)KSW2_FLAGS)
         return DECLINE(message, "the job has unknown flags");
-    if (m->operation == ALNPLUG_KSW2_EXTS2 ? j->band >= 0
-                                           : j->donors != NULL || j->acceptors != NULL)
+    if (scoring->operation == ALNPLUG_KSW2_EXTS2 ? j->band >= 0
+                                                 : j->donors != NULL || j->acceptors != NULL)
         return FAIL(message, ALNPLUG_INVALID, "exts2 has no band, and the others no splice sites");
     if (max64(llabs(j->zdrop), llabs(j->end_bonus)) > ALNPLUG_SCORE_LIMIT)
         return DECLINE(message, "zdrop or end_bonus is past 2^29");

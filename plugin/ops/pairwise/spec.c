@@ -125,6 +125,15 @@ static bool is_same_pool(const resident *candidate, const void *key) {
                               &((const resident_pool *)key)->pool);
 }
 
+static void describe(alnplug_description *out) {
+    out->features = (uint64_t)ALNPLUG_HAS_SEQUENCE_FLAGS * 2 - 1; /* all up to that one */
+    out->max_query_length = MAX_QUERY_LENGTH;
+    out->max_target_length = MAX_TARGET_LENGTH;
+    out->max_cells = MAX_CELLS;
+    out->max_traced_cells = MAX_TRACED_CELLS;
+    out->max_top = MAX_TOP;
+}
+
 const operation_spec pairwise_spec = {
     .first_operation = ALNPLUG_ALIGN,
     .last_operation = ALNPLUG_SEARCH,
@@ -132,6 +141,7 @@ const operation_spec pairwise_spec = {
     .read = read_batch,
     .explain = explain,
     .write_refusal = write_refusal,
+    .describe = describe,
     .index = &(const index_spec){.name = "pool",
                                  .resident_bytes = sizeof(resident_pool),
                                  .read = read_pool,

@@ -3,9 +3,15 @@
 #ifndef PAIRWISE_SPEC_H
 #define PAIRWISE_SPEC_H
 
-#include "runtime/description.h"
 #include "runtime/task.h"
 #include "scheme.h"
+
+/* The limits that the description states. */
+#define MAX_QUERY_LENGTH ((uint32_t)1 << 24)
+#define MAX_TARGET_LENGTH (((uint32_t)1 << 30) - 1)
+#define MAX_CELLS ((int64_t)1 << 44)
+#define MAX_TRACED_CELLS (((int64_t)1 << 38) - 1) /* keeps each CIGAR length within 28 bits */
+#define MAX_TOP 65536
 
 typedef struct pairwise_request {
     request base;
