@@ -7,6 +7,7 @@ AM_DISTCHECK_CONFIGURE_FLAGS = --with-cuda-arch=one
 pkginclude_HEADERS = \
 	include/alnplug/adapter.h \
 	include/alnplug/bwa.h \
+	include/alnplug/bwa_seed.h \
 	include/alnplug/fibers.h \
 	include/alnplug/host.h \
 	include/alnplug/ksw2.h \

@@ -2,12 +2,14 @@ HOST_CPPFLAGS = $(BASE_CPPFLAGS) -I$(srcdir)/host $(patsubst -I%,-isystem %,$(CL
 
 lib_LTLIBRARIES = lib/libalnplug.la
 lib_libalnplug_la_CPPFLAGS = $(BASE_CPPFLAGS)
-lib_libalnplug_la_LDFLAGS = -version-info 1:0:0 -Wl,--version-script=$(srcdir)/host/lib/exports.map
+lib_libalnplug_la_LDFLAGS = -version-info 2:0:1 -Wl,--version-script=$(srcdir)/host/lib/exports.map
 lib_libalnplug_la_LIBADD = -ldl
 lib_libalnplug_la_SOURCES = \
 	host/lib/adapter.c \
 	host/lib/adapter.h \
+	host/lib/adapter_failure.c \
 	host/lib/adapter_flags.c \
+	host/lib/adapter_seeds.c \
 	host/lib/adapter_verify.c \
 	host/lib/call_batch.c \
 	host/lib/call_batch.h \
@@ -19,6 +21,7 @@ lib_libalnplug_la_SOURCES = \
 	host/lib/fiber.h \
 	host/lib/helpers.c \
 	host/lib/helpers.h \
+	host/lib/indexes.c \
 	host/lib/load.c \
 	host/lib/loop.c \
 	host/lib/loop.h \
@@ -36,6 +39,9 @@ libconformance_la_SOURCES = \
 	host/check/conformance.c \
 	host/check/conformance.h \
 	host/check/bwa_align.c \
+	host/check/bwa_seed.c \
+	host/check/small_index.c \
+	host/check/small_index.h \
 	host/check/dna_pairs.c \
 	host/check/dna_pairs.h \
 	host/check/ksw2.c \
@@ -186,27 +192,45 @@ else
 bwa_libraries = lib/libalnplug.la -l:libbwa.a -lz -lm -lrt
 endif
 bwa_cppflags = $(HOST_CPPFLAGS) $(BWA_CPPFLAGS)
-bwa_calls = host/bwa/calls.c host/bwa/stock.h
+bwa_calls = host/bwa/calls.c host/bwa/calls.h host/bwa/stock.h
+bwa_steps = \
+	host/bwa/chain_filter.c \
+	host/bwa/chain_filter.h \
+	host/bwa/chains.c \
+	host/bwa/chains.h \
+	host/bwa/extend.c \
+	host/bwa/extend.h \
+	host/bwa/index.c \
+	host/bwa/index.h \
+	host/bwa/index_files.c \
+	host/bwa/index_files.h \
+	host/bwa/options.c \
+	host/bwa/options.h \
+	host/bwa/reference.c \
+	host/bwa/reference.h \
+	host/bwa/regions.c \
+	host/bwa/regions.h \
+	host/bwa/rescue.c \
+	host/bwa/rescue.h \
+	host/bwa/seeds.c \
+	host/bwa/seeds.h
+bwa_step_wraps = $(call wrap,bns_get_seq)
 bwa_wraps = $(call wrap,ksw_extend2 ksw_global2 ksw_align2)
 
 bin_PROGRAMS += bin/alnplug-bwa
 bin_alnplug_bwa_CPPFLAGS = $(bwa_cppflags)
-bin_alnplug_bwa_LDFLAGS = $(bwa_wraps) $(call wrap,kt_for)
+bin_alnplug_bwa_LDFLAGS = $(bwa_wraps) $(bwa_step_wraps) $(call wrap,kt_for)
 bin_alnplug_bwa_LDADD = libio.la $(bwa_commands) $(bwa_libraries) $(CLI_LIBS)
 bin_alnplug_bwa_DEPENDENCIES = libio.la lib/libalnplug.la $(bwa_commands) $(bwa_archive)
-bin_alnplug_bwa_SOURCES = $(bwa_calls) $(parallel) \
+bin_alnplug_bwa_SOURCES = $(bwa_calls) $(bwa_steps) $(parallel) \
 	host/bwa/align.c \
 	host/bwa/align.h \
 	host/bwa/chunk.c \
 	host/bwa/chunk.h \
 	host/bwa/help.c \
-	host/bwa/index.c \
-	host/bwa/index.h \
 	host/bwa/main.c \
 	host/bwa/mem.c \
-	host/bwa/mem.h \
-	host/bwa/options.c \
-	host/bwa/options.h
+	host/bwa/mem.h
 stand_ins += bwa
 
 # It changes only when the release does, and then all that includes its headers is compiled again.

@@ -28,6 +28,7 @@ EXTRA_DIST += $(opencl_base) $(opencl_warp) $(cuda_warp) $(dna_pair_kernels)
 include plugin/ops/pairwise/Makefile.inc
 include plugin/ops/ksw2/Makefile.inc
 include plugin/ops/bwa_align/Makefile.inc
+include plugin/ops/bwa_seed/Makefile.inc
 
 noinst_LTLIBRARIES += libruntime.la
 libruntime_la_CFLAGS = $(in_plugin)
@@ -53,6 +54,8 @@ libruntime_la_SOURCES = \
 	plugin/runtime/sized.h \
 	plugin/runtime/task.c \
 	plugin/runtime/task.h \
+	plugin/runtime/team.c \
+	plugin/runtime/team.h \
 	plugin/runtime/util.h \
 	plugin/runtime/workers.c \
 	plugin/runtime/workers.h

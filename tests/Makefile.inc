@@ -94,7 +94,7 @@ if HAVE_BWA
 check_PROGRAMS += tests/bwa-calls
 tests_bwa_calls_CPPFLAGS = $(bwa_cppflags)
 tests_bwa_calls_LDFLAGS = $(bwa_wraps)
-tests_bwa_calls_LDADD = $(bwa_libraries)
+tests_bwa_calls_LDADD = $(bwa_libraries) $(CLI_LIBS)
 tests_bwa_calls_DEPENDENCIES = lib/libalnplug.la $(bwa_archive)
 tests_bwa_calls_SOURCES = $(call_driver) $(bwa_calls) tests/calls/bwa.c
 endif

@@ -1,8 +1,9 @@
 /* BWA's three alignment functions, as calls to the plugin. */
-#include "pair_call.h"
-#include "stock.h"
+#include "calls.h"
 
-#include <alnplug/bwa.h>
+#include "pair_call.h"
+
+#include <glib.h>
 #include <stdlib.h>
 
 #define SCORE_BITS 0xffff /* of ksw_align2's flags */
@@ -100,6 +101,16 @@ int our_ksw_global2(int qlen, const uint8_t *query, int tlen, const uint8_t *tar
     return r.hit.score;
 }
 
+static alnplug_bwa_hit hit_of(kswr_t own) {
+    return (alnplug_bwa_hit){.score = own.score,
+                             .query_end = own.qe,
+                             .target_end = own.te,
+                             .query_begin = own.qb,
+                             .target_begin = own.tb,
+                             .second_score = own.score2,
+                             .second_target_end = own.te2};
+}
+
 kswr_t our_ksw_align2(int qlen, uint8_t *query, int tlen, uint8_t *target, int m, const int8_t *mat,
                       int o_del, int e_del, int o_ins, int e_ins, int xtra, kswq_t **qry) {
     const arguments a = {{qlen, query, tlen, target}, m, mat, {o_del, e_del}, {o_ins, e_ins}};
@@ -113,14 +124,8 @@ kswr_t our_ksw_align2(int qlen, uint8_t *query, int tlen, uint8_t *target, int m
     if (use != ALNPLUG_USE_HIT) {
         const kswr_t own = stock_ksw_align2(qlen, query, tlen, target, m, mat, o_del, e_del, o_ins,
                                             e_ins, xtra, qry);
-        take_own(&r, use, "ksw_align2",
-                 &(alnplug_bwa_hit){.score = own.score,
-                                    .query_end = own.qe,
-                                    .target_end = own.te,
-                                    .query_begin = own.qb,
-                                    .target_begin = own.tb,
-                                    .second_score = own.score2,
-                                    .second_target_end = own.te2});
+        const alnplug_bwa_hit hit = hit_of(own);
+        take_own(&r, use, "ksw_align2", &hit);
     }
     return (kswr_t){.score = r.hit.score,
                     .te = r.hit.target_end,
@@ -129,4 +134,59 @@ kswr_t our_ksw_align2(int qlen, uint8_t *query, int tlen, uint8_t *target, int m
                     .te2 = r.hit.second_target_end,
                     .tb = r.hit.target_begin,
                     .qb = r.hit.query_begin};
+}
+
+static alnplug_bwa_hit run_stock(const mem_opt_t *o, uint32_t operation, const pair_job *p) {
+    const alnplug_bwa_job *j = &p->job;
+    const int m = (int)j->query.length, n = (int)j->target.length;
+    if (operation == ALNPLUG_BWA_ALIGN2) {
+        const int flags = (j->flags & ALNPLUG_BWA_BYTES ? KSW_XBYTE : 0) |
+                          (j->flags & ALNPLUG_BWA_SECOND ? KSW_XSUBO : 0) |
+                          (j->flags & ALNPLUG_BWA_BEGINS ? KSW_XSTART : 0);
+        /* It reverses both for a while, and turns them back. */
+        return hit_of(stock_ksw_align2(m, (uint8_t *)p->query, n, (uint8_t *)p->target,
+                                       PAIR_LETTERS, o->mat, o->o_del, o->e_del, o->o_ins, o->e_ins,
+                                       flags | j->min_score, NULL));
+    }
+    alnplug_bwa_hit own = {0};
+    own.score = stock_ksw_extend2(m, p->query, n, p->target, PAIR_LETTERS, o->mat, o->o_del,
+                                  o->e_del, o->o_ins, o->e_ins, j->band, j->end_bonus, j->zdrop,
+                                  j->initial_score, &own.query_end, &own.target_end,
+                                  &own.full_target_end, &own.full_score, &own.widest_offset);
+    return own;
+}
+
+void calls_run_all(const mem_opt_t *o, uint32_t operation, pair_job *jobs, size_t count) {
+    if (count == 0)
+        return;
+    alnplug_bwa_params params = {
+        .size = sizeof params, .deletion = {o->o_del, o->e_del}, .insertion = {o->o_ins, o->e_ins}};
+    memcpy(params.matrix, o->mat, sizeof params.matrix);
+    g_autofree alnplug_call *calls = g_malloc(count * (sizeof *calls + sizeof(int)));
+    int *uses = (int *)(calls + count);
+    for (size_t i = 0; i < count; i++) {
+        pair_job *p = &jobs[i];
+        const alnplug_call call = {sizeof call,
+                                   operation,
+                                   &params,
+                                   .job = &p->job,
+                                   .hit = &p->hit,
+                                   .job_size = sizeof p->job,
+                                   .hit_size = sizeof p->hit};
+        calls[i] = pair_call(
+            call,
+            (coded_pair){(int)p->job.query.length, p->query, (int)p->job.target.length, p->target},
+            operation == ALNPLUG_BWA_ALIGN2 ? -1 : p->job.band);
+    }
+    alnplug_adapter_call_all(calls_adapter, calls, count, uses);
+    for (size_t i = 0; i < count; i++) {
+        if (uses[i] == ALNPLUG_USE_HIT)
+            continue;
+        const alnplug_bwa_hit own = run_stock(o, operation, &jobs[i]);
+        if (uses[i] == ALNPLUG_USE_BOTH)
+            alnplug_adapter_compare(calls_adapter, &calls[i],
+                                    operation == ALNPLUG_BWA_ALIGN2 ? "ksw_align2" : "ksw_extend2",
+                                    &own);
+        jobs[i].hit = own;
+    }
 }

@@ -5,6 +5,10 @@
 void chunk_free(chunk *c) {
     for (guint i = 0; i < c->sequences->len; i++)
         free(g_array_index(c->sequences, bseq1_t, i).sam);
+    for (guint i = 0; c->regions != NULL && i < c->sequences->len; i++)
+        free(c->regions[i].a);
+    g_free(c->regions);
+    seed_slice_clear(&c->seeds);
     g_array_unref(c->sequences);
     g_ptr_array_unref(c->text);
     g_free(c);
@@ -52,7 +56,7 @@ static int64_t add_mates(chunk *c, const mem_options *o, mates *in, GError **err
 chunk *chunk_read(const mem_options *o, mates *in, GError **error) {
     chunk *c = g_new(chunk, 1);
     *c = (chunk){g_array_new(FALSE, FALSE, sizeof(bseq1_t)),
-                 g_ptr_array_new_with_free_func((GDestroyNotify)reads_free)};
+                 g_ptr_array_new_with_free_func((GDestroyNotify)reads_free), .regions = NULL};
     for (int64_t bases = 0; *error == NULL &&
                             (bases < o->chunk_bases || c->sequences->len % 2 != 0) &&
                             mates_fill(in, o->chunk_bases - bases, error);) {

@@ -5,12 +5,25 @@
 
 #include "io/mates.h"
 #include "options.h"
+#include "seeds.h"
 
 #define CHUNK_READER_FLAGS (READER_ANY_LETTER | READER_LENIENT | READER_HEADERS | READER_AS_BWA)
+
+/* Reads that BWA finishes together: a whole chunk, or under -p its single reads or its pairs. */
+typedef struct read_group {
+    int count;
+    bseq1_t *reads;
+    mem_alnreg_v *regions;
+    mem_pestat_t insert_sizes[4];
+} read_group;
 
 typedef struct chunk {
     GArray *sequences; /* of bseq1_t, mates side by side; bases and qualities end in no NUL */
     GPtrArray *text;   /* the reads that they point into */
+    /* The aligner's. */
+    seed_slice seeds;
+    mem_alnreg_v *regions; /* of each read */
+    read_group singles, pairs;
 } chunk;
 
 /* NULL at the end of the reads, and on an error. */

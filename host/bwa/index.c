@@ -1,5 +1,7 @@
 #include "index.h"
 
+#include "index_files.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -41,11 +43,32 @@ static bool has_files(const char *path, GError **error) {
     return true;
 }
 
+static bool has_sound_contigs(const bwaidx_t *index, const char *path, GError **error) {
+    const bntseq_t *contigs = index->bns;
+    int64_t length = 0;
+    for (int i = 0; i < contigs->n_seqs && length >= 0; i++)
+        length = contigs->anns[i].offset == length && contigs->anns[i].len >= 0
+                     ? length + contigs->anns[i].len
+                     : -1;
+    if (length <= 0 || length != contigs->l_pac)
+        return FAILED(error, "%s: the index is damaged: its contigs do not lie end to end", path);
+    return 2 * (uint64_t)length == index->bwt->seq_len ||
+           FAILED(error, "%s: the index is damaged: its BWT is not of the length of its contigs",
+                  path);
+}
+
+void index_free(bwaidx_t *index) {
+    if (index != NULL && !index->is_shm)
+        index_files_unmap(index);
+    bwa_idx_destroy(index);
+}
+
 bwaidx_t *index_load(const mem_options *o, GError **error) {
     bwaidx_t *index = from_shared_memory(o->index);
-    if (index == NULL && has_files(o->index, error) &&
-        (index = bwa_idx_load(o->index, BWA_IDX_ALL)) == NULL)
-        program_set_error(error, EXIT_FAILED, "cannot load the index %s", o->index);
+    if (index == NULL && has_files(o->index, error))
+        index = index_files_read(o->index, o->bwa->n_threads, error);
+    if (index != NULL && !has_sound_contigs(index, o->index, error))
+        g_clear_pointer(&index, index_free);
     for (int i = 0; index != NULL && o->ignores_alt && i < index->bns->n_seqs; i++)
         index->bns->anns[i].is_alt = false;
     return index;

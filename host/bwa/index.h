@@ -6,4 +6,7 @@
 
 bwaidx_t *index_load(const mem_options *o, GError **error);
 
+/* NULL is ignored. */
+void index_free(bwaidx_t *index);
+
 #endif

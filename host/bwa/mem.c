@@ -1,4 +1,4 @@
-/* Reading and writing overlap with alignment. */
+/* Several chunks are under way, each at another stage. */
 #include "mem.h"
 
 #include "align.h"
@@ -11,9 +11,10 @@
 #include <unistd.h>
 
 #define WRITE_BYTES (1 << 20)
-#define DEBUGGING 4 /* the level of -v from which BWA prints inside each read's work */
+#define BASES_UNDER_WAY 500000000 /* in all chunks, if there are more than BWA's two */
+#define MOST_CHUNKS 4
 
-enum { READING, ALIGNING, WRITING, STAGES };
+enum { READING, SEEDING, EXTENDING, MEASURING, FINISHING, WRITING, STAGES };
 
 typedef struct run {
     mem_options options;
@@ -22,7 +23,7 @@ typedef struct run {
     stream *files[2];
     mates input;
     output *output;
-    int64_t aligned;
+    aligner *aligner;
     GError *errors[STAGES]; /* each is its stage's own */
     _Atomic bool has_failed;
 } run;
@@ -45,18 +46,23 @@ static bool write_chunk(run *r, const chunk *c, GError **error) {
 static void *run_stage(void *shared, int stage, void *data) {
     run *r = shared;
     chunk *c = data;
-    if (stage == READING) {
-        c = r->has_failed ? NULL : chunk_read(&r->options, &r->input, &r->errors[stage]);
-    } else if (stage == ALIGNING && !r->has_failed) {
-        calls_adapter = alnplug_adapter_is_on(r->adapter) ? r->adapter : NULL;
-        chunk_align(c, &r->options, r->index, r->aligned);
-        r->aligned += c->sequences->len;
-    } else if (stage == WRITING) {
-        if (!r->has_failed)
-            write_chunk(r, c, &r->errors[stage]);
+    GError **error = &r->errors[stage];
+    const bool goes_on = !r->has_failed;
+    if (stage == READING)
+        c = goes_on ? chunk_read(&r->options, &r->input, error) : NULL;
+    else if (stage == SEEDING && goes_on)
+        chunk_seed(r->aligner, c, error);
+    else if (stage == EXTENDING && goes_on)
+        chunk_extend(r->aligner, c, error);
+    else if (stage == MEASURING && goes_on)
+        chunk_measure(r->aligner, c);
+    else if (stage == FINISHING && goes_on)
+        chunk_finish(r->aligner, c);
+    else if (stage == WRITING && goes_on)
+        write_chunk(r, c, error);
+    if (stage == WRITING)
         g_clear_pointer(&c, chunk_free);
-    }
-    if (r->errors[stage] != NULL)
+    if (*error != NULL)
         r->has_failed = true;
     return c;
 }
@@ -87,10 +93,12 @@ static bool run_mem(run *r, int argc, char **argv, char *program_line, GError **
     mates_begin(&r->input, r->files, file_count);
     keep_freed_memory();
     alnplug_adapter_start(r->adapter,
-                          bwa_verbose >= DEBUGGING ? "-v asks for BWA's debugging" : NULL);
+                          bwa_verbose >= BWA_DEBUGGING ? "-v asks for BWA's debugging" : NULL);
     if ((r->index = index_load(o, error)) == NULL || !write_header(r, program_line, error))
         return false;
-    parallel_stages(o->is_serial ? 1 : 2, run_stage, r, STAGES);
+    r->aligner = aligner_new(o, r->index, r->adapter);
+    const int chunks = (int)CLAMP(BASES_UNDER_WAY / o->chunk_bases, 2, MOST_CHUNKS);
+    parallel_stages(o->is_serial ? 1 : chunks, run_stage, r, STAGES);
     for (int stage = 0; stage < STAGES; stage++)
         if (r->errors[stage] != NULL && *error == NULL)
             *error = g_steal_pointer(&r->errors[stage]);
@@ -109,7 +117,8 @@ bool mem_command(alnplug_adapter *adapter, int argc, char **argv, char *program_
     mates_clear(&r.input);
     stream_close(r.files[0]);
     stream_close(r.files[1]);
-    bwa_idx_destroy(r.index);
+    aligner_free(r.aligner);
+    index_free(r.index);
     mem_options_clear(&r.options);
     return has_run;
 }

@@ -256,6 +256,28 @@ bool mem_options_read(mem_options *o, int argc, char **argv, GError **error) {
     return finish(&p, error);
 }
 
+const char *mem_options_odd_one(const mem_opt_t *b) {
+    const double most = 1 << 20;
+    const struct {
+        const char *name;
+        double value, least, most;
+    } ranges[] = {
+        {"-k", b->min_seed_len, 1, UINT16_MAX / b->a}, // NOLINT(bugprone-integer-division)
+        {"-r", b->split_factor, -1e4, 1e4},
+        {"-c", b->max_occ, 1, INT_MAX},
+        {"-s", b->split_width, 0, INT_MAX},
+        {"-w", b->w, 0, most},
+        {"-G", b->max_chain_gap, 0, INT_MAX},
+        {"-D", b->drop_ratio, 0, INT_MAX},
+        {"-B", b->b, 0, INT8_MAX},
+        {"-O", MIN(b->o_del, b->o_ins), 0, most},
+        {"-E", MIN(b->e_del, b->e_ins), 1, most}};
+    for (size_t i = 0; i < G_N_ELEMENTS(ranges); i++)
+        if (ranges[i].value < ranges[i].least || ranges[i].value > ranges[i].most)
+            return ranges[i].name;
+    return NULL;
+}
+
 void mem_options_clear(mem_options *o) {
     free(o->bwa);
     free(o->header);

@@ -1,5 +1,5 @@
-/* An adapter's plugin, from its start to the closing line. The aligner's own functions are the only
- * fall-back, so the session has none. */
+/* An adapter's plugin, from its start to the closing line. The aligner's own functions take what it
+ * declines, so the session has no fall-back. */
 #include "adapter.h"
 
 #include "loop.h"
@@ -37,6 +37,7 @@ alnplug_adapter *alnplug_adapter_new(const alnplug_adapter_config *config, int *
     copy_known(&a->config, sizeof a->config, config);
     a->tally.size = sizeof a->tally;
     atomic_flag_clear(&a->has_warned);
+    pthread_rwlock_init(&a->turn, NULL);
     a->flags.plugin = getenv("ALNPLUG_PLUGIN");
     a->flags.fibers = FIBERS;
     adapter_take_flags(a, argc, argv);
@@ -52,18 +53,11 @@ static bool is_automatic(const char *name) {
            strncmp(name, "auto:", strlen("auto:")) == 0;
 }
 
-static bool has_extension(const alnplug_adapter *a, const alnplug_plugin *table) {
-    return HAS_FIELD(table, alnplug_plugin, extension) && table->extension != NULL &&
-           table->extension(a->config.extension, a->config.extension_version) != NULL;
-}
-
 /* After a GPU that lacks the operations, auto tries cpu. The aligner is faster than ref. */
 static bool finds_extension(const alnplug_adapter *a) {
-    const alnplug_plugin *cpu;
-    const char *options;
-    return has_extension(a, alnplug_current(a->session)) ||
-           (is_automatic(a->flags.plugin) &&
-            alnplug_load("cpu", &cpu, &options, NULL) == ALNPLUG_OK && has_extension(a, cpu) &&
+    return extension_in(alnplug_current(a->session), a->config.extension,
+                        a->config.extension_version) != NULL ||
+           (is_automatic(a->flags.plugin) && adapter_has_cpu(a) &&
             alnplug_swap(a->session, "cpu", NULL) == ALNPLUG_OK);
 }
 
@@ -125,6 +119,12 @@ uint32_t alnplug_adapter_fibers(const alnplug_adapter *adapter) {
     return adapter->flags.fibers;
 }
 
+uint32_t alnplug_adapter_state(alnplug_adapter *adapter) {
+    return (adapter->flags.is_always ? ALNPLUG_ADAPTER_ALWAYS : 0U) |
+           (adapter->session != NULL && is_on_device(adapter->session) ? ALNPLUG_ADAPTER_ON_DEVICE
+                                                                       : 0U);
+}
+
 void alnplug_adapter_for(alnplug_adapter *adapter, const alnplug_loop *loop) {
     alnplug_loop ours;
     alnplug_message message;
@@ -133,7 +133,8 @@ void alnplug_adapter_for(alnplug_adapter *adapter, const alnplug_loop *loop) {
     if (!alnplug_adapter_is_on(adapter))
         DIE(adapter, EXIT_FAILED, "a loop needs a plugin, but %s", adapter->why_not.text);
     ours.fibers = alnplug_adapter_fibers(adapter);
-    ours.round_calls = adapter->flags.round_calls;
+    if (adapter->flags.round_calls != 0)
+        ours.round_calls = adapter->flags.round_calls;
     ours.min_calls = adapter->flags.is_always  ? 0
                      : ours.fibers < MIN_CALLS ? ours.fibers
                                                : MIN_CALLS;
@@ -142,35 +143,39 @@ void alnplug_adapter_for(alnplug_adapter *adapter, const alnplug_loop *loop) {
         DIE(adapter, EXIT_FAILED, "%s", message.text);
 }
 
-int alnplug_adapter_call(alnplug_adapter *adapter, const alnplug_call *call) {
+void alnplug_adapter_call_all(alnplug_adapter *adapter, const alnplug_call *calls, uint64_t count,
+                              int *uses) {
     alnplug_message message;
-    const alnplug_status status = alnplug_await(call, &message);
-    if (status == ALNPLUG_OK || status == ALNPLUG_NO_HIT)
-        return adapter->flags.verifies ? ALNPLUG_USE_BOTH : ALNPLUG_USE_HIT;
-    if (status == ALNPLUG_UNSUPPORTED || status == ALNPLUG_TOO_LARGE)
-        return ALNPLUG_USE_OWN;
-    const char *name = alnplug_current(adapter->session)->name;
-    if (adapter->flags.has_no_fallback)
-        DIE(adapter, EXIT_FAILED, "the %s plugin failed: %s", name, message.text);
-    if (!atomic_flag_test_and_set(&adapter->has_warned))
-        adapter_say(adapter,
-                    "warning: the %s plugin failed, so the aligner does that work itself: %s", name,
-                    message.text);
-    return ALNPLUG_USE_OWN;
+    alnplug_await_all(calls, count, uses, &message);
+    bool has_failed = false;
+    for (uint64_t i = 0; i < count; i++) {
+        const bool has_hit = uses[i] == ALNPLUG_OK || uses[i] == ALNPLUG_NO_HIT;
+        has_failed |= !has_hit && !is_declined(uses[i]);
+        uses[i] = !has_hit                  ? ALNPLUG_USE_OWN
+                  : adapter->flags.verifies ? ALNPLUG_USE_BOTH
+                                            : ALNPLUG_USE_HIT;
+    }
+    if (has_failed)
+        adapter_survive(adapter, &message);
 }
 
-/* Rounded down, so that 100% means all. */
-static double percent(uint64_t part, uint64_t whole) {
-    return whole == 0 ? 0 : (double)(uint64_t)(1000.0L * part / whole) / 10;
+int alnplug_adapter_call(alnplug_adapter *adapter, const alnplug_call *call) {
+    int use;
+    alnplug_adapter_call_all(adapter, call, 1, &use);
+    return use;
 }
 
 void alnplug_adapter_finish(alnplug_adapter *adapter) {
     const alnplug_tally *t = &adapter->tally;
-    if (adapter->has_started && !alnplug_adapter_is_on(adapter))
+    const char *failed = adapter->failed_plugin;
+    if (adapter->has_started && alnplug_adapter_is_on(adapter))
+        adapter_report_seeds(adapter);
+    if (adapter->has_started && adapter->session == NULL)
         adapter_say(adapter, "no call went to a plugin: %s", adapter->why_not.text);
     else if (adapter->has_started)
         adapter_say(adapter,
-                    "%s ran %.1f%% of %llu calls and %.1f%% of %llu cells, in %llu batches%s",
+                    "%s%s%s ran %.1f%% of %llu calls and %.1f%% of %llu cells, in %llu batches%s",
+                    failed != NULL ? failed : "", failed != NULL ? " and then " : "",
                     alnplug_current(adapter->session)->name, percent(t->served_calls, t->calls),
                     (unsigned long long)t->calls, percent(t->served_cells, t->cells),
                     (unsigned long long)t->cells, (unsigned long long)t->rounds,
@@ -179,5 +184,6 @@ void alnplug_adapter_finish(alnplug_adapter *adapter) {
                         ? "; those were all verified"
                         : "; nothing was verified (--gpu-always sends it small work too)");
     alnplug_close(adapter->session);
+    pthread_rwlock_destroy(&adapter->turn);
     free(adapter);
 }

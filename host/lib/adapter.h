@@ -27,6 +27,11 @@ struct alnplug_adapter {
     alnplug_message why_not;  /* if there is no session */
     alnplug_tally tally;
     atomic_flag has_warned;
+
+    /* Each batch of seeds reads this lock, and handing over to cpu writes it. */
+    pthread_rwlock_t turn;
+    const char *failed_plugin;         /* NULL until cpu has taken over from it */
+    _Atomic uint64_t reads, seeded[2]; /* by the first plugin, and after that by cpu */
 };
 
 void adapter_say(const alnplug_adapter *a, const char *format, ...)
@@ -36,6 +41,23 @@ void adapter_say(const alnplug_adapter *a, const char *format, ...)
 _Noreturn void adapter_exit(const alnplug_adapter *a, int code);
 
 #define DIE(a, code, ...) (adapter_say(a, __VA_ARGS__), adapter_exit(a, code))
+
+/* Rounded down, so that 100% means all. */
+static inline double percent(uint64_t part, uint64_t whole) {
+    return whole == 0 ? 0 : (double)(uint64_t)(1000.0L * part / whole) / 10;
+}
+
+static inline bool is_declined(alnplug_status status) {
+    return status == ALNPLUG_UNSUPPORTED || status == ALNPLUG_TOO_LARGE;
+}
+
+/* Whether there is a cpu plugin with the adapter's extension. */
+bool adapter_has_cpu(const alnplug_adapter *a);
+
+/* Says once that the plugin has failed. Returns whether cpu has taken over, now or earlier. */
+bool adapter_survive(alnplug_adapter *a, const alnplug_message *cause);
+
+void adapter_report_seeds(const alnplug_adapter *a);
 
 void adapter_take_flags(alnplug_adapter *a, int *argc, char **argv);
 

@@ -5,8 +5,6 @@
 #include <stdlib.h>
 
 #define MOST_KEPT_SYMBOLS ((size_t)1 << 20)
-#define CACHE_LINE 64
-#define HOT_STACK_BYTES 1024
 
 /* For structs that start with their size. */
 static bool have_equal_bytes(const void *a, const void *b) {
@@ -89,9 +87,10 @@ alnplug_status call_batch_poll(call_batch *b, int64_t microseconds) {
 
 pending_call *call_batch_answer(const call_batch *b, uint32_t index) {
     pending_call *const *calls = b->calls.data;
-    for (int offset = -2 * CACHE_LINE; index + 1 < b->count && offset < HOT_STACK_BYTES;
-         offset += CACHE_LINE)
-        __builtin_prefetch((const char *)calls[index + 1] + offset);
+    if (index + 2 < b->count)
+        __builtin_prefetch(calls[index + 2]);
+    if (index + 1 < b->count)
+        __builtin_prefetch(calls[index + 1]->call);
     pending_call *w = calls[index];
     if (b->status != ALNPLUG_OK) {
         w->status = FAILURE(w->message, b->status, "%s", b->cause.text);

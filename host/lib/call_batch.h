@@ -7,13 +7,14 @@
 #include <alnplug/fibers.h>
 #include <stdbool.h>
 
-/* It lies on the stack of the fiber that waits for it. */
+/* It belongs to the fiber that waits for it. */
 typedef struct pending_call {
     const alnplug_call *call;
     uint64_t cells;
     alnplug_status status;
     alnplug_message *message;
     void *waiter;
+    struct call_batch *batch; /* that has answered it, and keeps its CIGAR */
 } pending_call;
 
 typedef struct store {
@@ -26,6 +27,7 @@ typedef struct call_batch {
     alnplug_call kind; /* the first call */
     int size_class;
     uint32_t count;
+    uint32_t holders; /* answered calls whose fibers may yet read their CIGARs */
     uint64_t symbol_count;
     store calls, jobs, hits, symbols;
 

@@ -57,10 +57,7 @@ static void put_back_hits(submission *o) {
         o->completion.first_refused = o->origins[o->completion.first_refused];
 }
 
-/* Starts the fall-back if need be, and returns it with a user added. */
-static alnplug_status take_fallback(alnplug_session *s, plugin_instance **out,
-                                    alnplug_message *message) {
-    pthread_mutex_lock(&s->changing);
+alnplug_status session_start_fallback(alnplug_session *s, alnplug_message *message) {
     plugin_instance *made = NULL;
     const alnplug_status status =
         s->fallback == NULL ? instance_start(s, s->config.fallback, &made, message) : ALNPLUG_OK;
@@ -68,6 +65,14 @@ static alnplug_status take_fallback(alnplug_session *s, plugin_instance **out,
     if (made != NULL)
         s->fallback = made;
     pthread_mutex_unlock(&s->lock);
+    return status;
+}
+
+/* Starts the fall-back if need be, and returns it with a user added. */
+static alnplug_status take_fallback(alnplug_session *s, plugin_instance **out,
+                                    alnplug_message *message) {
+    pthread_mutex_lock(&s->changing);
+    const alnplug_status status = session_start_fallback(s, message);
     *out = instance_take(s, &s->fallback);
     pthread_mutex_unlock(&s->changing);
     return status;

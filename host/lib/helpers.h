@@ -24,6 +24,14 @@ bool has_known_fields(const void *sized, size_t known);
  * the original lacks are zero. */
 void copy_known(void *ours, size_t known, const void *sized);
 
+/* NULL unless the plugin has it. */
+static inline const void *extension_in(const alnplug_plugin *table, const char *name,
+                                       uint32_t version) {
+    return HAS_FIELD(table, alnplug_plugin, extension) && table->extension != NULL
+               ? table->extension(name, version)
+               : NULL;
+}
+
 int64_t microseconds_now(void);
 
 bool is_on_device(alnplug_session *session);

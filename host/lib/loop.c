@@ -21,6 +21,8 @@
 #define SPACE_PER_BASE 512
 #define CANARY 0x616c6e706c756721U
 #define NO_ITEM UINT64_MAX
+#define MOST_TAKEN 16   /* items at once, since all threads share the counter */
+#define TAKEN_SHARE 256 /* of the items that are left for each thread */
 
 /* What the threads of a loop share. */
 typedef struct plan {
@@ -35,6 +37,9 @@ typedef struct plan {
 typedef struct strand {
     fiber fiber;
     struct strand *next_idle;
+    pending_call *calls; /* its latest: `one`, or from malloc */
+    uint64_t call_count, unanswered;
+    pending_call one;
 } strand;
 
 typedef struct worker {
@@ -47,12 +52,43 @@ typedef struct worker {
     fiber scheduler;
     rounds rounds;
     uint32_t items; /* under way */
-    uint64_t bases;
-    uint64_t held_item, held_bases; /* taken from the loop, but not yet begun */
+    uint64_t bases, unanswered;
+    uint64_t next_item, end_of_items; /* its share of the loop, for now */
+    uint64_t held_item, held_bases;   /* taken from the loop, but not yet begun */
     alnplug_tally tally;
 } worker;
 
 static _Thread_local worker *this_worker;
+
+static uint64_t take_item(worker *w) {
+    const alnplug_loop *loop = &w->plan->loop;
+    if (w->next_item < w->end_of_items)
+        return w->next_item++;
+    const uint64_t next = w->plan->next_item;
+    if (next >= loop->count)
+        return NO_ITEM;
+    const uint64_t share = (loop->count - next) / loop->threads / TAKEN_SHARE,
+                   taken = share < MOST_TAKEN ? share + 1 : MOST_TAKEN;
+    w->next_item = atomic_fetch_add(&w->plan->next_item, taken);
+    w->end_of_items = w->next_item + taken;
+    return w->next_item++;
+}
+
+static void let_go(worker *w, call_batch *b) {
+    if (--b->holders == 0)
+        rounds_recycle(&w->rounds, b);
+}
+
+/* The CIGARs of a body's calls last until its next ones. */
+static void forget_calls(worker *w, strand *s) {
+    for (uint64_t i = 0; i < s->call_count; i++)
+        if (s->calls[i].batch != NULL)
+            let_go(w, s->calls[i].batch);
+    if (s->calls != &s->one)
+        free(s->calls);
+    s->calls = NULL;
+    s->call_count = 0;
+}
 
 /* Whether the thread may begin the held item. Takes one if none is held. */
 static bool has_item(worker *w) {
@@ -63,8 +99,7 @@ static bool has_item(worker *w) {
         (w->items > 0 && w->bases / w->items * loop->min_calls > most_bases))
         return false;
     if (w->held_item == NO_ITEM) {
-        const uint64_t index =
-            w->plan->next_item < loop->count ? atomic_fetch_add(&w->plan->next_item, 1) : NO_ITEM;
+        const uint64_t index = take_item(w);
         if (index >= loop->count)
             return false;
         w->held_item = index;
@@ -84,6 +119,7 @@ static void strand_main(void) {
         w->items++;
         w->bases += bases;
         loop->body(loop->context, index, w->first_slot + (uint32_t)(self - w->strands));
+        forget_calls(w, self);
         w->items--;
         w->bases -= bases;
         self->next_idle = w->idle;
@@ -116,16 +152,21 @@ static void begin_item(worker *w) {
 }
 
 static void wake(worker *w, call_batch *b) {
+    b->holders = b->count + 1;
     for (uint32_t i = 0; i < b->count; i++) {
-        const pending_call *answered = call_batch_answer(b, i);
+        pending_call *answered = call_batch_answer(b, i);
         if (b->session == w->plan->session &&
             (answered->status == ALNPLUG_OK || answered->status == ALNPLUG_NO_HIT)) {
             w->tally.served_calls++;
             w->tally.served_cells += answered->cells;
         }
-        resume(w, answered->waiter);
+        answered->batch = b;
+        w->unanswered--;
+        strand *s = answered->waiter;
+        if (--s->unanswered == 0)
+            resume(w, s);
     }
-    rounds_recycle(&w->rounds, b);
+    let_go(w, b);
 }
 
 static void run_items(worker *w) {
@@ -141,7 +182,7 @@ static void run_items(worker *w) {
         else if (has_item(w))
             begin_item(w);
         else if (w->items > 0)
-            rounds_stall(&w->rounds, w->items < loop->min_calls, loop->small_rounds);
+            rounds_stall(&w->rounds, w->unanswered < loop->min_calls, loop->small_rounds);
         else
             break;
     }
@@ -264,28 +305,60 @@ alnplug_status alnplug_for(alnplug_session *session, const alnplug_loop *loop, a
     return p.next_item >= p.loop.count ? ALNPLUG_OK : NO_MEMORY(message);
 }
 
-alnplug_status alnplug_await(const alnplug_call *call, alnplug_message *message) {
+static alnplug_status send_call(worker *w, pending_call *p) {
+    const alnplug_call *call = p->call;
     if (call == NULL || !HAS_FIELD(call, alnplug_call, cells) || call->params == NULL ||
         call->job == NULL || call->hit == NULL || call->operation == ALNPLUG_SEARCH ||
         call->job_size < 2 * sizeof(alnplug_sequence) || call->hit_size == 0 ||
         (call->job_size | call->hit_size) % 8 != 0)
-        return FAILURE(message, ALNPLUG_INVALID,
+        return FAILURE(p->message, ALNPLUG_INVALID,
                        "the call lacks a size, its params, its job or its hit, or is a search");
-    worker *w = this_worker;
-    if (w == NULL || w->running == NULL || !has_known_fields(call, sizeof *call))
+    if (w == NULL || !has_known_fields(call, sizeof *call))
         return FAILURE(
-            message, ALNPLUG_UNSUPPORTED,
+            p->message, ALNPLUG_UNSUPPORTED,
             "the call is outside a loop's body, or sets a field that this library does not know");
     const alnplug_sequence *sides = call->job;
-    pending_call mine = {
-        call, call->cells != 0 ? call->cells : (uint64_t)sides[0].length * sides[1].length,
-        ALNPLUG_PENDING, message, w->running};
+    p->cells = call->cells != 0 ? call->cells : (uint64_t)sides[0].length * sides[1].length;
     w->tally.calls++;
-    w->tally.cells += mine.cells;
-    if (mine.cells < w->plan->loop.min_cells)
-        return FAILURE(message, ALNPLUG_UNSUPPORTED, "the call is too small to pay");
-    if (!rounds_add(&w->rounds, &mine))
-        return NO_MEMORY(message);
-    fiber_switch(&w->running->fiber, &w->scheduler);
-    return mine.status;
+    w->tally.cells += p->cells;
+    if (p->cells < w->plan->loop.min_cells) {
+        if (p->message != NULL) /* this is common, and too quick for formatting */
+            strcpy(p->message->text, "the call is too small to pay"); // NOLINT: it fits
+        return ALNPLUG_UNSUPPORTED;
+    }
+    if (!rounds_add(&w->rounds, p))
+        return NO_MEMORY(p->message);
+    w->running->unanswered++;
+    w->unanswered++;
+    return ALNPLUG_PENDING;
+}
+
+void alnplug_await_all(const alnplug_call *calls, uint64_t count, alnplug_status *statuses,
+                       alnplug_message *message) {
+    worker *w = this_worker != NULL && this_worker->running != NULL ? this_worker : NULL;
+    strand *s = w != NULL ? w->running : NULL;
+    if (s != NULL) {
+        forget_calls(w, s);
+        s->calls = count > 1 ? malloc(count * sizeof *s->calls) : &s->one;
+        s->call_count = s->calls != NULL ? count : 0;
+    }
+    for (uint64_t i = 0; i < count; i++) {
+        const alnplug_call *call =
+            calls != NULL ? (const alnplug_call *)((const char *)calls + i * calls->size) : NULL;
+        pending_call unsent, *p = s != NULL && s->calls != NULL ? &s->calls[i] : &unsent;
+        *p = (pending_call){.call = call, .message = message, .waiter = s};
+        statuses[i] = p->status =
+            s != NULL && s->calls == NULL ? NO_MEMORY(message) : send_call(w, p);
+    }
+    if (s == NULL || s->unanswered == 0)
+        return;
+    fiber_switch(&s->fiber, &w->scheduler);
+    for (uint64_t i = 0; i < s->call_count; i++)
+        statuses[i] = s->calls[i].status;
+}
+
+alnplug_status alnplug_await(const alnplug_call *call, alnplug_message *message) {
+    alnplug_status status;
+    alnplug_await_all(call, 1, &status, message);
+    return status;
 }

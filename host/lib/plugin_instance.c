@@ -41,9 +41,7 @@ static void pass_stage(void *unused, const alnplug_stage_end *end) {
 
 alnplug_status instance_set_hooks(const plugin_instance *instance, const alnplug_hooks *hooks,
                                   alnplug_message *message) {
-    const alnplug_timing *timing = NULL;
-    if (HAS_FIELD(instance->table, alnplug_plugin, extension) && instance->table->extension != NULL)
-        timing = instance->table->extension(ALNPLUG_TIMING_NAME, 1);
+    const alnplug_timing *timing = extension_in(instance->table, ALNPLUG_TIMING_NAME, 1);
     const alnplug_hooks ours = {sizeof ours, 0, NULL, hooks->on_times != NULL ? pass_times : NULL,
                                 hooks->on_stage != NULL ? pass_stage : NULL};
     if (timing != NULL)
@@ -80,6 +78,8 @@ void instance_drop_pool(const plugin_instance *instance, const alnplug_pool *poo
 void instance_retire(const alnplug_session *s, const plugin_instance *instance) {
     for (const kept_pool *p = s->pools; p != NULL && instance != s->fallback; p = p->next)
         instance_drop_pool(instance, p->pool);
+    if (instance != NULL && instance != s->fallback)
+        instance_drop_indexes(s, instance);
 }
 
 static alnplug_status start_named(const alnplug_session *s, const char *plugin,
@@ -160,6 +160,8 @@ alnplug_status instance_start(alnplug_session *s, const char *plugin, plugin_ins
         session_log(s, ALNPLUG_NOTE, cause.text);
     for (const kept_pool *p = s->pools; p != NULL && status == ALNPLUG_OK; p = p->next)
         status = instance_add_pool(s, instance, p, message);
+    if (status == ALNPLUG_OK)
+        status = instance_add_indexes(s, instance, message);
     if (status == ALNPLUG_OK)
         *out = instance;
     else

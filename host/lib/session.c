@@ -59,6 +59,7 @@ void alnplug_close(alnplug_session *session) {
     }
     instance_release(session, session->current);
     instance_release(session, session->fallback);
+    session_free_indexes(session);
     while (session->pools != NULL) {
         kept_pool *p = session->pools;
         session->pools = p->next;

@@ -23,6 +23,13 @@ typedef struct kept_pool {
     struct kept_pool *next;
 } kept_pool;
 
+typedef struct kept_index {
+    arena memory;
+    const char *extension;
+    const void *index;
+    struct kept_index *next;
+} kept_index;
+
 typedef enum submission_state {
     SUBMISSION_HELD,    /* a thread is submitting or settling it */
     SUBMISSION_RUNNING, /* on `plugin` */
@@ -61,9 +68,10 @@ struct alnplug_session {
     alnplug_session_config config;
     arena memory;
 
-    /* Held, before `lock`, to start a plugin instance or to change the pools or the hooks. */
+    /* Held, before `lock`, to start a plugin instance or to change the pools, indexes or hooks. */
     pthread_mutex_t changing;
     kept_pool *pools;
+    kept_index *indexes;
     bool has_noted; /* that the plugin declines work */
 
     pthread_mutex_t lock; /* guards the rest, and each submission's state */
@@ -77,16 +85,25 @@ struct alnplug_session {
 };
 
 /* plugin_instance.c. Hold `changing`, but not `lock`. `plugin` may be auto, or NULL for the default
- * fall-back. The new instance has one user, and the session's pools and hooks. */
+ * fall-back. The new instance has one user, and the session's pools, indexes and hooks. */
 alnplug_status instance_start(alnplug_session *s, const char *plugin, plugin_instance **out,
                               alnplug_message *message);
 alnplug_status instance_add_pool(const alnplug_session *s, const plugin_instance *e,
                                  const kept_pool *p, alnplug_message *message);
 void instance_drop_pool(const plugin_instance *e, const alnplug_pool *pool);
-/* For one that is no longer current. It may live on for its batches, but gives the pools back. */
+/* For one that is no longer current. It may live on for its batches, but gives its copies back. */
 void instance_retire(const alnplug_session *s, const plugin_instance *e);
 alnplug_status instance_set_hooks(const plugin_instance *e, const alnplug_hooks *hooks,
                                   alnplug_message *message);
+
+/* indexes.c. Hold `changing`. An instance that cannot take an index declines its batches. */
+alnplug_status instance_add_indexes(const alnplug_session *s, const plugin_instance *e,
+                                    alnplug_message *message);
+void instance_drop_indexes(const alnplug_session *s, const plugin_instance *e);
+void session_free_indexes(alnplug_session *s);
+
+/* fallback.c. Hold `changing`. Afterwards there is a fall-back, unless this fails. */
+alnplug_status session_start_fallback(alnplug_session *s, alnplug_message *message);
 
 /* Neither lock may be held. Both accept NULL in `*which` or `e`. */
 plugin_instance *instance_take(alnplug_session *s, plugin_instance *const *which);

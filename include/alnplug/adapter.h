@@ -44,8 +44,13 @@ int alnplug_adapter_is_on(alnplug_adapter *adapter);
 /* The most that each thread of a loop has. */
 uint32_t alnplug_adapter_fibers(const alnplug_adapter *adapter);
 
-/* Runs one loop at a time, of which the adapter sets `fibers`, `round_calls` and `min_calls`.
- * --gpu-always clears that and `min_cells`. */
+/* Once it is on: whether --gpu-always was given, and whether the plugin is on a GPU. If a plugin
+ * fails and cpu has the extension, cpu takes over, so the second may change. */
+enum { ALNPLUG_ADAPTER_ALWAYS = 1, ALNPLUG_ADAPTER_ON_DEVICE = 2 };
+uint32_t alnplug_adapter_state(alnplug_adapter *adapter);
+
+/* Runs one loop at a time, of which the adapter sets `fibers` and `min_calls`. --gpu-fibers may set
+ * `round_calls`, and --gpu-always clears `min_calls` and `min_cells`. */
 void alnplug_adapter_for(alnplug_adapter *adapter, const alnplug_loop *loop);
 
 enum {
@@ -58,12 +63,27 @@ enum {
  * status, a CIGAR's count, and the CIGAR. The plugin's hit may be ALNPLUG_NO_HIT. */
 int alnplug_adapter_call(alnplug_adapter *adapter, const alnplug_call *call);
 
+/* The same with alnplug_await_all(). */
+void alnplug_adapter_call_all(alnplug_adapter *adapter, const alnplug_call *calls, uint64_t count,
+                              int *uses);
+
 /* Every byte of the hits counts, but for the CIGAR's address. If they differ, this prints the call
  * and both, and ends the process. */
 void alnplug_adapter_compare(alnplug_adapter *adapter, const alnplug_call *call,
                              const char *function, const void *own_hit);
 
-/* Prints the closing line, if the adapter was started, and frees it. */
+/* Registers the index of an extension that seeds reads, such as bwa_seed.h. After
+ * ALNPLUG_UNSUPPORTED, which it has explained, the aligner should seed them itself. ALNPLUG_INVALID
+ * is the aligner's to report. The index must last until alnplug_adapter_finish(). */
+alnplug_status alnplug_adapter_register(alnplug_adapter *adapter, const char *extension,
+                                        const void *index, alnplug_message *message);
+
+/* Runs a batch of that extension, with a job for each read and an alnplug_blocks as its context.
+ * Any thread may call it, outside a loop's body. Unless it returns ALNPLUG_USE_OWN, the hits are
+ * written, and the aligner seeds only the reads that were refused. */
+int alnplug_adapter_seed(alnplug_adapter *adapter, const alnplug_batch *batch);
+
+/* Prints the closing lines, if the adapter was started, and frees it. */
 void alnplug_adapter_finish(alnplug_adapter *adapter);
 
 #ifdef __cplusplus

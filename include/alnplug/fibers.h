@@ -41,7 +41,7 @@ typedef struct alnplug_loop {
      * a GPU, and 256 otherwise. */
     uint32_t round_calls;
 
-    /* A thread with fewer items under way than this, and no more to begin, cannot hide the wait for
+    /* A thread with fewer calls under way than this, and no item to begin, cannot hide the wait for
      * a device. Its calls go to `small_rounds`, such as a session of cpu:threads=0. If that is
      * NULL, they return ALNPLUG_UNSUPPORTED. So do all calls of a loop with fewer than twice this
      * many items for each thread, and those of items so large that fewer than this fit a thread's
@@ -89,6 +89,12 @@ typedef struct alnplug_call {
  * the answer outside a body, the aligner should run its own function. A CIGAR lasts until the
  * body's next call, or its end. */
 alnplug_status alnplug_await(const alnplug_call *call, alnplug_message *message);
+
+/* Makes calls that do not depend on each other, and sleeps once for all. Each gets its status as
+ * above. The message tells the cause of a failure, if there is any. All calls have the same `size`,
+ * which is the stride of the array. */
+void alnplug_await_all(const alnplug_call *calls, uint64_t count, alnplug_status *statuses,
+                       alnplug_message *message);
 
 #ifdef __cplusplus
 }

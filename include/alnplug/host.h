@@ -68,7 +68,7 @@ alnplug_status alnplug_describe(alnplug_session *session, alnplug_description *d
 alnplug_status alnplug_run(alnplug_session *session, const alnplug_batch *batch,
                            alnplug_completion *completion, alnplug_message *message);
 
-/* Sends later batches to another plugin, with the same registered pools, and the same hooks if it
+/* Sends later batches to another plugin, with the same pools and indexes, and the same hooks if it
  * has the timing extension. Open batches finish where they are. After a failure nothing has
  * changed. */
 alnplug_status alnplug_swap(alnplug_session *session, const char *plugin, alnplug_message *message);
@@ -81,6 +81,14 @@ alnplug_status alnplug_register_pool(alnplug_session *session, const alnplug_poo
                                      const char *alphabet, alnplug_message *message);
 alnplug_status alnplug_drop_pool(alnplug_session *session, const alnplug_pool *pool,
                                  alnplug_message *message);
+
+/* As the calls of the named extension's alnplug_index_table. The session copies the struct, and
+ * registers it again after a swap, and with the fall-back. If the plugin lacks the extension or the
+ * memory, the fall-back takes the index and its batches. To drop one, give the same bytes. */
+alnplug_status alnplug_register_index(alnplug_session *session, const char *extension,
+                                      const void *index, alnplug_message *message);
+alnplug_status alnplug_drop_index(alnplug_session *session, const char *extension,
+                                  const void *index, alnplug_message *message);
 
 /* As the calls of alnplug_timing. Setting hooks is ALNPLUG_UNSUPPORTED if the current plugin
  * lacks that extension; the barrier works with any. A batch that goes on to the fall-back reports

@@ -371,6 +371,18 @@ typedef struct alnplug_extension {
     uint32_t version;
 } alnplug_extension;
 
+/* The table of an extension whose operations need an index. The extension defines the struct that
+ * describes one, which begins with its size, and points only to the index's own arrays. Registering
+ * checks the index: a damaged one is ALNPLUG_INVALID, or else leads no read outside it. Batches
+ * that are open when it is dropped still use it. */
+typedef struct alnplug_index_table {
+    alnplug_extension head;
+    alnplug_status (*register_index)(alnplug_instance *instance, const void *index,
+                                     alnplug_message *message);
+    alnplug_status (*drop_index)(alnplug_instance *instance, const void *index,
+                                 alnplug_message *message);
+} alnplug_index_table;
+
 /* Any thread may make any call on an instance at any time, except for fini, which comes after all
  * others have returned. Instances share nothing. A child of fork cannot use its parent's: the
  * bundled plugins answer ALNPLUG_DEVICE_LOST there, and their fini does nothing. */

@@ -11,6 +11,9 @@ typedef struct cpu_threads {
     int count;
 } cpu_threads;
 
+/* For load_index, from its `state`. */
+const isa *cpu_isa(const void *state);
+
 typedef struct cpu_operation {
     operation_table base;
     /* How many of the jobs from `begin` on one thread takes: at least 1, and at most all. */

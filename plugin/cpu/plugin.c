@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 /* X(name) for each family, whose folder in ops/ defines name_cpu. */
-#define FAMILIES(X) X(pairwise) X(bwa_align)
+#define FAMILIES(X) X(pairwise) X(bwa_align) X(bwa_seed)
 
 #define DECLARE(name) extern const cpu_operation name##_cpu;
 #define ENTRY(name) &name##_cpu.base,
@@ -26,6 +26,10 @@ typedef struct cpu {
     int64_t budget; /* of each thread */
     workspace *idle;
 } cpu;
+
+const isa *cpu_isa(const void *state) {
+    return &((const cpu *)state)->isa;
+}
 
 static const cpu_operation *operation_of(const task *t) {
     return (const cpu_operation *)t->operation;

@@ -1,44 +1,55 @@
 #include "resident.h"
 
 #include "runtime/message.h"
+#include "runtime/team.h"
 #include "runtime/util.h"
 
 #include <stdlib.h>
 
 #define PORTION ((int64_t)4 << 20)
+#define THREAD_PORTIONS 16 /* fewer do not pay for a stream */
 
 typedef struct copies {
     card_set *set;
     device_memory on_card[MAX_DEVICES];
 } copies;
 
-static alnplug_status send_portions(resident_image image, device_stream *stream,
-                                    const device_memory *staging, const device_memory *copy,
+typedef struct transfer {
+    card *card;
+    resident_image image;
+    const device_memory *copy;
+} transfer;
+
+static alnplug_status send_portion(const transfer *t, size_t offset, device_stream *stream,
+                                   const device_memory *staging, alnplug_message *message) {
+    const size_t bytes = (size_t)min64(PORTION, (int64_t)(t->image.bytes - offset));
+    t->image.fill(t->image.source, offset, bytes, staging->host);
+    TRY(stream_upload(stream, (device_copy){t->copy, offset, bytes, staging->host}, message));
+    return stream_wait(stream, message);
+}
+
+static alnplug_status send_portions(void *context, uint64_t begin, uint64_t end,
                                     alnplug_message *message) {
-    for (size_t offset = 0; offset < image.bytes; offset += PORTION) {
-        const size_t bytes = (size_t)min64(PORTION, (int64_t)(image.bytes - offset));
-        image.fill(image.source, offset, bytes, staging->host);
-        TRY(stream_upload(stream, (device_copy){copy, offset, bytes, staging->host}, message));
-        TRY(stream_wait(stream, message));
-    }
-    return ALNPLUG_OK;
+    const transfer *t = context;
+    device_stream *stream = NULL;
+    TRY(stream_create(t->card->device, &stream, message));
+    device_memory staging = {0};
+    alnplug_status status = card_reserve_pinned(
+        t->card, &staging, min64((int64_t)t->image.bytes, PORTION) + RESIDENT_SLACK, message);
+    for (uint64_t i = begin; i < end && status == ALNPLUG_OK; i++)
+        status = send_portion(t, i * PORTION, stream, &staging, message);
+    if (status != ALNPLUG_OK)
+        (void)stream_wait(stream, NULL);
+    stream_destroy(stream);
+    card_trim(t->card, &staging, 0);
+    return status;
 }
 
 static alnplug_status upload(card *c, resident_image image, device_memory *copy,
                              alnplug_message *message) {
     TRY(card_reserve(c, copy, (int64_t)image.bytes, message));
-    device_stream *stream = NULL;
-    TRY(stream_create(c->device, &stream, message));
-    device_memory staging = {0};
-    alnplug_status status = card_reserve_pinned(
-        c, &staging, min64((int64_t)image.bytes, PORTION) + RESIDENT_SLACK, message);
-    if (status == ALNPLUG_OK)
-        status = send_portions(image, stream, &staging, copy, message);
-    if (status != ALNPLUG_OK)
-        (void)stream_wait(stream, NULL);
-    stream_destroy(stream);
-    card_trim(c, &staging, 0);
-    return status;
+    return team_run(image.threads, (uint64_t)divide_up((int64_t)image.bytes, PORTION),
+                    THREAD_PORTIONS, send_portions, &(transfer){c, image, copy}, message);
 }
 
 alnplug_status resident_upload(card_set *set, resident *index, resident_image image,

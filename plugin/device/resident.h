@@ -13,6 +13,7 @@ typedef struct resident_image {
     size_t bytes;
     void (*fill)(const void *source, size_t offset, size_t bytes, uint8_t *out);
     const void *source;
+    uint32_t threads; /* that may fill and send portions at once */
 } resident_image;
 
 /* For an operation's load_index and unload_index. */

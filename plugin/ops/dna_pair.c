@@ -79,14 +79,3 @@ alnplug_status dna_answer(task *t, uint64_t index, dna_hit *hit, alnplug_message
     sized_copy_out(request_hit(&r->base, index), r->base.hit_stride, hit, r->hit_bytes);
     return ALNPLUG_OK;
 }
-
-void dna_letters(const pool *p, alnplug_sequence s, uint8_t *restrict out) {
-    if (!p->holds_letters) {
-        for (uint32_t i = 0; i < s.length; i++)
-            out[i] = (uint8_t)pool_letter(p, s.offset + i);
-        return;
-    }
-    const uint8_t *restrict codes = p->data + s.offset;
-    for (size_t i = 0; i < s.length; i++)
-        out[i] = codes[i] < LETTER_N ? codes[i] : LETTER_N;
-}

@@ -71,7 +71,4 @@ void dna_explain_valid(const request *r, uint64_t index, alnplug_message *messag
  */
 alnplug_status dna_answer(task *t, uint64_t index, dna_hit *hit, alnplug_message *message);
 
-/* Writes a sequence's letters. */
-void dna_letters(const pool *p, alnplug_sequence s, uint8_t *out);
-
 #endif

@@ -46,8 +46,8 @@ uint8_t *dna_padded(uint8_t *input, uint32_t offset, int32_t bytes) {
 void dna_pack(const planned_job *planned, const dna_job *j, const gpu_dna_job *places,
               uint8_t *input) {
     const dna_request *r = dna_request_of(planned->task);
-    dna_letters(&r->queries, j->query, dna_padded(input, places->query, places->query_length));
-    dna_letters(&r->targets, j->target, dna_padded(input, places->target, places->target_length));
+    pool_letters(&r->queries, j->query, dna_padded(input, places->query, places->query_length));
+    pool_letters(&r->targets, j->target, dna_padded(input, places->target, places->target_length));
 }
 
 alnplug_status dna_enqueue(launch *l, alnplug_message *message) {

@@ -15,8 +15,8 @@ alnplug_status dna_ref_answer(task *t, uint64_t index, dna_call call, alnplug_me
     if (path.words == NULL)
         return FAIL_MEMORY(message, "an alignment");
     uint8_t *query = (uint8_t *)(path.words + symbols), *target = query + j->query.length;
-    dna_letters(&r->queries, j->query, query);
-    dna_letters(&r->targets, j->target, target);
+    pool_letters(&r->queries, j->query, query);
+    pool_letters(&r->targets, j->target, target);
     const dna_pair p = {&r->scoring, j, query, target, (int)j->query.length, (int)j->target.length};
     hit->status = call.align(&p, hit, &path);
     hit->cigar = path.words;

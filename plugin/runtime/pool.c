@@ -57,3 +57,14 @@ alnplug_status pool_check_sequence(const pool *p, alnplug_sequence s, const char
         return FAIL(message, ALNPLUG_INVALID, "%s is complemented, which a matrix rules out", name);
     return ALNPLUG_OK;
 }
+
+void pool_letters(const pool *p, alnplug_sequence s, uint8_t *restrict out) {
+    if (!p->holds_letters) {
+        for (uint32_t i = 0; i < s.length; i++)
+            out[i] = (uint8_t)pool_letter(p, s.offset + i);
+        return;
+    }
+    const uint8_t *restrict codes = p->data + s.offset;
+    for (size_t i = 0; i < s.length; i++)
+        out[i] = codes[i] < LETTER_N ? codes[i] : LETTER_N;
+}

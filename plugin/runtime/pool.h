@@ -39,6 +39,9 @@ static inline int pool_letter(const pool *p, uint64_t index) {
                         : pool_letter_in(p, p->data[bit / 8], (int)(bit % 8) / p->bits);
 }
 
+/* The letters of a sequence, whose flags are ignored. */
+void pool_letters(const pool *p, alnplug_sequence s, uint8_t *restrict out);
+
 /* Checks a sequence's place and flags. `name` is for the message. */
 alnplug_status pool_check_sequence(const pool *p, alnplug_sequence s, const char *name,
                                    alnplug_message *message);

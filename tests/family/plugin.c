@@ -91,8 +91,9 @@ static void fill(const void *bytes, size_t offset, size_t count, uint8_t *out) {
 }
 
 static alnplug_status load_index(void *set, resident *index, alnplug_message *message) {
-    return resident_upload(
-        set, index, (resident_image){text_of(index)->length, fill, text_of(index)->bytes}, message);
+    return resident_upload(set, index,
+                           (resident_image){text_of(index)->length, fill, text_of(index)->bytes, 1},
+                           message);
 }
 
 static bool can_merge(const request *a, const request *b) {

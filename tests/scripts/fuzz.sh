@@ -12,7 +12,7 @@ read -ra libraries < <(pkg-config --cflags --libs glib-2.0 htslib libisal)
 "${compile[@]}" "$root"/tests/fuzz/files.c "$root"/host/io/{program,output,input,gunzip,decoder,source,lines,reads,reader,bam,candidates,matrix}.c \
     "${libraries[@]}" -{L,Wl\,-rpath\,}"$ALNPLUG_BUILD_DIR/lib/.libs" -lalnplug -o files
 "${compile[@]}" "$root"/tests/fuzz/options.c "$root"/plugin/runtime/{options,message}.c -o options
-"${compile[@]}" "$root"/tests/fuzz/batch.c "$root"/plugin/ops/{*/spec,dna_pair,pairwise/{job,scheme}}.c \
+"${compile[@]}" "$root"/tests/fuzz/batch.c "$root"/plugin/ops/{{pairwise,ksw2,bwa_align}/spec,dna_pair,pairwise/{job,scheme}}.c \
     "$root"/plugin/runtime/{alphabet,message,pool,registry,request,sized,task}.c -o batch
 
 mkdir {reads,paf,matrix,options,batch}.seeds

@@ -103,8 +103,8 @@ static bool provide(workspace *w, const dna_request *r, bwa_group *g) {
     bool traces = false;
     for (int i = 0; letters != NULL && words != NULL && i < g->count; i++, letters += symbols) {
         bwa_lane *l = &g->lanes[i];
-        dna_letters(&r->queries, l->job->query, letters);
-        dna_letters(&r->targets, l->job->target, letters + l->columns);
+        pool_letters(&r->queries, l->job->query, letters);
+        pool_letters(&r->targets, l->job->target, letters + l->columns);
         l->query = letters;
         l->target = letters + l->columns;
         l->row_scores = is_local ? words + i * symbols : NULL;

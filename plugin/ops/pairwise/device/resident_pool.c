@@ -23,7 +23,7 @@ alnplug_status resident_pool_load(void *set, resident *index, alnplug_message *m
     packer p;
     packer_init(&p, &((const resident_pool *)index)->pool, 0);
     const size_t bytes = PACK_GUARD + pack_bytes(&p, 0, p.pool->length) + PACK_SLACK;
-    return resident_upload(set, index, (resident_image){bytes, fill, &p}, message);
+    return resident_upload(set, index, (resident_image){bytes, fill, &p, 1}, message);
 }
 
 static bool has_same_letters(const resident *candidate, const void *key) {

@@ -1,0 +1,177 @@
+/* Seeding on a GPU plugin. The reads are copied to the scratch, since lanes read them a byte at a
+ * time. The second kernel writes straight to pinned memory. */
+#include "device/coalescer.h"
+#include "device/resident.h"
+#include "runtime/message.h"
+#include "runtime/util.h"
+#include "spec.h"
+
+#define LONGEST_READ (1 << 18) /* a lane would take about a second */
+#define SPARE_SEEDS 16         /* for each read */
+#define OUTPUT_PER_BASE 6      /* bytes, at a guess */
+#define SMALL_BATCH 1024
+#define LINE_BYTES (8 * GPU_SEED_LINE_WORDS)
+#define ALIGNMENT 256
+
+typedef struct planned {
+    planned_job base;
+    alnplug_sequence read;
+    gpu_seed_job device;
+} planned;
+
+static int64_t samples_offset(const fm_index *index) {
+    return round_up((int64_t)(index->given.bwt_words * sizeof(uint32_t)), ALIGNMENT);
+}
+
+/* Copies what lies in both [offset, offset + bytes) and [begin, begin + length) of the image. */
+static void copy_part(uint8_t *out, int64_t offset, int64_t bytes, const void *part, int64_t begin,
+                      int64_t length) {
+    const int64_t from = max64(offset, begin), to = min64(offset + bytes, begin + length);
+    if (from < to)
+        memcpy(out + (from - offset), (const char *)part + (from - begin), (size_t)(to - from));
+}
+
+static void fill(const void *source, size_t offset, size_t bytes, uint8_t *out) {
+    const fm_index *index = source;
+    const alnplug_bwa_index *in = &index->given;
+    copy_part(out, (int64_t)offset, (int64_t)bytes, in->bwt, 0, 4 * (int64_t)in->bwt_words);
+    copy_part(out, (int64_t)offset, (int64_t)bytes, in->samples, samples_offset(index),
+              8 * (int64_t)in->sample_count);
+}
+
+static alnplug_status load_index(void *set, resident *base, alnplug_message *message) {
+    const fm_index *index = (const fm_index *)base;
+    const size_t bytes = (size_t)samples_offset(index) + 8 * index->given.sample_count;
+    alnplug_message cause = {""};
+    const alnplug_status status = resident_upload(
+        set, base, (resident_image){bytes, fill, index, index->given.threads}, &cause);
+    if (status == ALNPLUG_OUT_OF_MEMORY)
+        return FAIL(message, status, "the index, of %zu MiB, does not fit the device",
+                    (bytes >> 20) + 1);
+    return FAIL(message, status, "%s", cause.text);
+}
+
+/* Large batches stay apart, so that an output that is larger than the guess still fits. */
+static bool can_merge(const request *a, const request *b) {
+    return a->job_count <= SMALL_BATCH && b->job_count <= SMALL_BATCH &&
+           memcmp(&((const seed_request *)a)->rules, &((const seed_request *)b)->rules,
+                  sizeof(seed_rules)) == 0;
+}
+
+/* Seeds so short that they occur by chance are many. All reads of a launch share the room. */
+static int64_t seeds_per_base(const task *t) {
+    const int64_t bits = 2 * min64(seed_request_of(t)->rules.min_length, 31);
+    return (uint64_t)1 << bits < 16 * fm_index_of(t)->shape.first[4] ? 8 : 1;
+}
+
+/* The scratch has the counters, the input, the results and then the seeds. */
+static alnplug_status plan(planned_job *base, room *used) {
+    planned *p = (planned *)base;
+    TRY(seed_job_read(seed_request_of(base->task), base->index, &p->read, NULL));
+    const int64_t length = p->read.length;
+    if (length > LONGEST_READ)
+        return ALNPLUG_TOO_LARGE;
+    if (used->scratch == 0) {
+        used->scratch = 4L * ALIGNMENT;
+        used->output = 2L * LINE_BYTES;
+    }
+    p->device = (gpu_seed_job){(uint32_t)room_take(&used->input, length, 1), (int32_t)length};
+    used->scratch +=
+        length + (int64_t)(sizeof(gpu_seed_job) + sizeof(gpu_seed_result)) +
+        (SPARE_SEEDS + length * seeds_per_base(base->task)) * (int64_t)sizeof(listed_seed);
+    used->output += (int64_t)sizeof(gpu_seed_result) + LINE_BYTES + OUTPUT_PER_BASE * length;
+    return ALNPLUG_OK;
+}
+
+static void pack(const planned_job *base, uint8_t *input, void *record) {
+    const planned *p = (const planned *)base;
+    pool_letters(&seed_request_of(base->task)->reads, p->read, input + p->device.letters);
+    *(gpu_seed_job *)record = p->device;
+}
+
+static int64_t first_line(const launch *l) {
+    return divide_up((int64_t)(sizeof(gpu_seed_counters) + l->count * sizeof(gpu_seed_result)),
+                     LINE_BYTES);
+}
+
+static alnplug_status enqueue(launch *l, alnplug_message *message) {
+    const seed_request *r = (const seed_request *)launch_request(l);
+    const fm_index *index = (const fm_index *)r->base.index;
+    const int64_t count = (int64_t)l->count,
+                  input_bytes = launch_records(l) + count * (int64_t)sizeof(gpu_seed_job);
+    int64_t used = sizeof(gpu_seed_counters);
+    gpu_seed_params p = {.shape = index->shape,
+                         .rules = r->rules,
+                         .samples = (uint64_t)samples_offset(index),
+                         .input = (uint64_t)room_take(&used, input_bytes, ALIGNMENT),
+                         .job_count = (uint32_t)count,
+                         .first_line = (uint32_t)first_line(l),
+                         .output_lines = (uint32_t)(l->output.bytes / LINE_BYTES)};
+    p.jobs = p.input + (uint64_t)launch_records(l);
+    p.results = (uint64_t)room_take(&used, count * (int64_t)sizeof(gpu_seed_result), ALIGNMENT);
+    p.seeds = (uint64_t)used;
+    p.seed_room = (uint32_t)min64(((int64_t)l->scratch.bytes - used) / (int64_t)sizeof(listed_seed),
+                                  INT32_MAX);
+    const device_copy counters = {&l->scratch, 0, sizeof(gpu_seed_counters), l->output.host};
+    TRY(stream_zero(l->stream, counters, message));
+    TRY(stream_upload(l->stream,
+                      (device_copy){&l->scratch, p.input, (size_t)input_bytes, l->input.host},
+                      message));
+    /* The warps leave room on the card for the short kernels that an aligner waits for. */
+    const int64_t warps[] = {divide_up(count, l->card->info.lanes), count};
+    for (int i = 0; i < 2; i++)
+        TRY(stream_launch(
+            l->stream,
+            &(device_launch){
+                .module = l->operation->kernels,
+                .kernel = i,
+                .most_warps = (uint32_t)min64(warps[i], l->card->info.warps),
+                .params = &p,
+                .buffers = {resident_on(&index->base, l->card), &l->scratch, &l->output}},
+            message));
+    return stream_download(l->stream, counters, message);
+}
+
+static int64_t output_wanted(const launch *l) {
+    return (first_line(l) + ((const gpu_seed_counters *)l->output.host)->output_lines) * LINE_BYTES;
+}
+
+static alnplug_status deliver(const launch *l, const planned_job *base, alnplug_message *message) {
+    const gpu_seed_result *result =
+        (const gpu_seed_result *)(l->output.host + sizeof(gpu_seed_counters)) +
+        ((const planned *)base - (const planned *)l->jobs);
+    if (result->is_declined) {
+        task_refuse(base->task, base->index, ALNPLUG_TOO_LARGE);
+        return ALNPLUG_OK;
+    }
+    found_seed *seeds = (found_seed *)((uint64_t *)l->output.host + result->output);
+    const uint64_t *found = (const uint64_t *)(seeds + result->seed_count);
+    const uint32_t most = seed_request_of(base->task)->rules.max_positions;
+    uint64_t *positions;
+    TRY(seed_answer(base->task, base->index, seeds, result->seed_count, &positions, message));
+    for (const found_seed *s = seeds; positions != NULL && s < seeds + result->seed_count; s++)
+        for (uint64_t i = 0; i < s->count && i < most; i++)
+            *positions++ = found[s->row + i];
+    return ALNPLUG_OK;
+}
+
+#define KERNEL_NAME(name, ...) #name,
+extern const unsigned char bwa_seed_code[];
+static const char *const names[] = {GPU_SEED_KERNELS(KERNEL_NAME)};
+static const kernel_module kernels = {bwa_seed_code, names, sizeof names / sizeof *names,
+                                      sizeof(gpu_seed_params), GPU_SEED_BUFFERS};
+
+static const launch_steps steps = {.planned_bytes = sizeof(planned),
+                                   .record_bytes = sizeof(gpu_seed_job),
+                                   .can_merge = can_merge,
+                                   .plan = plan,
+                                   .pack = pack,
+                                   .enqueue = enqueue,
+                                   .output_wanted = output_wanted,
+                                   .deliver = deliver};
+
+const device_operation bwa_seed_device = {
+    .base = {.spec = &bwa_seed_spec, .load_index = load_index, .unload_index = resident_unload},
+    .kernels = &kernels,
+    .scheduler = &coalescer,
+    .steps = &steps};
