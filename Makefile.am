@@ -34,7 +34,7 @@ pkgconfig_DATA = alnplug.pc
 noinst_LTLIBRARIES =
 CLEANFILES =
 # A folder that also exists in the build tree would bring its objects along, so name its files.
-EXTRA_DIST = bootstrap get-source examples/data examples/demo examples/host.c examples/workflow
+EXTRA_DIST = bootstrap get-source examples/data examples/demo examples/host.c examples/seeds.c examples/workflow
 
 include plugin/Makefile.inc
 include host/Makefile.inc

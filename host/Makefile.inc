@@ -25,6 +25,8 @@ lib_libalnplug_la_SOURCES = \
 	host/lib/load.c \
 	host/lib/loop.c \
 	host/lib/loop.h \
+	host/lib/stacks.c \
+	host/lib/stacks.h \
 	host/lib/submission.c \
 	host/lib/round.c \
 	host/lib/round.h \
@@ -40,6 +42,7 @@ libconformance_la_SOURCES = \
 	host/check/conformance.h \
 	host/check/bwa_align.c \
 	host/check/bwa_seed.c \
+	host/check/repeats.h \
 	host/check/small_index.c \
 	host/check/small_index.h \
 	host/check/dna_pairs.c \
@@ -220,7 +223,7 @@ bwa_wraps = $(call wrap,ksw_extend2 ksw_global2 ksw_align2)
 bin_PROGRAMS += bin/alnplug-bwa
 bin_alnplug_bwa_CPPFLAGS = $(bwa_cppflags)
 bin_alnplug_bwa_LDFLAGS = $(bwa_wraps) $(bwa_step_wraps) $(call wrap,kt_for)
-bin_alnplug_bwa_LDADD = libio.la $(bwa_commands) $(bwa_libraries) $(CLI_LIBS)
+bin_alnplug_bwa_LDADD = libio.la $(bwa_commands) $(bwa_libraries) $(CLI_LIBS) -lmimalloc
 bin_alnplug_bwa_DEPENDENCIES = libio.la lib/libalnplug.la $(bwa_commands) $(bwa_archive)
 bin_alnplug_bwa_SOURCES = $(bwa_calls) $(bwa_steps) $(parallel) \
 	host/bwa/align.c \
@@ -236,7 +239,7 @@ stand_ins += bwa
 # It changes only when the release does, and then all that includes its headers is compiled again.
 bwa.source: Makefile
 	$(AM_V_at)echo $(BWA_CPPFLAGS) | cmp -s - $@ || echo $(BWA_CPPFLAGS) >$@
-$(bin_alnplug_bwa_OBJECTS) $(tests_bwa_calls_OBJECTS): bwa.source
+$(bin_alnplug_bwa_OBJECTS) $(tests_bwa_calls_OBJECTS) $(tests_bwa_steps_OBJECTS): bwa.source
 CLEANFILES += bwa.source
 endif
 

@@ -54,7 +54,8 @@ AS_CASE([$with_bwa],
       [AC_MSG_ERROR([BWA ${bwa_version:-of no known version} has not been tested with alnplug; these have: $bwa_tested])])
     AC_CHECK_HEADER([zlib.h], [], [AC_MSG_ERROR([BWA needs zlib.h])])
     BWA_CPPFLAGS="-DHAVE_BWA_SOURCE -isystem '$BWA_SOURCE'"])
-AS_IF([test -n "$bwa_version"], [have_bwa="yes, with BWA $bwa_version"])
+AS_IF([test -n "$bwa_version"], [AC_CHECK_LIB([mimalloc], [mi_malloc], [have_bwa="yes, with BWA $bwa_version"],
+  [AC_MSG_ERROR([alnplug-bwa needs mimalloc (libmimalloc-dev); install it, or give --without-bwa])])])
 AC_SUBST([BWA_CPPFLAGS], ["$BWA_CPPFLAGS -DBWA_VERSION='\"$bwa_version\"' -DBWA_RELEASE='\"${bwa_version%%-*}\"'"])
 AM_CONDITIONAL([HAVE_BWA], [test -n "$bwa_version"])
 AM_CONDITIONAL([HAVE_BWA_SOURCE], [test -n "$BWA_SOURCE"])

@@ -1,6 +1,6 @@
 as_test_module = -module -avoid-version -shared -rpath /nowhere
 EXTRA_DIST += tests/abi tests/cases.tsv tests/cross tests/fuzz tests/releases tests/run tests/scripts/common.sh \
-	$(TESTS) tests/speed/command tests/speed/hosts tests/speed/reading tests/speed/sweep tests/speed/table
+	$(TESTS) tests/speed/bwa tests/speed/genomes/pac2index.cu tests/speed/command tests/speed/hosts tests/speed/reading tests/speed/sweep tests/speed/table
 
 check_LTLIBRARIES = tests/plugins/faulty.la tests/plugins/tiny.la
 tests_plugins_faulty_la_LDFLAGS = $(as_test_module)
@@ -56,6 +56,7 @@ TESTS = \
 	tests/scripts/limits.sh \
 	tests/scripts/minimap2.sh \
 	tests/scripts/conformance_cpu.sh \
+	tests/scripts/seeding.sh \
 	tests/scripts/bwa.sh \
 	tests/scripts/inputs.sh \
 	tests/scripts/reading.sh \
@@ -70,7 +71,10 @@ TESTS = \
 	tests/scripts/installed.sh \
 	tests/scripts/formats.sh
 
-check_PROGRAMS = tests/reading-rate tests/simulate tests/soak
+check_PROGRAMS = tests/mutated-copies tests/reading-rate tests/simulate tests/soak
+tests_mutated_copies_CPPFLAGS = $(HOST_CPPFLAGS)
+tests_mutated_copies_LDADD = $(CLI_LIBS)
+tests_mutated_copies_SOURCES = tests/speed/genomes/mutated_copies.c $(parallel)
 tests_reading_rate_CPPFLAGS = $(HOST_CPPFLAGS)
 tests_reading_rate_LDADD = libio.la $(CLI_LIBS)
 tests_reading_rate_SOURCES = tests/speed/reading.c
@@ -91,7 +95,12 @@ tests_minimap2_calls_DEPENDENCIES = lib/libalnplug.la minimap2/libminimap2.a
 tests_minimap2_calls_SOURCES = $(call_driver) $(minimap2_calls) tests/calls/minimap2.c
 endif
 if HAVE_BWA
-check_PROGRAMS += tests/bwa-calls
+check_PROGRAMS += tests/bwa-calls tests/bwa-steps
+tests_bwa_steps_CPPFLAGS = $(bwa_cppflags)
+tests_bwa_steps_LDFLAGS = $(bwa_wraps) $(bwa_step_wraps)
+tests_bwa_steps_LDADD = libio.la $(bwa_libraries) $(CLI_LIBS)
+tests_bwa_steps_DEPENDENCIES = libio.la lib/libalnplug.la $(bwa_archive)
+tests_bwa_steps_SOURCES = $(bwa_calls) $(bwa_steps) $(parallel) tests/calls/bwa_steps.c
 tests_bwa_calls_CPPFLAGS = $(bwa_cppflags)
 tests_bwa_calls_LDFLAGS = $(bwa_wraps)
 tests_bwa_calls_LDADD = $(bwa_libraries) $(CLI_LIBS)
@@ -114,6 +123,7 @@ tests_units_SOURCES = \
 	tests/suites/driver.c \
 	tests/suites/faults.c \
 	tests/suites/fibers.c \
+	tests/suites/indexes.c \
 	tests/suites/loader.c \
 	tests/suites/main.c \
 	tests/suites/operations.c \

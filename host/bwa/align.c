@@ -11,6 +11,8 @@
 #define SMALLEST_CALL 200 /* cells; a smaller call takes less time than sending it */
 #define ROUND_CALLS 512
 #define TIMING 3 /* the level of -v from which BWA reports each chunk */
+#define CACHE_LINE 64
+#define MOST_PREFETCHED 512
 #define NO_READ (-1)
 
 WRAPPED(kt_for);
@@ -38,6 +40,7 @@ typedef struct read_loop {
     int reads_per_item;
     const seed_slice *seeds; /* or NULL */
     const mem_pestat_t *insert_sizes;
+    size_t count;    /* of reads */
     int64_t earlier; /* reads, which settle ties */
     /* A read whose seeds are not BWA's, and one with a position past the text. */
     _Atomic int64_t misseeded, misplaced;
@@ -103,6 +106,7 @@ static uint64_t bases_of(void *context, uint64_t index) {
 }
 
 static void run_loop(read_loop *loop, size_t count, void (*body)(void *, uint64_t, uint32_t)) {
+    loop->count = count;
     alnplug_adapter_for(loop->aligner->adapter,
                         &(alnplug_loop){.size = sizeof(alnplug_loop),
                                         .threads = (uint32_t)loop->options.n_threads,
@@ -115,6 +119,22 @@ static void run_loop(read_loop *loop, size_t count, void (*body)(void *, uint64_
                                         .min_cells = SMALLEST_CALL});
 }
 
+/* A thread's next item is usually the loop's next, and other threads have written its data. */
+static void prefetch(const void *data, size_t bytes) {
+    for (size_t at = 0; data != NULL && at < MIN(bytes, MOST_PREFETCHED); at += CACHE_LINE)
+        __builtin_prefetch((const char *)data + at);
+}
+
+static void prefetch_for_sam(const read_loop *loop, size_t begin, size_t end) {
+    for (size_t i = begin; i < MIN(end, loop->count); i++) {
+        const bseq1_t *read = &loop->reads[i];
+        prefetch(loop->regions[i].a, loop->regions[i].n * sizeof(mem_alnreg_t));
+        prefetch(read->name, 1);
+        prefetch(read->seq, (size_t)read->l_seq);
+        prefetch(read->qual, (size_t)read->l_seq);
+    }
+}
+
 static void extend_read(void *context, uint64_t index, uint32_t slot) {
     (void)slot;
     read_loop *loop = context;
@@ -122,6 +142,11 @@ static void extend_read(void *context, uint64_t index, uint32_t slot) {
     bseq1_t *read = &loop->reads[index];
     const alnplug_bwa_seed_hit *hit =
         loop->seeds != NULL ? &loop->seeds->hits[loop->seeds->begin + index] : NULL;
+    if (hit != NULL && index + 1 < loop->count) {
+        prefetch(hit[1].seeds, hit[1].seed_count * sizeof *hit->seeds +
+                                   hit[1].position_count * sizeof *hit->positions);
+        prefetch(read[1].seq, (size_t)read[1].l_seq);
+    }
     chain_list chains = {0};
     if (hit == NULL || hit->status != ALNPLUG_OK)
         loop->regions[index] = mem_align1_core(&loop->options, r->index->bwt, r->index->bns,
@@ -204,6 +229,7 @@ static void finish_single(void *context, uint64_t index, uint32_t slot) {
     const read_loop *loop = context;
     const bwaidx_t *text = loop->aligner->reference.index;
     mem_alnreg_v *regions = &loop->regions[index];
+    prefetch_for_sam(loop, index + 1, index + 2);
     mem_mark_primary_se(&loop->options, (int)regions->n, regions->a,
                         loop->earlier + (int64_t)index);
     if (loop->options.flag & MEM_F_PRIMARY5)
@@ -222,6 +248,7 @@ static void finish_pair(void *context, uint64_t index, uint32_t slot) {
     for (int i = 0; i < 2; i++)
         if (regions[i].n > 0)
             reference_prefetch(&a->reference, regions[i].a[0].rb);
+    prefetch_for_sam(loop, 2 * index + 2, 2 * index + 4);
     if (a->has_seeds && !(a->options->bwa->flag & MEM_F_NO_RESCUE))
         rescue_mates(&loop->options, &a->reference, loop->insert_sizes, pair, regions);
     mem_sam_pe(&loop->options, text->bns, text->pac, loop->insert_sizes,

@@ -2,7 +2,6 @@
 #include "mem.h"
 
 #include "align.h"
-#include "heap.h"
 #include "index.h"
 #include "io/output.h"
 #include "parallel.h"
@@ -91,7 +90,6 @@ static bool run_mem(run *r, int argc, char **argv, char *program_line, GError **
                                        o->bwa->n_threads / file_count, error)) == NULL)
             return false;
     mates_begin(&r->input, r->files, file_count);
-    keep_freed_memory();
     alnplug_adapter_start(r->adapter,
                           bwa_verbose >= BWA_DEBUGGING ? "-v asks for BWA's debugging" : NULL);
     if ((r->index = index_load(o, error)) == NULL || !write_header(r, program_line, error))

@@ -197,6 +197,8 @@ static bool finish(parser *p, GError **error) {
     mem_opt_t *b = o->bwa;
     if (b->a < 1 || b->a > INT8_MAX || b->n_threads > MOST_THREADS)
         return WRONG_CALL(error, "-A runs from 1 to 127, and -t up to %d", MOST_THREADS);
+    if (b->max_occ == 0)
+        return WRONG_CALL(error, "-c cannot be 0");
     if (p->preset == NULL)
         scale_scores(p);
     if ((p->preset != NULL && !apply_preset(p, error)) ||

@@ -1,25 +1,12 @@
 #include "small_index.h"
 
+#include "repeats.h"
+
 #include <string.h>
 
 #define BLOCK_BASES 128
 #define WORD_BASES 16
 #define COUNT_WORDS 8
-
-static void write_genome(rng *random, uint8_t *genome, int length) {
-    for (int at = 0; at < length;) {
-        const int kind = at == 0 ? 0 : rng_between(random, 0, 3),
-                  wanted = rng_between(random, 20, 300);
-        const int back = kind == 0   ? 0
-                         : kind == 1 ? rng_between(random, 1, MIN(at, 7))
-                                     : rng_between(random, 1, at);
-        const int one_change_in = rng_one_in(random, 2) ? 25 : 400;
-        for (const int end = MIN(length, at + wanted); at < end; at++)
-            genome[at] = back == 0 || rng_one_in(random, one_change_in)
-                             ? (uint8_t)rng_between(random, 0, 3)
-                             : genome[at - back];
-    }
-}
 
 static int by_suffix(const void *a, const void *b, void *context) {
     const small_index *s = context;
@@ -62,7 +49,7 @@ small_index *small_index_new(rng *random, int genome_length, uint32_t sample_int
                         .threads = 2,
                         .sample_count = (uint32_t)length / sample_interval,
                         .sample_interval = sample_interval}};
-    write_genome(random, s->text, genome_length);
+    write_repeats(random, s->text, genome_length);
     for (int i = 0; i < genome_length; i++)
         s->text[length - 1 - i] = 3 - s->text[i];
     g_autofree int *rows = g_new0(int, (gsize)length + 1);

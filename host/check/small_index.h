@@ -13,7 +13,7 @@ typedef struct small_index {
     alnplug_bwa_index index;
 } small_index;
 
-/* The genome has scattered copies, tandem repeats and runs of one base. */
+/* The genome is that of repeats.h. */
 small_index *small_index_new(rng *random, int genome_length, uint32_t sample_interval);
 void small_index_free(small_index *s);
 

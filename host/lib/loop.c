@@ -4,11 +4,11 @@
 
 #include "fiber.h"
 #include "round.h"
+#include "stacks.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <sys/resource.h>
 
 #define DEFAULT_FIBERS 1024
@@ -46,7 +46,7 @@ typedef struct worker {
     plan *plan;
     uint32_t first_slot;
     pthread_t thread;
-    char *stacks;
+    stacks *stacks;
     strand *strands, *idle, *running;
     uint32_t strand_count, started; /* that it may have, and that it has used */
     fiber scheduler;
@@ -129,7 +129,7 @@ static void strand_main(void) {
 }
 
 static uint64_t *canary_of(const worker *w, const strand *s) {
-    return (uint64_t *)(w->stacks + (size_t)(s - w->strands) * w->plan->loop.stack_bytes);
+    return (uint64_t *)(w->stacks->memory + (size_t)(s - w->strands) * w->plan->loop.stack_bytes);
 }
 
 static void resume(worker *w, strand *s) {
@@ -196,21 +196,17 @@ static void *work(void *argument) {
     const size_t bytes = w->plan->loop.stack_bytes;
     w->strand_count = w->plan->most_items;
     w->strands = calloc(w->strand_count, sizeof *w->strands);
-    w->stacks = MAP_FAILED;
     while (w->strands != NULL && w->strand_count > 0 &&
-           (w->stacks = mmap(NULL, w->strand_count * bytes, PROT_READ | PROT_WRITE,
-                             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0)) ==
-               MAP_FAILED)
+           (w->stacks = stacks_take(w->plan->session, w->strand_count * bytes)) == NULL)
         w->strand_count /= 2;
-    if (w->stacks != MAP_FAILED) {
-        (void)madvise(w->stacks, w->strand_count * bytes, MADV_NOHUGEPAGE);
+    if (w->stacks != NULL) {
         run_items(w);
         for (strand *s = w->strands; s < w->strands + w->started; s++) {
             fiber_discard(&s->fiber);
             if (*canary_of(w, s) != CANARY)
                 w->plan->has_overflowed = true;
         }
-        munmap(w->stacks, w->strand_count * bytes);
+        stacks_keep(w->plan->session, w->stacks);
     }
     free(w->strands);
     return NULL;
@@ -233,9 +229,9 @@ static void fit_address_space(plan *p) {
     struct rlimit space;
     if (getrlimit(RLIMIT_AS, &space) != 0 || space.rlim_cur == RLIM_INFINITY)
         return;
-    const uint64_t stacks = space.rlim_cur / STACKS_SHARE / p->loop.threads / p->loop.stack_bytes;
-    if (stacks < p->most_items)
-        p->most_items = stacks > 0 ? (uint32_t)stacks : 1;
+    const uint64_t fitting = space.rlim_cur / STACKS_SHARE / p->loop.threads / p->loop.stack_bytes;
+    if (fitting < p->most_items)
+        p->most_items = fitting > 0 ? (uint32_t)fitting : 1;
     if (p->loop.max_bases > space.rlim_cur / SPACE_PER_BASE)
         p->loop.max_bases = space.rlim_cur / SPACE_PER_BASE;
 }

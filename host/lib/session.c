@@ -1,6 +1,8 @@
 /* Opening, changing and closing a session. */
 #include "session.h"
 
+#include "stacks.h"
+
 #include <stdlib.h>
 
 static alnplug_status read_config(const alnplug_session_config *in, alnplug_session *s,
@@ -60,6 +62,7 @@ void alnplug_close(alnplug_session *session) {
     instance_release(session, session->current);
     instance_release(session, session->fallback);
     session_free_indexes(session);
+    stacks_free_all(session);
     while (session->pools != NULL) {
         kept_pool *p = session->pools;
         session->pools = p->next;

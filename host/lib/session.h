@@ -82,6 +82,7 @@ struct alnplug_session {
     alnplug_ticket last_ticket;
     unsigned turn; /* between two instances that both have work */
     bool has_warned;
+    struct stacks *spare_stacks;
 };
 
 /* plugin_instance.c. Hold `changing`, but not `lock`. `plugin` may be auto, or NULL for the default

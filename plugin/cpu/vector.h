@@ -56,6 +56,14 @@ INLINE vector add(vector a, vector b) {
 INLINE vector subtract(vector a, vector b) {
     return BY_LANE(sub_epi)(a, b);
 }
+INLINE vector minimum(vector a, vector b) {
+    return BY_LANE(min_epi)(a, b);
+}
+#if BITS > 8
+INLINE vector multiply(vector a, vector b) {
+    return BY_LANE(mullo_epi)(a, b);
+}
+#endif
 INLINE vector subtract_to_zero(vector a, vector b) {
     return JOIN(PREFIX, subs_epu, 16)(a, b);
 }
@@ -129,6 +137,12 @@ INLINE vector add(vector a, vector b) {
 }
 INLINE vector subtract(vector a, vector b) {
     return BY_LANE(vsubq)(a, b);
+}
+INLINE vector minimum(vector a, vector b) {
+    return BY_LANE(vminq)(a, b);
+}
+INLINE vector multiply(vector a, vector b) {
+    return BY_LANE(vmulq)(a, b);
 }
 INLINE vector subtract_to_zero(vector a, vector b) {
     return (vector)vqsubq_u16((uint16x8_t)a, (uint16x8_t)b);

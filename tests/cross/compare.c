@@ -3,6 +3,7 @@
 #include "check/random.h"
 #include "device/pack.h"
 
+#include <alnplug/bwa.h>
 #include <alnplug/host.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -102,6 +103,32 @@ static bool plugins_agree(alnplug_session *const *sessions, rng *random) {
     return is_same;
 }
 
+static bool extensions_agree(alnplug_session *const *sessions, rng *random) {
+    static round_data d;
+    make_round(random, &d);
+    alnplug_bwa_params params = {.size = sizeof params, .deletion = {6, 1}, .insertion = {3, 2}};
+    for (int i = 0; i < 25; i++)
+        params.matrix[i] = (int8_t)(i % 5 == 4 || i >= 20 ? -1 : i % 6 == 0 ? 1 : -4);
+    alnplug_bwa_job jobs[JOBS];
+    for (int i = 0; i < JOBS; i++)
+        jobs[i] =
+            (alnplug_bwa_job){.query = d.jobs[i].query,
+                              .target = d.jobs[i].target,
+                              .band = i,
+                              .initial_score = rng_between(random, 1, i % 9 == 0 ? 30000 : 99),
+                              .zdrop = i % 4 * 9};
+    const alnplug_pool both = {.size = sizeof both, .data = d.text, .length = POOL};
+    alnplug_bwa_hit hits[2][JOBS];
+    bool is_same = true;
+    for (int side = 0; side < 2; side++)
+        is_same &= alnplug_run(sessions[side],
+                               &(alnplug_batch){sizeof(alnplug_batch), ALNPLUG_BWA_EXTEND2, &params,
+                                                &both, &both, jobs, hits[side], JOBS, sizeof *jobs,
+                                                sizeof **hits, NULL},
+                               NULL, NULL) == ALNPLUG_OK;
+    return is_same && memcmp(hits[0], hits[1], sizeof *hits) == 0;
+}
+
 static bool packs_right(const char *letters) {
     uint8_t bytes[257 * 32], packed[sizeof bytes / 2 + PACK_SLACK];
     for (size_t i = 0; i < sizeof bytes; i++)
@@ -139,7 +166,8 @@ int main(int argc, char **argv) {
             return 1;
         }
     int agreed = 0;
-    for (rng random = {1}; agreed < ROUNDS && plugins_agree(sessions, &random);)
+    for (rng random = {1}; agreed < ROUNDS && plugins_agree(sessions, &random) &&
+                           extensions_agree(sessions, &random);)
         agreed++;
     const bool is_packed = packs_right(NULL) && packs_right("=ACMGRSVTWYHKDBN");
     printf("%d of %d batches agree; the packer is %s\n", agreed, ROUNDS,

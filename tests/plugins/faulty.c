@@ -1,4 +1,5 @@
 /* The ref plugin with the fault that the variable FAULT names. */
+#include <alnplug/bwa_seed.h>
 #include <alnplug/host.h>
 #include <pthread.h>
 #include <signal.h>
@@ -92,7 +93,14 @@ static alnplug_status faulty_poll(alnplug_instance *instance, alnplug_ticket tic
     if (status != ALNPLUG_OK || completion->size < sizeof *completion)
         return status;
     const alnplug_batch b = batch_of(instance, completion->ticket);
-    if (has("last-field") && b.operation > ALNPLUG_SEARCH && b.job_count > 0)
+    for (uint64_t i = 0; has("position") && b.operation == ALNPLUG_BWA_SEED && i < b.job_count;
+         i++) {
+        const alnplug_bwa_seed_hit *hit = (const alnplug_bwa_seed_hit *)b.hits + i;
+        if (hit->position_count > 1)
+            ((uint64_t *)hit->positions)[hit->position_count - 1]--;
+    }
+    if (has("last-field") && b.operation != ALNPLUG_BWA_SEED && b.operation > ALNPLUG_SEARCH &&
+        b.job_count > 0)
         ((int32_t *)((char *)b.hits + b.job_count * b.hit_stride))[-1]++;
     if (b.operation != ALNPLUG_ALIGN || b.hit_stride != sizeof(alnplug_hit) ||
         b.job_stride != sizeof(alnplug_align_job))

@@ -16,6 +16,18 @@ for page in alnplug alnplug-bwa alnplug-minimap2; do
     [[ -n $(find "$scratch/root" -path "*/man1/$page.1") ]] || fail "$page has no man page"
 done
 
+cc -Wall -Wextra -Werror "$ALNPLUG_SOURCE/examples/seeds.c" "${flags[@]}" -o seeds
+if command -v bwa >/dev/null; then
+    simulate repeats 5000 900 0 1 | grep -v '>' | sed '1i>one' >genome.fa
+    bwa index genome.fa 2>/dev/null
+    simulate paired 3000 100 0.03 2 <genome.fa >reads.fq
+    mapfile -t reads < <(sed -n 2~4p reads.fq)
+    LD_LIBRARY_PATH=$needed ./seeds auto genome.fa "${reads[@]}" | awk '$4 > 20 { NF = 4 } { $1 = $1 } 1' >got
+    bwa fastmap genome.fa reads.fq 2>/dev/null |
+        awk '/^SQ/ { read++ } /^EM/ { $1 = read; gsub(/one:| \*/, ""); print }' >expected
+    same expected got
+fi
+
 for compiler in "cc -x c" "c++ -x c++"; do
     command -v "${compiler%% *}" >/dev/null || continue
     $compiler -Wall -Wextra -Werror "$ALNPLUG_SOURCE/examples/host.c" "${flags[@]}" -o host

@@ -5,12 +5,15 @@
  *        simulate paired BASES LENGTH ERROR SEED <genome.fa >interleaved.fq
  *        simulate windows BASES LENGTH ERROR SEED <genome.fa >reads.fq 3>windows.fq
  *        simulate genome BASES 0 0 SEED >genome.fa
+ *        simulate repeats BASES LENGTH 0 SEED >genome.fa
  *
- * A genome is random. The form with windows gives each read a window that is 50 bases longer.
- * LENGTH is the median of a long read or of an exon, or the length of a mate. Errors are a third
- * each of substitutions, insertions and deletions; in mates, nine tenths are substitutions.
- * Variants come on top: a substitution in 1,000 bases, and a gap of up to 30 in 10,000. */
-#include "check/random.h"
+ * A genome is random. One of repeats is full of them, and has contigs of 1 to twice LENGTH bases,
+ * of which the first is a satellite. The form with windows gives each read a window that is 50
+ * bases longer. LENGTH is the median of a long read or of an exon, or the length of a mate. Errors
+ * are a third each of substitutions, insertions and deletions; in mates, nine tenths are
+ * substitutions. Variants come on top: a substitution in 1,000 bases, and a gap of up to 30 in
+ * 10,000. */
+#include "check/repeats.h"
 
 #include <glib.h>
 #include <math.h>
@@ -135,14 +138,35 @@ static int print_genome(size_t bases, rng random) {
     return fflush(stdout) != 0;
 }
 
+static int print_repeats(int bases, int contig_length, rng random) {
+    g_autofree uint8_t *genome = g_malloc0((gsize)bases);
+    write_repeats(&random, genome, bases);
+    const int satellite = bases / 4, unit = 171;
+    for (int i = unit; i < satellite; i++)
+        genome[i] =
+            rng_one_in(&random, 100) ? (uint8_t)rng_between(&random, 0, 3) : genome[i % unit];
+    for (int i = 0, contig = 0, end = 0; i < bases; i++) {
+        if (i == end) {
+            printf("%s>c%d\n", i > 0 ? "\n" : "", contig++);
+            end += i == 0 ? MAX(satellite, 1) : rng_between(&random, 1, 2 * contig_length);
+        }
+        putchar("ACGT"[genome[i]]);
+    }
+    return puts("") < 0 || fflush(stdout) != 0;
+}
+
 int main(int argc, char **argv) {
     if (argc == 6 && argv[1][0] == 'g')
         return print_genome((size_t)strtod(argv[2], NULL), (rng){strtoull(argv[5], NULL, 10)});
+    if (argc == 6 && argv[1][0] == 'r')
+        return print_repeats((int)strtod(argv[2], NULL), (int)strtod(argv[3], NULL),
+                             (rng){strtoull(argv[5], NULL, 10)});
     g_autoptr(GString) genome = argc == 6 ? read_genome() : NULL;
     if (genome == NULL || genome->len == 0) {
-        (void)fputs("usage: simulate long|spliced|paired|windows|genome BASES LENGTH ERROR SEED "
-                    "<genome.fa\n",
-                    stderr);
+        (void)fputs(
+            "usage: simulate long|spliced|paired|windows|genome|repeats BASES LENGTH ERROR SEED "
+            "<genome.fa\n",
+            stderr);
         return 2;
     }
     g_autoptr(GString) source = g_string_new(NULL);

@@ -171,10 +171,64 @@ START_TEST(a_bad_call_spoils_no_other) {
 }
 END_TEST
 
+/* The two scorings make two batches, which come back at different times. */
+static void call_all(void *context, uint64_t index, uint32_t slot) {
+    (void)slot;
+    enum { MOST = 40 };
+    aligner *a = context;
+    alnplug_call calls[MOST] = {{0}};
+    alnplug_hit hits[MOST];
+    alnplug_status statuses[MOST];
+    for (size_t i = 0; i < index % MOST; i++) {
+        const random_batch *t = a->batches[i % 2];
+        calls[i] = (alnplug_call){sizeof *calls,
+                                  ALNPLUG_ALIGN,
+                                  &t->params,
+                                  t->queries.pool.data,
+                                  t->targets.pool.data,
+                                  NULL,
+                                  &g_array_index(t->jobs, alnplug_align_job, i),
+                                  i == 7 ? NULL : &hits[i],
+                                  sizeof(alnplug_align_job),
+                                  sizeof *hits,
+                                  0};
+    }
+    alnplug_await_all(calls, index % MOST, statuses, NULL);
+    for (size_t i = 0; i < index % MOST; i++, a->answered++)
+        a->wrong += i == 7 ? statuses[i] != ALNPLUG_INVALID
+                           : statuses[i] != hits[i].status ||
+                                 !hits_equal(&a->answers[i % 2]->hits[i], &hits[i]);
+}
+
+START_TEST(many_calls_sleep_once_and_keep_their_cigars) {
+    alnplug_session *session = open_session(plugins[_i], 0);
+    aligner a = {0};
+    for (int i = 0; i < 2; i++) {
+        a.batches[i] = plain_batch((uint64_t)i, ALNPLUG_HAS_CIGAR, 50);
+        submit_attempt(session, a.answers[i] = attempt_new(a.batches[i]));
+        ck_assert_int_eq(poll_attempt(session, a.answers[i]), ALNPLUG_OK);
+    }
+    const alnplug_loop loop = {.size = sizeof loop,
+                               .threads = 2,
+                               .count = 80,
+                               .body = call_all,
+                               .context = &a,
+                               .round_calls = 30};
+    ck_assert_int_eq(alnplug_for(session, &loop, NULL, NULL), ALNPLUG_OK);
+    ck_assert(a.wrong == 0 && a.answered == 2 * 39 * 40 / 2);
+    for (int i = 0; i < 2; i++) {
+        attempt_free(a.answers[i]);
+        random_batch_free(a.batches[i]);
+    }
+    alnplug_close(session);
+}
+END_TEST
+
 void add_fiber_tests(Suite *suite) {
     TCase *fibers = new_case(suite, "fibers");
     tcase_add_loop_test(fibers, calls_become_full_batches, 0, plugin_count());
     tcase_add_loop_test(fibers, any_number_of_threads_and_fibers, 0, 4);
+    tcase_add_loop_test(fibers, many_calls_sleep_once_and_keep_their_cigars, 0, plugin_count());
     tcase_add_test(fibers, bases_in_flight_are_capped);
     tcase_add_loop_test(fibers, small_rounds_stay_off_the_plugin, 0, 2);
     tcase_add_test(fibers, a_bad_call_spoils_no_other);

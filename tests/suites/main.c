@@ -88,6 +88,7 @@ int main(void) {
     add_oracle_tests(suite);
     add_loader_tests(suite);
     add_session_tests(suite);
+    add_index_tests(suite);
     add_fiber_tests(suite);
     add_fault_tests(suite);
     if (has_plugin("cuda")) {

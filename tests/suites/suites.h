@@ -10,6 +10,7 @@ void add_case_tests(Suite *suite);
 void add_oracle_tests(Suite *suite);
 void add_loader_tests(Suite *suite);
 void add_session_tests(Suite *suite);
+void add_index_tests(Suite *suite);
 void add_fiber_tests(Suite *suite);
 void add_driver_tests(Suite *suite);
 void add_operation_tests(Suite *suite);

@@ -81,17 +81,23 @@ INLINE vector score_of(const costs *k, target_row row, const column *c) {
                 k->ambiguous, score);
 }
 
+/* Each lane's job, and its hit so far. */
 typedef struct extension {
-    int begins[LANES];
-    lanes end, left; /* an end is -1 once the lane has finished */
-    lanes best, best_column;
+    lanes columns, rows, band, zdrop;
+    lanes score, target_end, query_end, full_score, full_target_end, widest_offset;
+    lanes end; /* of the row's columns, or -1 once the lane has finished */
 } extension;
 
-/* A lane's columns before its beginning hold zeros, and go on doing so. */
-INLINE void extend_row(const costs *k, target_row row, column *columns, int first, int last,
-                       extension *x) {
-    const vector zero = splat(0), one = splat(1), end = x->end.all;
-    vector left = x->left.all, inserted = zero, best = zero, best_column = zero, at = splat(first);
+typedef struct row_summary {
+    vector best, best_column; /* the last among equals */
+    vector last, last_positive_column;
+} row_summary;
+
+INLINE row_summary extend_row(const costs *k, target_row row, column *columns, int first, int last,
+                              vector left, vector end) {
+    const vector zero = splat(0), one = splat(1);
+    vector inserted = zero, at = splat(first);
+    row_summary r = {zero, zero, zero, zero};
     for (column *c = columns + first; c <= columns + last; c++, at = add(at, one)) {
         const vector diagonal = c->diagonal.all, deleted = c->deletion.all;
         const mask is_inside = greater(end, at), is_beyond = greater(at, end);
@@ -104,47 +110,75 @@ INLINE void extend_row(const costs *k, target_row row, column *columns, int firs
                                                        pay_to_zero(paired, k->open[0]))));
         inserted = maximum(pay_to_zero(inserted, k->extend[1]), pay_to_zero(paired, k->open[1]));
         left = score;
-        best_column = pick(greater(best, score), best_column, at);
-        best = maximum(best, score);
+        r.best_column = pick(greater(r.best, score), r.best_column, at);
+        r.best = maximum(r.best, score);
+        r.last = pick(is_inside, score, r.last);
+        r.last_positive_column = pick(greater(score, zero), at, r.last_positive_column);
     }
-    x->best.all = best;
-    x->best_column.all = best_column;
+    return r;
 }
 
-INLINE bool is_dead(const column *c, int lane) {
-    return (c->diagonal.each[lane] | c->deletion.each[lane]) == 0;
+INLINE vector magnitude(vector v) {
+    return maximum(v, subtract(splat(0), v));
 }
 
-/* Notes a lane's row, and returns the end of its next, or -1. */
-INLINE int end_extension_row(bwa_group *g, column *columns, extension *x, int i, int row) {
-    bwa_lane *l = &g->lanes[i];
-    int begin = x->begins[i], end = x->end.each[i];
-    const int full = end == l->columns ? columns[end].diagonal.each[i] : -1;
-    if (!extend2_note_row(g->scoring, l->job, row,
-                          (row_best){x->best.each[i], x->best_column.each[i]}, full, &l->hit) ||
-        row + 1 == l->rows)
-        return -1;
-    while (is_dead(&columns[begin], i))
-        begin++;
-    while (is_dead(&columns[end], i))
-        end--;
-    if (begin <= row - l->job->band) {
-        columns[begin].diagonal.each[i] = columns[begin].deletion.each[i] = 0;
-        begin++;
+/* The four rules of a row, and the end of the next. */
+INLINE void note_row(const costs *k, extension *x, int row, row_summary r) {
+    const vector done = splat(row + 1), used = add(r.best_column, splat(1));
+    const mask is_full =
+                   unless(equal(x->end.all, x->columns.all), greater(x->full_score.all, r.last)),
+               is_better = greater(r.best, x->score.all);
+    x->full_score.all = pick(is_full, r.last, x->full_score.all);
+    x->full_target_end.all = pick(is_full, done, x->full_target_end.all);
+    x->score.all = maximum(x->score.all, r.best);
+    x->target_end.all = pick(is_better, done, x->target_end.all);
+    x->query_end.all = pick(is_better, used, x->query_end.all);
+    x->widest_offset.all =
+        maximum(x->widest_offset.all, keep(is_better, magnitude(subtract(used, done))));
+    const vector deleted =
+                     subtract(subtract(done, x->target_end.all), subtract(used, x->query_end.all)),
+                 allowance = multiply(magnitude(deleted),
+                                      pick(greater(deleted, splat(0)), k->extend[0], k->extend[1])),
+                 drop = subtract(subtract(x->score.all, r.best), allowance);
+    const mask goes_on = unless(both(greater(r.best, splat(0)), greater(x->rows.all, done)),
+                                greater(drop, x->zdrop.all));
+    const vector reach =
+        minimum(add(r.last_positive_column, splat(3)), add(x->band.all, splat(row + 2)));
+    x->end.all = pick(goes_on, minimum(reach, x->columns.all), splat(-1));
+}
+
+/* Clears the columns that the next row's band has left behind. Returns the first that any lane
+ * needs: those before it hold zeros, and go on doing so. */
+INLINE int first_column(column *columns, const extension *x, int row, int first, int last,
+                        int narrowest) {
+    const vector zero = splat(0), low = subtract(splat(row + 1), x->band.all);
+    for (int at = first; at <= row - narrowest && at <= last; at++) {
+        const mask is_behind = greater(low, splat(at));
+        columns[at].diagonal.all = pick(is_behind, zero, columns[at].diagonal.all);
+        columns[at].deletion.all = pick(is_behind, zero, columns[at].deletion.all);
     }
-    x->begins[i] = begin;
-    return (int)min64(min64(end + 2, row + l->job->band + 2), l->columns);
+    while (first < last &&
+           !any(both(
+               greater(x->end.all, zero),
+               greater(maximum(columns[first].diagonal.all, columns[first].deletion.all), zero))))
+        first++;
+    return first;
 }
 
 static void extend(bwa_group *g) {
     const costs k = costs_of(g->scoring);
     column *columns = lay_out_query(g);
-    extension x = {.end.all = splat(-1)};
+    extension x = {.end.all = splat(-1), .full_score.all = splat(-1)};
+    int narrowest = g->band;
     for (int i = 0; i < g->count; i++) {
-        bwa_lane *l = &g->lanes[i];
-        extend2_begin(l->job, &l->hit);
+        const bwa_lane *l = &g->lanes[i];
+        x.columns.each[i] = (element)l->columns;
+        x.rows.each[i] = (element)l->rows;
+        x.band.each[i] = (element)l->job->band;
+        x.zdrop.each[i] = (element)(l->job->zdrop > 0 ? min64(l->job->zdrop, -NEVER) : -NEVER);
+        x.score.each[i] = columns[0].diagonal.each[i] = (element)l->job->initial_score;
         x.end.each[i] = (element)min64(l->job->band + 1, l->columns);
-        columns[0].diagonal.each[i] = (element)l->job->initial_score;
+        narrowest = (int)min64(narrowest, l->job->band);
     }
     for (int at = 1; at <= g->columns; at++)
         columns[at].diagonal.all =
@@ -152,19 +186,24 @@ static void extend(bwa_group *g) {
     vector edge = pay_to_zero(columns[0].diagonal.all, k.open[0]);
     for (int row = 0, first = 0, last = g->columns; last >= 0; row++) {
         /* Only a lane that begins at column 0 has anything there. */
-        x.left.all = first == 0 ? keep(greater(columns[0].diagonal.all, splat(0)), edge) : splat(0);
+        const vector left =
+            first == 0 ? keep(greater(columns[0].diagonal.all, splat(0)), edge) : splat(0);
         edge = pay_to_zero(edge, k.extend[0]);
-        extend_row(&k, read_row(g, row), columns, first, last, &x);
-        first = g->columns;
-        last = -1;
-        for (int i = 0; i < g->count; i++) {
-            if (x.end.each[i] < 0 ||
-                (x.end.each[i] = (element)end_extension_row(g, columns, &x, i, row)) < 0)
-                continue;
-            first = (int)min64(first, x.begins[i]);
-            last = (int)max64(last, x.end.each[i]);
-        }
+        note_row(&k, &x, row,
+                 extend_row(&k, read_row(g, row), columns, first, last, left, x.end.all));
+        element furthest = -1;
+        for (int i = 0; i < LANES; i++)
+            furthest = x.end.each[i] > furthest ? x.end.each[i] : furthest;
+        last = furthest;
+        first = first_column(columns, &x, row, first, last, narrowest);
     }
+    for (int i = 0; i < g->count; i++)
+        g->lanes[i].hit = (alnplug_bwa_hit){.score = x.score.each[i],
+                                            .query_end = x.query_end.each[i],
+                                            .target_end = x.target_end.each[i],
+                                            .full_score = x.full_score.each[i],
+                                            .full_target_end = x.full_target_end.each[i],
+                                            .widest_offset = x.widest_offset.each[i]};
 }
 
 /* Gaps open only from a pair, so a band needs to rule out only those. */

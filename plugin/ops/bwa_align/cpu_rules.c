@@ -4,28 +4,6 @@
 
 #include <stdlib.h>
 
-void extend2_begin(const alnplug_bwa_job *j, alnplug_bwa_hit *hit) {
-    *hit = (alnplug_bwa_hit){.score = j->initial_score, .full_score = -1};
-}
-
-bool extend2_note_row(const dna_scoring *m, const alnplug_bwa_job *j, int row, row_best best,
-                      int full, alnplug_bwa_hit *hit) {
-    if (full >= 0 && full >= hit->full_score) {
-        hit->full_score = full;
-        hit->full_target_end = row + 1;
-    }
-    if (best.score > hit->score) {
-        hit->score = best.score;
-        hit->target_end = row + 1;
-        hit->query_end = best.column + 1;
-        hit->widest_offset = (int)max64(hit->widest_offset, abs(best.column - row));
-        return true;
-    }
-    const int deleted = (row - hit->target_end) - (best.column - hit->query_end);
-    const int allowance = abs(deleted) * m->gaps[deleted <= 0].extend;
-    return best.score > 0 && (j->zdrop <= 0 || hit->score - best.score - allowance <= j->zdrop);
-}
-
 void global2_trace(const alnplug_bwa_job *j, direction_table directions, cigar *path) {
     int row = (int)j->target.length - 1, column = (int)j->query.length - 1;
     for (uint32_t state = ALNPLUG_CIGAR_M; row >= 0 && column >= 0;) {

@@ -8,18 +8,6 @@
 
 #include <stddef.h>
 
-typedef struct row_best {
-    int score, column;
-} row_best;
-
-/* EXTEND2. Starts a hit. */
-void extend2_begin(const alnplug_bwa_job *j, alnplug_bwa_hit *hit);
-
-/* Takes a row's best cell, the last among equals, and the score of the query's last column, or -1
- * if the row stopped short of it. Returns whether the extension goes on. */
-bool extend2_note_row(const dna_scoring *m, const alnplug_bwa_job *j, int row, row_best best,
-                      int full, alnplug_bwa_hit *hit);
-
 /* GLOBAL2. A direction has the source of the cell's score, as a CIGAR operation, and these. */
 enum { DELETION_GOES_ON = 4, INSERTION_GOES_ON = 8 };
 

@@ -4,30 +4,22 @@
 
 #define AHEAD 32 /* walks, whose blocks are asked for */
 
-DEVICE uint64_t row_before(const cpu_index *index, uint64_t row) {
-    const uint64_t place = place_of_row(&index->shape, row);
-    const int letter = fm_base(index->bwt, place);
-    return index->shape.first[letter] +
-           ranks_in(index, place / FM_BLOCK_BASES, place % FM_BLOCK_BASES, letter).same;
-}
-
 /* Moves the walks that have arrived to `arrived`, and returns how many. If it `steps`, each takes a
- * step first. */
-DEVICE size_t sift(const cpu_index *index, walk *walks, size_t count, bool steps, walk *arrived) {
+ * step first. The fields go one by one, since a wide copy would wait for the narrow stores. */
+DEVICE size_t sift(const cpu_index *restrict index, walk *restrict walks, size_t count, bool steps,
+                   walk *restrict arrived) {
     const uint64_t unsampled = ((uint64_t)1 << index->shape.sample_bits) - 1;
-    size_t staying = 0;
+    size_t staying = 0, ahead = count > AHEAD ? AHEAD : 0;
     for (size_t i = 0; i < count; i++) {
-        walk w = walks[i];
+        uint64_t row = walks[i].row, *position = walks[i].position;
         if (steps) {
-            /* Near the end, those are the first of the next pass. */
-            const size_t ahead = i + AHEAD < count ? i + AHEAD
-                                 : count > AHEAD   ? i + AHEAD - count
-                                                   : i;
             prefetch_block(index, place_of_row(&index->shape, walks[ahead].row) / FM_BLOCK_BASES);
-            w.row = row_before(index, w.row);
+            ahead = ahead + 1 < count ? ahead + 1 : 0; /* then the first of the next pass */
+            row = row_before(index, row);
         }
-        arrived[i - staying] = walks[staying] = w;
-        staying += ((w.row & unsampled) != 0) & (w.row != index->shape.primary);
+        arrived[i - staying].row = walks[staying].row = row;
+        arrived[i - staying].position = walks[staying].position = position;
+        staying += ((row & unsampled) != 0) & (row != index->shape.primary);
     }
     return count - staying;
 }

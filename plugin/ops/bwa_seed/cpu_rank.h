@@ -46,6 +46,14 @@ DEVICE ranks ranks_in(const cpu_index *index, uint64_t number, uint64_t within, 
     return r;
 }
 
+/* The row whose position is 1 less. There is none for the primary row. */
+DEVICE uint64_t row_before(const cpu_index *index, uint64_t row) {
+    const uint64_t place = place_of_row(&index->shape, row);
+    const int letter = fm_base(index->bwt, place);
+    return index->shape.first[letter] +
+           ranks_in(index, place / FM_BLOCK_BASES, place % FM_BLOCK_BASES, letter).same;
+}
+
 DEVICE void prefetch_block(const cpu_index *index, uint64_t number) {
     __builtin_prefetch(index->bwt + number * FM_BLOCK_WORDS);
     if ((uintptr_t)index->bwt % 64 != 0)

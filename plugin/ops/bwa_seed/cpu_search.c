@@ -1,9 +1,11 @@
-/* Many searches take turns. Each ends its turn by asking for the memory of its next. */
+/* Many searches take turns. Each ends its turn by asking for the memory of its next. Half of all
+ * steps are those of a match with one row, which only follows the text, so these have a loop of
+ * their own. */
 #include "cpu_rank.h"
 
 #include <stdlib.h>
 
-#define SEARCHES 24
+#define SEARCHES 32
 
 typedef struct lane {
     search search;
@@ -123,24 +125,76 @@ static bool take_read(const cpu_index *index, const seed_rules *rules, lane *l, 
     return true;
 }
 
+/* A lane whose match has one row, for as long as the text goes on as the read does. */
+typedef struct follower {
+    uint64_t row;
+    const uint8_t *letters;
+    int at, limit, direction, complement;
+    lane *lane;
+} follower;
+
+typedef struct searches {
+    lane *active[SEARCHES];
+    follower followers[SEARCHES];
+    size_t active_count, follower_count;
+} searches;
+
+DEVICE void follow(const cpu_index *index, searches *all) {
+    for (follower *f = all->followers; f < all->followers + all->follower_count; f++) {
+        if (f->at != f->limit && f->row != index->shape.primary &&
+            fm_base(index->bwt, place_of_row(&index->shape, f->row)) ==
+                (f->letters[f->at] ^ f->complement)) {
+            f->row = row_before(index, f->row);
+            f->at += f->direction;
+            prefetch_block(index, place_of_row(&index->shape, f->row) / FM_BLOCK_BASES);
+            continue;
+        }
+        f->lane->search.match.row = f->row;
+        f->lane->search.at = f->at;
+        all->active[all->active_count++] = f->lane;
+        *f = all->followers[--all->follower_count];
+    }
+}
+
+DEVICE follower follower_of(lane *l) {
+    const search *s = &l->search;
+    return (follower){s->match.row,
+                      l->read->letters,
+                      s->at,
+                      s->limit,
+                      search_direction(s),
+                      s->phase == GROW_LEFT ? 0 : 3,
+                      l};
+}
+
 bool FOR_ISA(seed_search)(const cpu_index *index, const seed_rules *rules, coded_read *reads,
                           size_t count, seed_list *list) {
     const coded_read *end = reads + count;
-    lane lanes[SEARCHES], *last = lanes;
-    while (last < lanes + SEARCHES && take_read(index, rules, last, &reads, end))
-        last++;
-    while (last > lanes)
-        for (lane *l = lanes; l < last; l++) {
+    lane lanes[SEARCHES];
+    searches all = {.active_count = 0};
+    for (lane *l = lanes; l < lanes + SEARCHES && take_read(index, rules, l, &reads, end); l++)
+        all.active[all.active_count++] = l;
+    for (; all.active_count + all.follower_count > 0; follow(index, &all)) {
+        size_t staying = 0;
+        for (size_t i = 0; i < all.active_count; i++) {
+            lane *l = all.active[staying++] = all.active[i];
             match refused;
-            if (take_step(index, l, &refused))
+            if (take_step(index, l, &refused)) {
+                if (l->search.match.count == 1 && l->search.least <= 1) {
+                    all.followers[all.follower_count++] = follower_of(l);
+                    staying--;
+                }
                 continue;
+            }
             const found_seed seed = search_turn(&l->search, &index->shape, rules, refused);
             if (seed.count > 0 && !list_seed(list, l->read, seed))
                 return false;
             if (l->search.phase != SEARCH_DONE)
                 look_ahead(index, l);
             else if (!take_read(index, rules, l, &reads, end))
-                *l = *--last;
+                staying--;
         }
+        all.active_count = staying;
+    }
     return true;
 }
