@@ -11,6 +11,8 @@
 
 #define WRITE_BYTES (1 << 20)
 #define BASES_UNDER_WAY 500000000 /* in all chunks, if there are more than BWA's two */
+#define LARGE_CHUNK                                                                                \
+    64000000 /* bases. Regions take most memory, so only one such has any at a time. */
 #define MOST_CHUNKS 4
 
 enum { READING, SEEDING, EXTENDING, MEASURING, FINISHING, WRITING, STAGES };
@@ -42,6 +44,16 @@ static bool write_chunk(run *r, const chunk *c, GError **error) {
     return true;
 }
 
+static void align(const run *r, chunk *c, int stage, GError **error) {
+    const bool is_large = r->options.chunk_bases > LARGE_CHUNK;
+    if (stage == EXTENDING && !chunk_extend(r->aligner, c, error))
+        return;
+    if (stage == (is_large ? EXTENDING : MEASURING))
+        chunk_measure(r->aligner, c);
+    if (stage == (is_large ? EXTENDING : FINISHING))
+        chunk_finish(r->aligner, c);
+}
+
 static void *run_stage(void *shared, int stage, void *data) {
     run *r = shared;
     chunk *c = data;
@@ -51,14 +63,10 @@ static void *run_stage(void *shared, int stage, void *data) {
         c = goes_on ? chunk_read(&r->options, &r->input, error) : NULL;
     else if (stage == SEEDING && goes_on)
         chunk_seed(r->aligner, c, error);
-    else if (stage == EXTENDING && goes_on)
-        chunk_extend(r->aligner, c, error);
-    else if (stage == MEASURING && goes_on)
-        chunk_measure(r->aligner, c);
-    else if (stage == FINISHING && goes_on)
-        chunk_finish(r->aligner, c);
     else if (stage == WRITING && goes_on)
         write_chunk(r, c, error);
+    else if (goes_on)
+        align(r, c, stage, error);
     if (stage == WRITING)
         g_clear_pointer(&c, chunk_free);
     if (*error != NULL)

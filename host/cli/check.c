@@ -110,7 +110,7 @@ static bool do_nothing(conformance *e, const test *self) {
 }
 
 static GPtrArray *choose_tests(const char *only, GError **error) {
-    const test *const lists[] = {TEST_LISTS(NAME_TESTS)};
+    const test *const lists[] = { TEST_LISTS(NAME_TESTS) };
     g_auto(GStrv) names = g_strsplit(only != NULL ? only : "", ",", -1);
     GPtrArray *chosen = g_ptr_array_new();
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)

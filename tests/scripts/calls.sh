@@ -33,7 +33,7 @@ done
 [[ -z ${ALNPLUG_TEST_HOST_PLUGIN-} ]] || exit 0 # the rest needs the test build
 
 # Each driver call fails in turn, for a lack of memory or a lost device. No result may change.
-for plan in {1..150},2 {1..150},700; do
+for plan in {1..150}',2' {1..150}',700'; do
     has_plugin cuda || break
     STAND_IN_FAIL=$plan "$(head -n 1 hosts)" --gpu-plugin cuda --gpu-verify --gpu-always \
         --gpu-fibers 4 1 24 30 2>stderr || grep -q 'cuda plugin cannot start' stderr || fail "call $plan: $(cat stderr)"

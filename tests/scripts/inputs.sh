@@ -111,7 +111,7 @@ warns() {
     [[ $(grep -c "warning: .*$1" stderr) -eq 1 ]] || fail "${*:2} did not warn once of $1, but: $(cat stderr)"
 }
 warns 'Phred.*64' --quality 9:1:1 t.fa <(sed '4~4s/./h/g' q.fq)
-alnplug align --quality 9:1:1 t.fa q.fq 2>&1 >/dev/null | { ! grep warning; }
+[[ $(alnplug align --quality 9:1:1 t.fa q.fq 2>&1 >/dev/null) != *warning* ]]
 warns 'SAM' t.fa <(sed '1~4s/^@S/@a@/' q.fq)
 for character in ',' '(' '[' "\\" '{'; do warns 'SAM' <(printf '>a%s\nACGT\n>b%s\nACGT\n' "$character" "$character") q.fq; done
 

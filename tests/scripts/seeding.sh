@@ -92,9 +92,11 @@ FAULT=position refuses 1 "with ref's places and positions" bash -c 'alnplug chec
 
 # Ours are the steps that run: a copy of the program with a trap in each of BWA's does the same.
 cp "$ALNPLUG_BUILD_DIR/bin/.libs/alnplug-bwa" trapped
+undefined='\0\0\0\0' # an instruction
+[[ $(uname -m) != x86_64 ]] || undefined='\017\013'
 for function in bwt_smem1a bwt_sa mem_chain mem_chain_flt mem_chain2aln mem_matesw bns_get_seq bwt_restore_bwt; do
     offset=$(objdump -dF --disassemble=$function trapped | sed -n "s/.* <$function> (File Offset: \(.*\)):/\1/p")
-    overwrite $((offset)) "$([[ $(uname -m) == x86_64 ]] && echo '\017\013' || echo '\0\0\0\0')" trapped
+    overwrite $((offset)) "$undefined" trapped
 done
 "$stock" mem -p hard.fa reads.fq >expected 2>/dev/null
 LD_LIBRARY_PATH=$ALNPLUG_BUILD_DIR/lib/.libs ./trapped mem --gpu-plugin cpu -p hard.fa reads.fq >got 2>stderr
