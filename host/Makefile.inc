@@ -205,6 +205,8 @@ bwa_steps = \
 	host/bwa/extend.h \
 	host/bwa/index.c \
 	host/bwa/index.h \
+	host/bwa/index_check.c \
+	host/bwa/index_check.h \
 	host/bwa/index_files.c \
 	host/bwa/index_files.h \
 	host/bwa/options.c \
@@ -217,7 +219,7 @@ bwa_steps = \
 	host/bwa/rescue.h \
 	host/bwa/seeds.c \
 	host/bwa/seeds.h
-bwa_step_wraps = $(call wrap,bns_get_seq)
+bwa_step_wraps = $(call wrap,bns_get_seq bwt_sa)
 bwa_wraps = $(call wrap,ksw_extend2 ksw_global2 ksw_align2)
 
 bin_PROGRAMS += bin/alnplug-bwa

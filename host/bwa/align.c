@@ -1,6 +1,7 @@
 #include "align.h"
 
 #include "chains.h"
+#include "index_check.h"
 #include "parallel.h"
 #include "regions.h"
 #include "rescue.h"
@@ -72,22 +73,19 @@ static bseq1_t *reads_of(const chunk *c) {
 }
 
 static bool begin(aligner *a, GError **error) {
+    const mem_options *o = a->options;
+    const bwt_t *bwt = a->reference.index->bwt;
     a->has_begun = true;
     a->has_loops = alnplug_adapter_is_on(a->adapter) && bwa_verbose < BWA_DEBUGGING;
-    calls_adapter = a->has_loops ? a->adapter : NULL;
-    if (!a->has_loops)
-        return true;
-    const char *odd = mem_options_odd_one(a->options->bwa);
-    if (odd != NULL) {
-        program_say("the aligner seeds the reads itself: the value of %s is an odd one", odd);
-        return true;
-    }
-    alnplug_message cause;
-    const alnplug_status status =
-        seeder_start(&a->seeder, a->adapter, a->options->bwa, a->reference.index->bwt, &cause);
-    a->has_seeds = status == ALNPLUG_OK;
     a->takes_shortcuts = !(alnplug_adapter_state(a->adapter) & ALNPLUG_ADAPTER_ALWAYS);
-    return status != ALNPLUG_INVALID || FAILED(error, "%s: %s", a->options->index, cause.text);
+    calls_adapter = a->has_loops ? a->adapter : NULL;
+    index_guard_positions(o->index);
+    const char *odd = mem_options_odd_one(o->bwa);
+    if (a->has_loops && odd != NULL)
+        program_say("the aligner seeds the reads itself: the value of %s is an odd one", odd);
+    a->has_seeds = a->has_loops && odd == NULL &&
+                   seeder_start(&a->seeder, a->adapter, o->bwa, bwt, NULL) == ALNPLUG_OK;
+    return a->has_seeds || index_check(bwt, o->index, o->bwa->n_threads, error);
 }
 
 bool chunk_seed(aligner *a, chunk *c, GError **error) {

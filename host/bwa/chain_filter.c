@@ -69,10 +69,11 @@ size_t chains_filter(const mem_opt_t *o, weighed_chain *chains, size_t count) {
     if (heavy <= 1)
         return heavy;
     ks_introsort(weighed, heavy, chains);
-    g_autofree const weighed_chain **lists = g_new(const weighed_chain *, 2 * heavy);
+    const weighed_chain **lists = g_new(const weighed_chain *, 2 * heavy);
     accepted a = {.distinct = lists, .idle = lists + heavy};
     for (size_t i = 0; i < heavy; i++)
         judge(o, &a, &chains[i]);
+    g_free((void *)lists);
     int shadowed = 0;
     for (size_t i = 0; i < heavy; i++)
         if (chains[i].is_kept && (!chains[i].is_shadowed || ++shadowed < o->max_chain_extend))

@@ -155,6 +155,7 @@ static chain_list write_out(const chainer *c, const weighed_chain *kept, size_t 
                             .repeat_share = share,
                             .position = d->position,
                             .seeds = seeds};
+        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): append() has set them
         for (int k = d->count, at = d->last; k-- > 0; at = c->seeds[at].previous)
             seeds[k] = c->seeds[at].seed;
         seeds += d->count;

@@ -68,7 +68,7 @@ bwaidx_t *index_load(const mem_options *o, GError **error) {
     if (index == NULL && has_files(o->index, error))
         index = index_files_read(o->index, o->bwa->n_threads, error);
     if (index != NULL && !has_sound_contigs(index, o->index, error))
-        g_clear_pointer(&index, index_free);
+        g_clear_pointer(&index, index_free); // NOLINT(clang-analyzer-unix.Malloc): BWA frees it
     for (int i = 0; index != NULL && o->ignores_alt && i < index->bns->n_seqs; i++)
         index->bns->anns[i].is_alt = false;
     return index;

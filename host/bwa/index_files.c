@@ -52,6 +52,15 @@ static bool file_has(const index_file *f, uint64_t bytes, GError **error) {
                   f->name, f->bytes, bytes);
 }
 
+/* Bytes to spare mean that the file belongs to another index. */
+static bool file_ends_at(const index_file *f, uint64_t bytes, GError **error) {
+    return f->bytes <= bytes ||
+           FAILED(error,
+                  "the index file %s is damaged, or belongs to another index: it has "
+                  "%" G_GUINT64_FORMAT " bytes, and not %" G_GUINT64_FORMAT,
+                  f->name, f->bytes, bytes);
+}
+
 static void read_piece(void *context, long number, int thread) {
     (void)thread;
     index_file *f = context;
@@ -108,7 +117,8 @@ static bool read_bwt(const char *prefix, int threads, bwt_t *bwt, GError **error
     const uint64_t bases = MIN(bwt->seq_len, UINT64_MAX / 2);
     bwt->bwt_size = (bases + 15) / 16 + ((bases + 127) / 128 + 1) * 8;
     bwt_gen_cnt_table(bwt);
-    return (bwt->bwt = map_part(&f, sizeof head, bwt->bwt_size * sizeof *bwt->bwt, threads,
+    return file_ends_at(&f, sizeof head + bwt->bwt_size * sizeof *bwt->bwt, error) &&
+           (bwt->bwt = map_part(&f, sizeof head, bwt->bwt_size * sizeof *bwt->bwt, threads,
                                 error)) != NULL;
 }
 
@@ -122,6 +132,8 @@ static bool read_samples(const char *prefix, int threads, bwt_t *bwt, GError **e
     if (head[0] != bwt->primary || head[6] != bwt->seq_len || bwt->sa_intv <= 0)
         return FAILED(error, "the index file %s is damaged, or belongs to another index", f.name);
     bwt->n_sa = bwt->seq_len / (uint64_t)bwt->sa_intv + 1;
+    if (!file_ends_at(&f, sizeof head + (bwt->n_sa - 1) * sizeof *bwt->sa, error))
+        return false;
     bwt->sa = map_part(&f, sizeof head - sizeof *head, bwt->n_sa * sizeof *bwt->sa, threads, error);
     if (bwt->sa != NULL)
         bwt->sa[0] = UINT64_MAX;
@@ -132,9 +144,12 @@ static uint64_t text_bytes(const bwaidx_t *index) {
     return (uint64_t)MAX(index->bns->l_pac, 0) / 4 + 1;
 }
 
+/* The file ends with one more byte. If it was made for indexing, it has both strands. */
 static bool read_text(const char *prefix, int threads, bwaidx_t *index, GError **error) {
     g_auto(index_file) f = {0};
     return file_open(&f, prefix, ".pac", error) &&
+           (f.bytes == index->bwt->seq_len / 4 + 2 ||
+            file_ends_at(&f, text_bytes(index) + 1, error)) &&
            (index->pac = map_part(&f, 0, text_bytes(index), threads, error)) != NULL;
 }
 

@@ -272,8 +272,10 @@ const char *mem_options_odd_one(const mem_opt_t *b) {
         {"-G", b->max_chain_gap, 0, INT_MAX},
         {"-D", b->drop_ratio, 0, INT_MAX},
         {"-B", b->b, 0, INT8_MAX},
-        {"-O", MIN(b->o_del, b->o_ins), 0, most},
-        {"-E", MIN(b->e_del, b->e_ins), 1, most}};
+        {"-O", b->o_del, 0, most},
+        {"-O", b->o_ins, 0, most},
+        {"-E", b->e_del, 1, most},
+        {"-E", b->e_ins, 1, most}};
     for (size_t i = 0; i < G_N_ELEMENTS(ranges); i++)
         if (ranges[i].value < ranges[i].least || ranges[i].value > ranges[i].most)
             return ranges[i].name;

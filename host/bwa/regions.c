@@ -102,26 +102,23 @@ static const placed_seed *best_seed(const chain *c) {
     return best;
 }
 
-static void sort_keys(uint64_t *keys, int count) {
-    if (count > FEW_SEEDS)
-        ks_introsort_64((size_t)count, keys);
-    for (int i = 1; count <= FEW_SEEDS && i < count; i++) {
-        const uint64_t moving = keys[i];
+/* A key has a seed's score above its number. */
+static void write_sorted_keys(const chain *c, uint64_t *keys) {
+    for (int i = 0; i < c->count; i++) {
+        const uint64_t key = (uint64_t)c->seeds[i].score << 32 | (uint32_t)i;
         int to = i;
-        for (; to > 0 && keys[to - 1] > moving; to--)
+        for (; c->count <= FEW_SEEDS && to > 0 && keys[to - 1] > key; to--)
             keys[to] = keys[to - 1];
-        keys[to] = moving;
+        keys[to] = key;
     }
+    if (c->count > FEW_SEEDS)
+        ks_introsort_64((size_t)c->count, keys);
 }
 
 /* `best` has the chain's window and best seed, and if it `is_done` the region too. */
 static void extend_chain(finder *f, const chain *c, const extension *best, bool is_done) {
-    uint64_t few[FEW_SEEDS];
-    g_autofree uint64_t *many = c->count > FEW_SEEDS ? g_new(uint64_t, (gsize)c->count) : NULL;
-    uint64_t *keys = many != NULL ? many : few;
-    for (int i = 0; i < c->count; i++)
-        keys[i] = (uint64_t)c->seeds[i].score << 32 | (uint32_t)i;
-    sort_keys(keys, c->count);
+    uint64_t few[FEW_SEEDS], *keys = c->count > FEW_SEEDS ? g_new(uint64_t, (gsize)c->count) : few;
+    write_sorted_keys(c, keys);
     int extended = c->count; /* those keys move to the end */
     for (int i = c->count - 1; i >= 0; i--) {
         const placed_seed *s = &c->seeds[(uint32_t)keys[i]];
@@ -139,6 +136,8 @@ static void extend_chain(finder *f, const chain *c, const extension *best, bool 
             add_region(f, c, &own);
         }
     }
+    if (keys != few)
+        g_free(keys);
 }
 
 static void extend_chains(finder *f, chain_list list) {

@@ -1,5 +1,6 @@
 #include "seeds.h"
 
+#include "index_check.h"
 #include "parallel.h"
 
 #define SLICE_BYTES ((uint64_t)512 << 20)
@@ -21,15 +22,7 @@ alnplug_bwa_seed_params seed_params_of(const mem_opt_t *o, const bwt_t *bwt) {
 
 alnplug_status seeder_start(seeder *s, alnplug_adapter *adapter, const mem_opt_t *o,
                             const bwt_t *bwt, alnplug_message *message) {
-    const alnplug_bwa_index index = {.size = sizeof index,
-                                     .threads = (uint32_t)o->n_threads,
-                                     .primary = bwt->primary,
-                                     .totals = {bwt->L2[1], bwt->L2[2], bwt->L2[3], bwt->L2[4]},
-                                     .bwt = bwt->bwt,
-                                     .bwt_words = bwt->bwt_size,
-                                     .samples = (const char *)bwt->sa + sizeof *bwt->sa,
-                                     .sample_count = bwt->n_sa - 1,
-                                     .sample_interval = (uint32_t)bwt->sa_intv};
+    const alnplug_bwa_index index = index_describe(bwt, o->n_threads);
     *s = (seeder){adapter, seed_params_of(o, bwt)};
     return alnplug_adapter_register(adapter, ALNPLUG_BWA_SEED_NAME, &index, message);
 }

@@ -80,6 +80,7 @@ int mem_sam_pe(const mem_opt_t *o, const bntseq_t *contigs, const uint8_t *text,
 void kt_for(int threads, void (*body)(void *, long, int), void *data, int count);
 
 WRAPPED(bns_get_seq);
+WRAPPED(bwt_sa);
 WRAPPED(ksw_extend2);
 WRAPPED(ksw_global2);
 WRAPPED(ksw_align2);

@@ -166,7 +166,7 @@ static bool try_round(conformance *e, rng *random, small_index *const *genomes) 
         PASSES(registers(e, &genomes[i]->index, ALNPLUG_OK, "registering an index"));
         ref->register_index(e->ref, &genomes[i]->index, NULL);
     }
-    const int count = (int)MIN(e->description.max_tickets, AT_ONCE);
+    const int count = (int)CLAMP(e->description.max_tickets, 1, AT_ONCE);
     sample *samples[AT_ONCE];
     for (int i = 0; i < count; i++)
         PASSES(start(e, samples[i] =

@@ -21,6 +21,10 @@ static void fill_job(const job_choices *c, void *job) {
                (c->bits & (ALNPLUG_KSW2_RIGHT | ALNPLUG_KSW2_APPROX_MAX | ALNPLUG_KSW2_EXTEND |
                            ALNPLUG_KSW2_REVERSE_CIGAR));
     j->band = is_spliced || c->bits % 3 == 0 ? -1 : c->band;
+    if (c->bits % 11 < 4) { /* a fill between two anchors, which invites shortcuts */
+        j->flags = ALNPLUG_KSW2_APPROX_MAX;
+        j->band = -1;
+    }
     j->zdrop = c->zdrop;
     j->end_bonus = c->bonus;
     j->donors = is_spliced && c->bits % 5 != 0 ? c->sites[0] : NULL;

@@ -131,7 +131,7 @@ static bool continues_fragment(mates *in, const mm_bseq1_t *last) {
     if (!has_more(in, 1))
         return false;
     const char *header = reads_name(in->records[0], in->taken);
-    g_autofree char *name = copy_of(header, strcspn(header, WHITE_SPACE));
+    g_autofree char *name = g_strndup(header, strcspn(header, WHITE_SPACE));
     return mm_qname_same(name, last->name);
 }
 

@@ -5,9 +5,14 @@
  * plugin may decline a job that would take too long or too much memory, with ALNPLUG_TOO_LARGE, and
  * the host seeds that read itself. Plugins may differ in what they decline.
  *
- * Every plugin declines a batch unless its index is registered, and each of the four bases occurs
- * in the text more than split_count times. Every plugin declines a read with flags, one of more
- * than 2^24 bases, and one with more than 2^16 positions beyond 256 for each of its bases. */
+ * Every plugin declines a batch, with ALNPLUG_UNSUPPORTED, unless its index is registered and each
+ * of the four bases occurs in the text more than split_count times; and likewise a read with flags.
+ * Every plugin finds a read too large if it has more than 2^24 bases, or more than 2^16 positions
+ * beyond 256 for each base, or a position that is some 2^16 steps from a sampled row.
+ *
+ * Registering checks the arrays' lengths, the BWT's counts against its bases, and that the samples
+ * lie in the text. Damage that passes may give wrong positions, also past the text, and rows whose
+ * steps never reach a sample. So a host bounds each position, and any walk of its own. */
 #ifndef ALNPLUG_BWA_SEED_H
 #define ALNPLUG_BWA_SEED_H
 

@@ -11,6 +11,11 @@
 #define ISAS(X) X(neon, 16, 1)
 #endif
 
+/* A kernel's name, in the build for one instruction set. */
+#define FOR_ISA(name) JOINED(name, ISA)
+#define JOINED(name, isa) JOINED_NOW(name, isa)
+#define JOINED_NOW(name, isa) name##_##isa
+
 typedef struct isa {
     int number; /* its place in ISAS, by which a family finds its kernels */
     const char *name;

@@ -56,6 +56,9 @@ INLINE vector add(vector a, vector b) {
 INLINE vector subtract(vector a, vector b) {
     return BY_LANE(sub_epi)(a, b);
 }
+INLINE vector add_wrapping(vector a, vector b) {
+    return BY_LANE(add_epi)(a, b);
+}
 INLINE vector minimum(vector a, vector b) {
     return BY_LANE(min_epi)(a, b);
 }
@@ -138,6 +141,9 @@ INLINE vector add(vector a, vector b) {
 INLINE vector subtract(vector a, vector b) {
     return BY_LANE(vsubq)(a, b);
 }
+INLINE vector add_wrapping(vector a, vector b) {
+    return BY_LANE(vaddq)(a, b);
+}
 INLINE vector minimum(vector a, vector b) {
     return BY_LANE(vminq)(a, b);
 }
@@ -207,18 +213,21 @@ INLINE vector choose(mask m, vector prepared, vector clear) {
 }
 #endif
 
-/* Moves each lane up by one, and puts `first` in lane 0. */
-INLINE vector shift_in(vector v, element first) {
-    lanes fill = {splat(first)};
+/* Moves each lane up by one, and puts the last of `below` in lane 0. */
+INLINE vector shift_from(vector v, vector below) {
 #if defined(__aarch64__)
-    return BY_LANE(vextq)(fill.all, v, LANES - 1);
+    return BY_LANE(vextq)(below, v, LANES - 1);
 #elif VECTOR_BITS == 512
-    return _mm512_alignr_epi8(v, _mm512_alignr_epi64(v, fill.all, 6), 16 - BITS / 8);
+    return _mm512_alignr_epi8(v, _mm512_alignr_epi64(v, below, 6), 16 - BITS / 8);
 #elif VECTOR_BITS == 256
-    return _mm256_alignr_epi8(v, _mm256_permute2x128_si256(fill.all, v, 0x20), 16 - BITS / 8);
+    return _mm256_alignr_epi8(v, _mm256_permute2x128_si256(below, v, 0x21), 16 - BITS / 8);
 #else
-    return _mm_alignr_epi8(v, fill.all, 16 - BITS / 8);
+    return _mm_alignr_epi8(v, below, 16 - BITS / 8);
 #endif
+}
+
+INLINE vector shift_in(vector v, element first) {
+    return shift_from(v, splat(first));
 }
 
 #endif

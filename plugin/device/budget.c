@@ -21,8 +21,7 @@ bool lease_take(budget *b, lease *l, int64_t bytes) {
         }
         return false;
     }
-    if (b->waiter == l)
-        b->waiter = NULL;
+    b->waiter = NULL; /* it was this one, if any */
     l->state = LEASE_ACTIVE;
     l->bytes = bytes;
     return true;

@@ -79,3 +79,14 @@ alnplug_status dna_answer(task *t, uint64_t index, dna_hit *hit, alnplug_message
     sized_copy_out(request_hit(&r->base, index), r->base.hit_stride, hit, r->hit_bytes);
     return ALNPLUG_OK;
 }
+
+alnplug_status dna_admit_three_scores(const request *r, alnplug_message *message) {
+    const dna_scoring *m = &((const dna_request *)r)->scoring;
+    for (int t = 0; t < DNA_LETTERS; t++)
+        for (int q = 0; q < DNA_LETTERS; q++)
+            if (m->matrix[t * DNA_LETTERS + q] !=
+                m->matrix[max64(t, q) == LETTER_N ? LETTER_N : t != q])
+                return DECLINE(message,
+                               "the matrix has more than a match, a mismatch and a score for N");
+    return ALNPLUG_OK;
+}

@@ -61,6 +61,9 @@ alnplug_status dna_job_read(const dna_request *r, uint64_t index, dna_job *out,
 /* `width` is the most cells of one row or anti-diagonal. */
 alnplug_status dna_check_cells(const dna_job *j, int64_t width, alnplug_message *message);
 
+/* For the `admit` of a plugin that knows only a match, a mismatch and a score for N. */
+alnplug_status dna_admit_three_scores(const request *r, alnplug_message *message);
+
 /* For a spec's job_cost. `band` is negative for none. */
 int64_t dna_job_cost(const dna_job *j, int32_t band);
 

@@ -4,6 +4,7 @@
  * usage: bwa-steps ADAPTER-FLAGS INDEX SEED ROUNDS */
 #include "bwa/chains.h"
 #include "bwa/index.h"
+#include "bwa/index_check.h"
 #include "bwa/regions.h"
 #include "bwa/rescue.h"
 #include "bwa/seeds.h"
@@ -115,6 +116,8 @@ static void compare_text(rng *random, const trial *t, int64_t at) {
     g_autofree uint8_t *own = stock_bns_get_seq(index->bns->l_pac, index->pac, at, end, &length);
     REQUIRE(t, our_length == length && (length == 0 || memcmp(ours, own, (size_t)length) == 0),
             "the text");
+    const bwtint_t row = (bwtint_t)at + 1;
+    REQUIRE(t, our_bwt_sa(index->bwt, row) == stock_bwt_sa(index->bwt, row), "a position");
     span bounds;
     const int contig = reference_contig(&t->reference, at, &bounds);
     REQUIRE(t,
@@ -260,6 +263,7 @@ int main(int argc, char **argv) {
     static trial t;
     reference_init(&t.reference, index);
     compare_index(&t, argv[1]);
+    index_guard_positions(argv[1]);
     rng random = {strtoull(argv[2], NULL, 10)};
     for (t.round = 1; t.round <= strtol(argv[3], NULL, 10); t.round++)
         run_round(&random, &t, &s);

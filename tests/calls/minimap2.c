@@ -4,6 +4,7 @@
 
 #include <alnplug/ksw2.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 typedef struct scoring {
     int match, mismatch;
@@ -58,6 +59,22 @@ static void call_spliced(rng *random, const hard_pair *p, const int8_t *matrix, 
 #endif
 }
 
+/* What minimap2 asks between two anchors. cpu has shortcuts for many such calls together. */
+static void call_fill(const hard_pair *p, const int8_t *matrix, scoring s, int function,
+                      ksw_extz_t *ez) {
+    const int excess = p->query_length - p->target_length,
+              target_length = abs(excess) > 40 && excess % 4 != 0
+                                  ? MIN(p->query_length, p->target_length)
+                                  : p->target_length,
+              query_length = abs(excess) > 40 && excess % 4 != 0 ? target_length : p->query_length;
+    if (function == 1)
+        ksw_extz2_sse(NULL, query_length, p->query, target_length, p->target, 5, matrix, s.open,
+                      s.extend, -1, 400, -1, KSW_EZ_APPROX_MAX, ez);
+    else
+        ksw_extd2_sse(NULL, query_length, p->query, target_length, p->target, 5, matrix, s.open,
+                      s.extend, s.open2, s.extend2, 30001, 400, -1, KSW_EZ_APPROX_MAX, ez);
+}
+
 static void make_call(rng *shared, rng *random, int longest, hard_pair *p) {
     const int function = rng_between(shared, 0, 3);
     const scoring s = choose_scoring(shared, function == 0);
@@ -73,7 +90,9 @@ static void make_call(rng *shared, rng *random, int longest, hard_pair *p) {
               flags = choose_flags(random) | (is_generic ? KSW_EZ_GENERIC_SC : 0),
               end_bonus = rng_between(random, -1, 40);
     ksw_extz_t ez = {0};
-    if (function == 0)
+    if (function > 0 && rng_one_in(shared, 3))
+        call_fill(p, matrix, s, function, &ez);
+    else if (function == 0)
         call_spliced(random, p, matrix, s, zdrop, flags, &ez);
     else if (function == 1)
         ksw_extz2_sse(NULL, p->query_length, p->query, p->target_length, p->target, 5, matrix,

@@ -14,7 +14,8 @@ verified() {
     ran_share "$3"
 }
 
-# Some odd scoring is declined, such as ksw_align2 with insertions that open at no cost.
+# Some odd scoring is declined, such as ksw_align2 with insertions that open at no cost, or on cpu a
+# score for transitions.
 verified minimap2 ref 90 1 30000 60
 verified minimap2 ref 90 2 6000 300
 verified minimap2 cuda 90 3 4500 130
@@ -25,7 +26,10 @@ verified bwa cuda 90 7 4500 110
 verified bwa cuda 0 8 1 6000
 seed=10
 for isa in sse41 avx2 avx512 neon; do
-    has_plugin cpu && has_isa "$isa" || continue
+    if ! has_plugin cpu || ! has_isa "$isa"; then continue; fi
+    verified minimap2 "cpu:isa=$isa" 60 $((++seed)) 30000 60
+    verified minimap2 "cpu:isa=$isa" 60 $((++seed)) 18000 300
+    verified minimap2 "cpu:isa=$isa" 30 $((++seed)) 600 4000
     verified bwa "cpu:isa=$isa" 90 $((++seed)) 30000 200
     verified bwa "cpu:isa=$isa" 50 $((++seed)) 1800 1500
 done
@@ -33,7 +37,7 @@ done
 [[ -z ${ALNPLUG_TEST_HOST_PLUGIN-} ]] || exit 0 # the rest needs the test build
 
 # Each driver call fails in turn, for a lack of memory or a lost device. No result may change.
-for plan in {1..150}',2' {1..150}',700'; do
+for plan in $(seq -f %g,2 150) $(seq -f %g,700 150); do
     has_plugin cuda || break
     STAND_IN_FAIL=$plan "$(head -n 1 hosts)" --gpu-plugin cuda --gpu-verify --gpu-always \
         --gpu-fibers 4 1 24 30 2>stderr || grep -q 'cuda plugin cannot start' stderr || fail "call $plan: $(cat stderr)"

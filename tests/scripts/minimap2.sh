@@ -84,14 +84,19 @@ refuses 2 "'0' is not N" alnplug-minimap2 --gpu-fibers 0 -a sirv.fa cdna.fq
 alnplug-minimap2 --help | grep -e --gpu-verify >/dev/null
 [[ $plugin == ref ]] || exit 0
 
-as_stock --gpu-plugin cpu -- -t2 -ax splice sirv.fa cdna.fq
-grep -q 'the cpu plugin lacks alnplug.ksw2' stderr
-refuses 1 'lacks alnplug.ksw2' alnplug-minimap2 --gpu-plugin cpu --no-fallback -a sirv.fa cdna.fq
+for run in "${runs[@]}"; do
+    read -ra words <<<"$run"
+    as_stock --gpu-plugin cpu --gpu-always --no-fallback -- -t2 -a -x "${words[@]}"
+    ran_share 100
+done
+as_stock --gpu-plugin tiny -- -t2 -ax splice sirv.fa cdna.fq
+grep -q 'the tiny plugin lacks alnplug.ksw2' stderr
+refuses 1 'lacks alnplug.ksw2' alnplug-minimap2 --gpu-plugin tiny --no-fallback -a sirv.fa cdna.fq
 has_plugin cuda || exit 0
 fastq sirv_ont_cdna 5 >cdna.fq
 as_stock --gpu-plugin cuda --gpu-always --no-fallback -- -t2 -ax splice sirv.fa cdna.fq
 ran_share 100
 export STAND_IN_FAIL=LaunchKernel:2 # the device is lost from then on
 as_stock --gpu-plugin cuda --gpu-always -- -t2 -ax map-ont sirv.fa cdna.fq
-[[ $(grep -c 'warning: the cuda plugin failed' stderr) -eq 1 ]]
+[[ $(grep -c 'warning: the cuda plugin failed, so cpu takes over' stderr) -eq 1 ]]
 refuses 1 'the cuda plugin failed' alnplug-minimap2 --gpu-plugin cuda --gpu-always --no-fallback -a sirv.fa cdna.fq

@@ -58,7 +58,7 @@ done
 
 # Values for which BWA keeps the work, and a genome without G.
 head -n 80 reads.fq >few.fq
-for option in -k0 -c-1 -s-1 -G-5 -D-1 -B200 -s1000000; do
+for option in -k0 -c-1 -s-1 -G-5 -D-1 -B200 -O6,2147483647 -s1000000; do
     agree "$plugin" -p $option hard.fa few.fq
     grep -q 'the aligner seed' stderr
 done
@@ -72,7 +72,7 @@ grep -q 'the aligner seeded all reads itself' stderr
 damaged() {
     for part in amb ann bwt pac sa; do cp "hard.fa.$part" "bad.$part"; done
     "${@:3}" "bad.$1"
-    refuses 1 "$2" alnplug-bwa mem --gpu-plugin "$plugin" -o bad.sam bad reads.fq
+    for option in -t2 -G-1 -v4; do refuses 1 "$2" alnplug-bwa mem --gpu-plugin "$plugin" $option -o bad.sam bad reads.fq; done
     [[ -z $(find . -name 'bad.sam*') ]] || fail "a failed run left a file"
 }
 overwrite() { printf '%b' "$2" | dd of="$3" bs=1 seek="$1" conv=notrunc status=none; }
@@ -84,7 +84,21 @@ damaged bwt 'bad.bwt is cut short or damaged' overwrite 39 '\377'
 damaged bwt 'its totals fall' overwrite 12 '\1'
 damaged sa 'of its suffix array lies past the text' overwrite 805 '\1'
 damaged sa 'belongs to another index' cp crumbs.fa.sa
+damaged sa 'belongs to another index: it has' overwrite 40 '\100'
+for part in bwt pac; do damaged $part 'belongs to another index: it has' truncate -s +64; done
 damaged ann 'do not lie end to end' sed -i '5s/^[0-9]*/7/'
+
+# Swapped bytes keep the counts, and may leave a walk without an end. Other answers are no fault.
+printf '>t\n%s%s\n' "$(printf 'ACGGTCA%.0s' {1..40})" "$(sed -n 3,8p <(simulate genome 400 0 0 7) | tr -d '\n')" >loop.fa
+"$stock" index loop.fa 2>/dev/null
+sed 's/^>t/>r/' loop.fa >loop_read.fa
+cp loop.fa.bwt whole.bwt
+for at in $(seq 72 2 102) $(seq 136 2 166) $(seq 200 2 230); do
+    cp whole.bwt loop.fa.bwt
+    dd if=whole.bwt of=loop.fa.bwt bs=2 skip=$((at / 2)) seek=$((at / 2)) count=1 conv=swab,notrunc status=none
+    timeout 60 alnplug-bwa mem --gpu-plugin "$plugin" loop.fa loop_read.fa >got 2>>refusals || [[ $? -eq 1 ]]
+done
+grep -q 'a seed has no position in the text' refusals
 
 [[ $plugin == cpu ]] || exit 0
 FAULT=position refuses 1 'differ on the seeds of the read' alnplug-bwa mem --gpu-plugin faulty --gpu-verify hard.fa few.fq

@@ -139,7 +139,7 @@ static int print_genome(size_t bases, rng random) {
 }
 
 static int print_repeats(int bases, int contig_length, rng random) {
-    g_autofree uint8_t *genome = g_malloc0((gsize)bases);
+    uint8_t *genome = g_malloc0((gsize)bases);
     write_repeats(&random, genome, bases);
     const int satellite = bases / 4, unit = 171;
     for (int i = unit; i < satellite; i++)
@@ -152,6 +152,7 @@ static int print_repeats(int bases, int contig_length, rng random) {
         }
         putchar("ACGT"[genome[i]]);
     }
+    g_free(genome);
     return puts("") < 0 || fflush(stdout) != 0;
 }
 

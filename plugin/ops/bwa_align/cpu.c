@@ -17,17 +17,6 @@ typedef struct item {
     int bytes; /* of a score */
 } item;
 
-static alnplug_status admit(const request *r, alnplug_message *message) {
-    const dna_scoring *m = &((const dna_request *)r)->scoring;
-    for (int t = 0; t < DNA_LETTERS; t++)
-        for (int q = 0; q < DNA_LETTERS; q++)
-            if (m->matrix[t * DNA_LETTERS + q] !=
-                m->matrix[max64(t, q) == LETTER_N ? LETTER_N : t != q])
-                return DECLINE(message,
-                               "the matrix has more than a match, a mismatch and a score for N");
-    return ALNPLUG_OK;
-}
-
 /* A lane also computes the rows and columns that only its neighbours have, so 16 bits must hold the
  * range of two jobs. */
 static int bytes_for(const dna_scoring *m, const alnplug_bwa_job *j) {
@@ -219,4 +208,4 @@ static uint64_t portion(const request *r, uint64_t begin, cpu_threads threads) {
 }
 
 const cpu_operation bwa_align_cpu = {
-    {.spec = &bwa_align_spec, .admit = admit}, portion, run_range, NULL};
+    {.spec = &bwa_align_spec, .admit = dna_admit_three_scores}, portion, run_range, NULL};

@@ -69,9 +69,4 @@ typedef struct seed_kernels {
     extern __typeof__(*((seed_kernels *)0)->locate) seed_locate_##isa;
 ISAS(DECLARE_SEED_KERNELS)
 
-/* A kernel's name, in the build for one instruction set. */
-#define FOR_ISA(name) JOINED(name, ISA)
-#define JOINED(name, isa) JOINED_NOW(name, isa)
-#define JOINED_NOW(name, isa) name##_##isa
-
 #endif

@@ -10,7 +10,7 @@
 #define SPARE_SEEDS 16         /* for each read */
 #define OUTPUT_PER_BASE 6      /* bytes, at a guess */
 #define SMALL_BATCH 1024
-#define LINE_BYTES (8 * GPU_SEED_LINE_WORDS)
+#define LINE_BYTES (8L * GPU_SEED_LINE_WORDS)
 #define ALIGNMENT 256
 
 typedef struct planned {
@@ -106,7 +106,7 @@ static alnplug_status enqueue(launch *l, alnplug_message *message) {
                          .input = (uint64_t)room_take(&used, input_bytes, ALIGNMENT),
                          .job_count = (uint32_t)count,
                          .first_line = (uint32_t)first_line(l),
-                         .output_lines = (uint32_t)(l->output.bytes / LINE_BYTES)};
+                         .output_lines = (uint32_t)((int64_t)l->output.bytes / LINE_BYTES)};
     p.jobs = p.input + (uint64_t)launch_records(l);
     p.results = (uint64_t)room_take(&used, count * (int64_t)sizeof(gpu_seed_result), ALIGNMENT);
     p.seeds = (uint64_t)used;

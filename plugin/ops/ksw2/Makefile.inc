@@ -1,5 +1,11 @@
 spec_sources += plugin/ops/ksw2/spec.c plugin/ops/ksw2/spec.h
 ref_sources += plugin/ops/ksw2/ref.c
+cpu_sources += \
+	plugin/ops/ksw2/cpu.c \
+	plugin/ops/ksw2/cpu_fills.c \
+	plugin/ops/ksw2/cpu_kernel.h \
+	plugin/ops/ksw2/cpu_sweeps.c
+vector_sources += plugin/ops/ksw2/cpu_band.c plugin/ops/ksw2/cpu_diagonals.c
 cuda_sources += plugin/ops/ksw2/device.c
 
 ksw2_kernels = \
