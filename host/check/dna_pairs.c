@@ -142,7 +142,7 @@ static void count_times(void *count, const alnplug_times *times) {
 }
 
 /* Several batches are open at once, since a plugin may merge them. The last rounds have little
- * memory, and timing. */
+ * memory, for lack of which any job may be declined, and timing. */
 bool dna_pairs_agree(conformance *e, const dna_pair_cases *cases) {
     const alnplug_extension *table = extension_of(e->table, cases->extension);
     if (conformance_skips(e, table == NULL, "the plugin lacks the extension"))
@@ -168,7 +168,7 @@ bool dna_pairs_agree(conformance *e, const dna_pair_cases *cases) {
                                            cases->first_operation + (uint32_t)round % OPERATIONS,
                                            i != 1, 100 << MIN(round / OPERATIONS + i, 5))));
         for (int i = at_once - 1; i >= 0; i--) {
-            PASSES(finish(e, samples[i], i != 1));
+            PASSES(finish(e, samples[i], i != 1 && round < rounds - OPERATIONS));
             sample_free(samples[i]);
         }
     }

@@ -138,6 +138,8 @@ void alnplug_adapter_for(alnplug_adapter *adapter, const alnplug_loop *loop) {
     ours.min_calls = adapter->flags.is_always  ? 0
                      : ours.fibers < MIN_CALLS ? ours.fibers
                                                : MIN_CALLS;
+    if (ours.min_cells == 0 && ours.small_rounds == NULL && !is_on_device(adapter->session))
+        ours.small_rounds = adapter->session;
     ours.min_cells = adapter->flags.is_always ? 0 : ours.min_cells;
     if (alnplug_for(adapter->session, &ours, &adapter->tally, &message) != ALNPLUG_OK)
         DIE(adapter, EXIT_FAILED, "%s", message.text);

@@ -50,7 +50,8 @@ enum { ALNPLUG_ADAPTER_ALWAYS = 1, ALNPLUG_ADAPTER_ON_DEVICE = 2 };
 uint32_t alnplug_adapter_state(alnplug_adapter *adapter);
 
 /* Runs one loop at a time, of which the adapter sets `fibers` and `min_calls`. --gpu-fibers may set
- * `round_calls`, and --gpu-always clears `min_calls` and `min_cells`. */
+ * `round_calls`, and --gpu-always clears `min_calls` and `min_cells`. Without `min_cells`, a
+ * plugin on a processor takes the small rounds too. */
 void alnplug_adapter_for(alnplug_adapter *adapter, const alnplug_loop *loop);
 
 enum {

@@ -67,8 +67,12 @@ agree 100 -t2 -cx map-ont -r 20,20 -I 60k sirv.fa cdna.fq
 as_stock "${strictly[@]}" --gpu-verify --gpu-fibers=8,2 -- -ax map-ont sirv.fa cdna.fq
 grep -q 'all verified' stderr
 head -n 8 cdna.fq >two.fq
-as_stock --gpu-plugin "$plugin" --gpu-verify -- -ax map-ont sirv.fa two.fq
-grep -q 'nothing was verified' stderr
+if has_plugin cuda; then
+    as_stock --gpu-plugin cuda --gpu-verify -- -ax map-ont sirv.fa two.fq
+    grep -q 'nothing was verified' stderr
+fi
+as_stock --gpu-plugin cpu -- -ax map-ont sirv.fa two.fq
+ran_share 100
 fastq sirv_ont_cdna $((20 * scale)) >enough.fq # to fill a batch
 as_stock --gpu-plugin "$plugin" -- -t1 -ax map-ont sirv.fa enough.fq
 ran_share 1
