@@ -80,13 +80,17 @@ alnplug_status dna_answer(task *t, uint64_t index, dna_hit *hit, alnplug_message
     return ALNPLUG_OK;
 }
 
-alnplug_status dna_admit_three_scores(const request *r, alnplug_message *message) {
-    const dna_scoring *m = &((const dna_request *)r)->scoring;
+alnplug_status dna_admit_few_scores(const request *r, bool has_transitions,
+                                    alnplug_message *message) {
+    const int8_t *matrix = ((const dna_request *)r)->scoring.matrix;
     for (int t = 0; t < DNA_LETTERS; t++)
-        for (int q = 0; q < DNA_LETTERS; q++)
-            if (m->matrix[t * DNA_LETTERS + q] !=
-                m->matrix[max64(t, q) == LETTER_N ? LETTER_N : t != q])
+        for (int q = 0; q < DNA_LETTERS; q++) {
+            const int like = max64(t, q) == LETTER_N                    ? LETTER_N
+                             : has_transitions && (t ^ q) == TRANSITION ? TRANSITION
+                                                                        : t != q;
+            if (matrix[t * DNA_LETTERS + q] != matrix[like])
                 return DECLINE(message,
-                               "the matrix has more than a match, a mismatch and a score for N");
+                               "the matrix has more kinds of score than this plugin knows");
+        }
     return ALNPLUG_OK;
 }

@@ -10,6 +10,7 @@
 #include "runtime/task.h"
 
 #define DNA_LETTERS 5
+#define TRANSITION 2 /* the bits in which A and G differ, and C and T */
 #define DNA_MAX_LENGTH (1 << 22)
 #define DNA_MAX_CELLS ((int64_t)1 << 32)
 
@@ -61,8 +62,10 @@ alnplug_status dna_job_read(const dna_request *r, uint64_t index, dna_job *out,
 /* `width` is the most cells of one row or anti-diagonal. */
 alnplug_status dna_check_cells(const dna_job *j, int64_t width, alnplug_message *message);
 
-/* For the `admit` of a plugin that knows only a match, a mismatch and a score for N. */
-alnplug_status dna_admit_three_scores(const request *r, alnplug_message *message);
+/* For the `admit` of a plugin that knows only a match, a mismatch, a score for N, and perhaps one
+ * for a transition. The matrix's first row then has them all. */
+alnplug_status dna_admit_few_scores(const request *r, bool has_transitions,
+                                    alnplug_message *message);
 
 /* For a spec's job_cost. `band` is negative for none. */
 int64_t dna_job_cost(const dna_job *j, int32_t band);

@@ -14,8 +14,7 @@ verified() {
     ran_share "$3"
 }
 
-# Some odd scoring is declined, such as ksw_align2 with insertions that open at no cost, or on cpu a
-# score for transitions.
+# Some odd scoring is declined, such as ksw_align2 with insertions that open at no cost.
 verified minimap2 ref 90 1 30000 60
 verified minimap2 ref 90 2 6000 300
 verified minimap2 cuda 90 3 4500 130
@@ -27,9 +26,9 @@ verified bwa cuda 0 8 1 6000
 seed=10
 for isa in sse41 avx2 avx512 neon; do
     if ! has_plugin cpu || ! has_isa "$isa"; then continue; fi
-    verified minimap2 "cpu:isa=$isa" 60 $((++seed)) 30000 60
-    verified minimap2 "cpu:isa=$isa" 60 $((++seed)) 18000 300
-    verified minimap2 "cpu:isa=$isa" 30 $((++seed)) 600 4000
+    verified minimap2 "cpu:isa=$isa" 90 $((++seed)) 30000 60
+    verified minimap2 "cpu:isa=$isa" 90 $((++seed)) 18000 300
+    verified minimap2 "cpu:isa=$isa" 90 $((++seed)) 600 4000
     verified bwa "cpu:isa=$isa" 90 $((++seed)) 30000 200
     verified bwa "cpu:isa=$isa" 50 $((++seed)) 1800 1500
 done

@@ -20,6 +20,7 @@ in_turn() {
         status=0
         timeout 20 env "$variable=$((++number))" LD_PRELOAD="$ALNPLUG_BUILD_DIR/tests/faults/.libs/scarcity.so" \
             "$command" align -o "$out" "$@" 2>stderr || status=$?
+        cat stderr >>messages
         if [[ $status -eq 0 ]]; then
             cmp -s expected "$out" || fail "$variable=$number changed the output of $*"
         else
@@ -39,3 +40,6 @@ in_turn SCARCE_BLOCK sam --gpu-plugin cpu -t 2 --min-score 3 t.fa q.fq.gz
 in_turn SCARCE_BLOCK bam --gpu-plugin cpu -t 1 --candidates q.paf t.fa q.fq.gz
 in_turn SCARCE_THREAD sam --gpu-plugin cpu -t 3 --paired large.fa large.fa
 in_turn SCARCE_THREAD bam --gpu-plugin cpu -t 3 --min-score 3 t.fa q.fq.gz
+
+grep -q 'the cpu plugin failed, so its work is tried once more: out of host memory' messages
+if grep 'cpu takes over' messages; then fail "cpu takes over from itself"; fi

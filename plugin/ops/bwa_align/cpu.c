@@ -207,5 +207,9 @@ static uint64_t portion(const request *r, uint64_t begin, cpu_threads threads) {
         (int64_t)(r->job_count - begin));
 }
 
+static alnplug_status admit(const request *r, alnplug_message *message) {
+    return dna_admit_few_scores(r, false, message);
+}
+
 const cpu_operation bwa_align_cpu = {
-    {.spec = &bwa_align_spec, .admit = dna_admit_three_scores}, portion, run_range, NULL};
+    {.spec = &bwa_align_spec, .admit = admit}, portion, run_range, NULL};

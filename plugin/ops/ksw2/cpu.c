@@ -52,5 +52,8 @@ static uint64_t portion(const request *r, uint64_t begin, cpu_threads threads) {
     return end - begin;
 }
 
-const cpu_operation ksw2_cpu = {
-    {.spec = &ksw2_spec, .admit = dna_admit_three_scores}, portion, run_range, NULL};
+static alnplug_status admit(const request *r, alnplug_message *message) {
+    return dna_admit_few_scores(r, true, message);
+}
+
+const cpu_operation ksw2_cpu = {{.spec = &ksw2_spec, .admit = admit}, portion, run_range, NULL};

@@ -17,12 +17,12 @@ typedef struct sweeper {
     alnplug_gap pieces[2];
     int bias, blank[2]; /* X of each piece */
     int unit;           /* of the scores' renewal */
-    bool is_banded;
+    bool is_banded, has_transitions;
     /* By target symbol. */
     int8_t *u, *v, *deletions[2], *insertions[2], *scores, *target, *donors, *acceptors;
     int32_t *h;
     int8_t *query; /* backwards */
-    vector match, mismatch, ambiguous, open[2], first[2], numbers;
+    vector match, mismatch, transition, ambiguous, open[2], first[2], numbers;
 } sweeper;
 
 /* What a cell takes from the one on its left. */
@@ -74,6 +74,8 @@ static void begin(const ksw2_sweep *s, sweeper *w) {
     w->is_banded = w->job->band < max64(w->job->query.length, w->job->target.length);
     w->match = splat(scoring->matrix[0] + 2 * w->bias);
     w->mismatch = splat(scoring->matrix[1] + 2 * w->bias);
+    w->transition = splat(scoring->matrix[TRANSITION] + 2 * w->bias);
+    w->has_transitions = scoring->matrix[TRANSITION] != scoring->matrix[1];
     w->ambiguous = splat(scoring->matrix[LETTER_N] + 2 * w->bias);
     for (int i = 0; i < 2; i++) {
         w->blank[i] = w->bias - first_cost(w->pieces[i]);
@@ -92,9 +94,12 @@ INLINE mask first_lanes(const sweeper *w, int count) {
 }
 
 INLINE vector scores_at(const sweeper *w, const int8_t *query, int t) {
-    const vector a = load(w->target + t), b = load(query + t);
+    const vector a = load(w->target + t), b = load(query + t),
+                 unequal = w->has_transitions
+                               ? pick(equal(a ^ b, splat(TRANSITION)), w->transition, w->mismatch)
+                               : w->mismatch;
     return pick(greater(a | b, splat(LETTER_N - 1)), w->ambiguous,
-                pick(equal(a, b), w->match, w->mismatch));
+                pick(equal(a, b), w->match, unequal));
 }
 
 INLINE void renew_scores(const sweeper *w, const int8_t *query, cell_range band) {

@@ -43,6 +43,7 @@ typedef struct filler {
 static bool has_plain_recurrence(const filler *f) {
     const dna_scoring *s = f->scoring;
     return s->operation != ALNPLUG_KSW2_EXTS2 && s->matrix[1] <= s->matrix[0] &&
+           s->matrix[TRANSITION] == s->matrix[1] &&
            2 * (first_cost(f->pieces[0]) + s->matrix[0]) + f->pieces[1].extend <= INT8_MAX;
 }
 
