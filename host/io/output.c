@@ -6,6 +6,7 @@
 #include <htslib/bgzf.h>
 #include <htslib/hfile.h>
 #include <htslib/sam.h>
+#include <pthread.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -23,13 +24,21 @@ struct output {
 
 static const char *volatile draft_to_remove;
 
-void output_remove_draft(void) {
+/* Held while a draft is made, and for good by a thread that ends the process. */
+static pthread_mutex_t drafting = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+
+static void remove_draft(void) {
     if (draft_to_remove != NULL)
         unlink(draft_to_remove);
 }
 
+void output_remove_draft(void) {
+    pthread_mutex_lock(&drafting);
+    remove_draft();
+}
+
 static void remove_draft_and_stop(int signal_number) {
-    output_remove_draft();
+    remove_draft();
     (void)signal(signal_number, SIG_DFL);
     (void)raise(signal_number);
 }
@@ -86,12 +95,14 @@ static int open_file(output *o, const char *path) {
     if (o->path == NULL)
         return -1;
     o->draft = g_strconcat(o->path, ".part-XXXXXX", NULL);
+    pthread_mutex_lock(&drafting);
     const int descriptor = g_mkstemp_full(o->draft, O_WRONLY | O_CLOEXEC, 0666);
+    draft_to_remove = descriptor >= 0 ? o->draft : NULL;
+    pthread_mutex_unlock(&drafting);
     if (descriptor < 0)
         return open_in_place(o, path);
     if (exists)
         (void)fchmod(descriptor, about.st_mode & 0777);
-    draft_to_remove = o->draft;
     const int stops[] = {SIGINT, SIGTERM, SIGHUP};
     for (size_t i = 0; i < G_N_ELEMENTS(stops); i++)
         if (signal(stops[i], remove_draft_and_stop) == SIG_IGN)
