@@ -236,6 +236,10 @@ bin_alnplug_bwa_SOURCES = $(bwa_calls) $(bwa_steps) $(parallel) \
 	host/bwa/main.c \
 	host/bwa/mem.c \
 	host/bwa/mem.h
+if HAVE_BWA_SOURCE
+bin_alnplug_bwa_SOURCES += host/bwa/slack.c
+bin_alnplug_bwa_LDFLAGS += $(call wrap,wrap_malloc wrap_calloc wrap_realloc)
+endif
 stand_ins += bwa
 
 # It changes only when the release does, and then all that includes its headers is compiled again.

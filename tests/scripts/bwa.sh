@@ -75,6 +75,12 @@ head -c -28 blocks.fq.gz >unmarked.fq.gz
 agree 0 human.fa unmarked.fq.gz
 grep -q 'warning: unmarked.fq.gz may be cut short' stderr
 
+for command in bwasw fastmap; do
+    "$stock" $command human.fa human1.fq >expected 2>/dev/null
+    ASAN_OPTIONS=$ASAN_OPTIONS:detect_leaks=0 alnplug-bwa $command human.fa human1.fq >got 2>stderr
+    same expected got
+done
+
 mem=(alnplug-bwa mem --gpu-plugin "$plugin")
 refuses 1 'nosuch.fa.bwt' "${mem[@]}" nosuch.fa human1.fq
 cp bee.fa.bwt part.bwt
