@@ -9,6 +9,7 @@ pkginclude_HEADERS = \
 	include/alnplug/bwa.h \
 	include/alnplug/bwa_seed.h \
 	include/alnplug/fibers.h \
+	include/alnplug/minimap2_chain.h \
 	include/alnplug/host.h \
 	include/alnplug/ksw2.h \
 	include/alnplug/plugin.h \

@@ -42,6 +42,11 @@ libconformance_la_SOURCES = \
 	host/check/conformance.h \
 	host/check/bwa_align.c \
 	host/check/bwa_seed.c \
+	host/check/indexed.c \
+	host/check/indexed.h \
+	host/check/minimap2_chain.c \
+	host/check/small_minimizers.c \
+	host/check/small_minimizers.h \
 	host/check/repeats.h \
 	host/check/small_index.c \
 	host/check/small_index.h \

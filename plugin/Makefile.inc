@@ -4,7 +4,8 @@ lo = lo
 plugindir = $(libdir)/alnplug
 as_plugin = -module -avoid-version -shared -Wl,--version-script=$(srcdir)/plugin/exports.map
 EXTRA_DIST += plugin/exports.map
-in_plugin = $(AM_CFLAGS) -fvisibility=hidden
+# A product and a sum that are fused would round differently, and change chains.
+in_plugin = $(AM_CFLAGS) -fvisibility=hidden -ffp-contract=off
 
 # Each family's Makefile.inc adds its files to these lists. Vector kernels are compiled once for each
 # instruction set. The device lists have what every GPU plugin links, and what only cuda does.
@@ -29,6 +30,7 @@ include plugin/ops/pairwise/Makefile.inc
 include plugin/ops/ksw2/Makefile.inc
 include plugin/ops/bwa_align/Makefile.inc
 include plugin/ops/bwa_seed/Makefile.inc
+include plugin/ops/minimap2_chain/Makefile.inc
 
 noinst_LTLIBRARIES += libruntime.la
 libruntime_la_CFLAGS = $(in_plugin)
@@ -168,7 +170,7 @@ plugin/cuda/plugins_cuda_la-plugin.$(lo): $(fatbins)
 	$(AM_V_GEN)$(NVCC_COMMAND) -I$(srcdir) -I$(srcdir)/include -o $@ $(filter %.cu,$^)
 
 # It changes only when the command does, so that configuring again costs no compile.
-NVCC_COMMAND = $(NVCC) -fatbin --threads 0 -Xfatbin -compress-all $(NVCC_TARGETS) $(NVCC_WARNINGS) $(NVCCFLAGS)
+NVCC_COMMAND = $(NVCC) -fatbin --fmad=false --threads 0 -Xfatbin -compress-all $(NVCC_TARGETS) $(NVCC_WARNINGS) $(NVCCFLAGS)
 .PHONY: always
 nvcc.command: always
 	$(AM_V_at)echo '$(NVCC_COMMAND)' | cmp -s - $@ || echo '$(NVCC_COMMAND)' >$@

@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #define DEVICE static __device__ __forceinline__
+#define NOT_INLINED static __device__ __noinline__
 #define UNROLL _Pragma("unroll")
 #define NO_UNROLL _Pragma("unroll 1")
 #define SELDOM(condition) __builtin_expect(condition, 0)
@@ -109,6 +110,15 @@ DEVICE int count_bits(uint32_t word) {
 }
 DEVICE int lowest_bit(uint32_t word) {
     return __ffs((int)word) - 1;
+}
+DEVICE int highest_bit(uint32_t word) {
+    return 31 - __clz((int)word);
+}
+DEVICE uint32_t bits_of_float(float value) {
+    return __float_as_uint(value);
+}
+DEVICE float float_of_bits(uint32_t bits) {
+    return __uint_as_float(bits);
 }
 
 /* The low word of high:low >> (bits % 32). */

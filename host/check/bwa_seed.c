@@ -1,5 +1,5 @@
 /* The cases of bwa_seed.h. */
-#include "conformance.h"
+#include "indexed.h"
 #include "small_index.h"
 
 #define JOBS 48
@@ -78,28 +78,11 @@ static void sample_free(sample *s) {
     g_free(s);
 }
 
-static bool start(conformance *e, sample *s) {
-    alnplug_completion done = {.size = sizeof done};
-    alnplug_message message = {""};
-    REQUIRE(e,
-            e->ref_table->submit(e->ref, &s->batch, &s->ticket, &message) == ALNPLUG_OK &&
-                e->ref_table->poll(e->ref, s->ticket, ALNPLUG_FOREVER, &done, &message) ==
-                    ALNPLUG_OK,
-            "the ref plugin failed: %s", message.text);
-    s->batch.hits = s->hits;
-    return conformance_expect(e, e->table->submit(e->instance, &s->batch, &s->ticket, &message),
-                              ALNPLUG_OK, "submit", &message);
-}
-
-static bool have_same_bytes(const void *a, const void *b, size_t count) {
-    return count == 0 ? a == NULL : (uintptr_t)a % 8 == 0 && memcmp(a, b, count) == 0;
-}
-
 static bool is_same(const alnplug_bwa_seed_hit *a, const alnplug_bwa_seed_hit *b) {
     return a->status == b->status && a->seed_count == b->seed_count &&
            a->position_count == b->position_count &&
-           have_same_bytes(a->seeds, b->seeds, a->seed_count * sizeof *a->seeds) &&
-           have_same_bytes(a->positions, b->positions, a->position_count * sizeof *a->positions);
+           is_same_array(a->seeds, b->seeds, a->seed_count * sizeof *a->seeds) &&
+           is_same_array(a->positions, b->positions, a->position_count * sizeof *a->positions);
 }
 
 /* This needs no index, and so checks ref too. */
@@ -147,34 +130,18 @@ static bool finish(conformance *e, const sample *s) {
 
 static bool registers(conformance *e, const alnplug_bwa_index *index, alnplug_status wanted,
                       const char *what) {
-    const alnplug_index_table *table = extension_of(e->table, ALNPLUG_BWA_SEED_NAME);
-    alnplug_message message = {""};
-    return conformance_expect(e, table->register_index(e->instance, index, &message), wanted, what,
-                              &message);
+    return conformance_registers(e, ALNPLUG_BWA_SEED_NAME, index, wanted, what);
 }
 
-static bool lacks_extension(conformance *e) {
-    return conformance_skips(e, extension_of(e->table, ALNPLUG_BWA_SEED_NAME) == NULL,
-                             "the plugin lacks the extension");
-}
-
-/* Batches of two indexes are open at once, and one index is dropped before they finish. */
+/* Batches of two indexes are open at once, and those are dropped before they finish. */
 static bool try_round(conformance *e, rng *random, small_index *const *genomes) {
-    const alnplug_index_table *table = extension_of(e->table, ALNPLUG_BWA_SEED_NAME),
-                              *ref = extension_of(e->ref_table, ALNPLUG_BWA_SEED_NAME);
-    for (int i = 0; i < 2; i++) {
-        PASSES(registers(e, &genomes[i]->index, ALNPLUG_OK, "registering an index"));
-        ref->register_index(e->ref, &genomes[i]->index, NULL);
-    }
     const int count = (int)CLAMP(e->description.max_tickets, 1, AT_ONCE);
     sample *samples[AT_ONCE];
-    for (int i = 0; i < count; i++)
-        PASSES(start(e, samples[i] =
-                            sample_new(random, genomes[i % 2], i == 0 || rng_one_in(random, 4))));
-    for (int i = 0; i < 2; i++) {
-        REQUIRE(e, table->drop_index(e->instance, &genomes[i]->index, NULL) == ALNPLUG_OK,
-                "a registered index cannot be dropped");
-        ref->drop_index(e->ref, &genomes[i]->index, NULL);
+    for (int i = 0; i < count; i++) {
+        sample *s = samples[i] =
+            sample_new(random, genomes[i % 2], i == 0 || rng_one_in(random, 4));
+        PASSES(conformance_start_indexed(e, ALNPLUG_BWA_SEED_NAME, &s->genome->index, &s->batch,
+                                         s->hits, &s->ticket));
     }
     for (int i = count - 1; i >= 0; i--)
         PASSES(finish(e, samples[i]));
@@ -190,11 +157,8 @@ static bool try_round(conformance *e, rng *random, small_index *const *genomes) 
 /* The second genome's text ends with a block. The last round has little memory. */
 static bool agrees(conformance *e, const test *self) {
     (void)self;
-    if (lacks_extension(e))
+    if (conformance_lacks(e, ALNPLUG_BWA_SEED_NAME))
         return true;
-    const alnplug_extension *head = extension_of(e->table, ALNPLUG_BWA_SEED_NAME);
-    REQUIRE(e, head->size >= sizeof(alnplug_index_table) && head->version >= 1,
-            "the table lacks its size or version");
     rng random = {e->seed};
     for (int round = 0; round <= e->effort; round++) {
         if (round == e->effort)
@@ -211,7 +175,7 @@ static bool agrees(conformance *e, const test *self) {
 
 static bool refuses_damage(conformance *e, const test *self) {
     (void)self;
-    if (lacks_extension(e))
+    if (conformance_lacks(e, ALNPLUG_BWA_SEED_NAME))
         return true;
     rng random = {e->seed};
     small_index *genome = small_index_new(&random, 3000, 32);

@@ -23,7 +23,8 @@ typedef struct test {
 } test;
 
 /* X(name) for each file of cases. It defines name_tests, a list that ends with a NULL name. */
-#define TEST_LISTS(X) X(answer) X(struct) X(ticket) X(resource) X(ksw2) X(bwa_align) X(bwa_seed)
+#define TEST_LISTS(X)                                                                              \
+    X(answer) X(struct) X(ticket) X(resource) X(ksw2) X(bwa_align) X(bwa_seed) X(minimap2_chain)
 
 #define DECLARE_TESTS(name) extern const test name##_tests[];
 TEST_LISTS(DECLARE_TESTS)

@@ -5,11 +5,12 @@
 #include <alnplug/bwa.h>
 #include <alnplug/bwa_seed.h>
 #include <alnplug/ksw2.h>
+#include <alnplug/minimap2_chain.h>
 #include <stdio.h>
 
 static void print_extensions(const alnplug_plugin *table) {
     static const char *const names[] = {ALNPLUG_KSW2_NAME, ALNPLUG_BWA_NAME, ALNPLUG_TIMING_NAME,
-                                        ALNPLUG_BWA_SEED_NAME};
+                                        ALNPLUG_BWA_SEED_NAME, ALNPLUG_MINIMAP2_CHAIN_NAME};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
         if (extension_of(table, names[i]) != NULL)
             printf(" %s", names[i]);

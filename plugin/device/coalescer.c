@@ -251,3 +251,4 @@ static step_result step(void *state) {
 }
 
 const scheduler coalescer = {start, stop, accept_task, step};
+const scheduler slow_coalescer = {start, stop, accept_task, step};

@@ -9,4 +9,8 @@
 
 extern const scheduler coalescer;
 
+/* The same with slots of its own, for long launches that an aligner's calls must not wait behind.
+ */
+extern const scheduler slow_coalescer;
+
 #endif

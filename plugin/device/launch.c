@@ -32,7 +32,8 @@ int64_t launch_records(const launch *l) {
 }
 
 static int64_t pinned_budget(const launch *l) {
-    return min64(l->budget / 16, MOST_PINNED);
+    const int64_t most = l->operation->steps->most_pinned;
+    return most > 0 ? min64(l->budget / 4, most) : min64(l->budget / 16, MOST_PINNED);
 }
 
 static int64_t record_bytes(const launch *l, size_t count) {

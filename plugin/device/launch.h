@@ -18,7 +18,7 @@ typedef struct planned_job {
 
 typedef struct launch {
     card *card;
-    int64_t budget;       /* of scratch; pinned memory gets a sixteenth as much, up to 64 MiB */
+    int64_t budget;       /* of scratch; pinned memory gets a share, up to `most_pinned` */
     int64_t most_for_one; /* a job that alone needs more than the budget may take this much */
     device_stream *stream;
     /* The first two are pinned, and CUDA's kernels may work in them in place. The input has what
@@ -51,6 +51,7 @@ typedef struct launch_steps {
     int64_t (*output_wanted)(const launch *l);
     /* Writes the job's hit, or refuses it. A failure is its batch's. */
     alnplug_status (*deliver)(const launch *l, const planned_job *job, alnplug_message *message);
+    int64_t most_pinned; /* 0 for 64 MiB */
 } launch_steps;
 
 /* Takes bytes from a field of a room, and returns their offset. `unit` is their alignment. */

@@ -63,6 +63,15 @@ alnplug_status resident_upload(card_set *set, resident *index, resident_image im
     return ALNPLUG_OK;
 }
 
+alnplug_status resident_upload_index(card_set *set, resident *index, resident_image image,
+                                     alnplug_message *message) {
+    const alnplug_status status = resident_upload(set, index, image, message);
+    if (status == ALNPLUG_OUT_OF_MEMORY)
+        message_set(message, "the index, of %zu MiB, does not fit the device",
+                    (image.bytes >> 20) + 1);
+    return status;
+}
+
 void resident_unload(resident *index) {
     copies *all = index->copy;
     for (int i = 0; i < all->set->count; i++)

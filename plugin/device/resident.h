@@ -19,6 +19,9 @@ typedef struct resident_image {
 /* For an operation's load_index and unload_index. */
 alnplug_status resident_upload(card_set *set, resident *index, resident_image image,
                                alnplug_message *message);
+/* The same, with a message that gives the size if it does not fit. */
+alnplug_status resident_upload_index(card_set *set, resident *index, resident_image image,
+                                     alnplug_message *message);
 void resident_unload(resident *index);
 
 const device_memory *resident_on(const resident *index, const card *c);

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 /* X(name) for each family, whose folder in ops/ defines name_ref. */
-#define FAMILIES(X) X(pairwise) X(ksw2) X(bwa_align) X(bwa_seed)
+#define FAMILIES(X) X(pairwise) X(ksw2) X(bwa_align) X(bwa_seed) X(minimap2_chain)
 
 #define DECLARE(name) extern const ref_operation name##_ref;
 #define ENTRY(name) &name##_ref.base,

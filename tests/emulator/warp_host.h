@@ -7,15 +7,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#define DEVICE static inline
-#define UNROLL
-#define NO_UNROLL
-#define SELDOM(condition) (condition)
 #define HAS_MULTI_WARP true
-#define GLOBAL
-#define LOCAL
 
-#include "gpu/warp/base.h"
+#include "gpu/warp/plain_c.h"
 
 DEVICE int warp_lane(void) {
     return running_lane.lane;
@@ -55,9 +49,6 @@ DEVICE int warp_max(const context *c __attribute__((unused)), int value) {
     return value;
 }
 
-DEVICE uint32_t shared_add(uint32_t *counter, uint32_t value) {
-    return (*counter += value) - value;
-}
 DEVICE void shared_max(uint32_t *counter, uint32_t value) {
     *counter = value > *counter ? value : *counter;
 }
@@ -96,12 +87,6 @@ typedef struct quad {
     _Alignas(16) uint32_t w[4];
 } quad;
 
-DEVICE int count_bits(uint32_t word) {
-    return __builtin_popcount(word);
-}
-DEVICE int lowest_bit(uint32_t word) {
-    return __builtin_ffs((int)word) - 1;
-}
 DEVICE uint32_t funnel_right(uint32_t low, uint32_t high, uint32_t bits) {
     return (uint32_t)(((uint64_t)high << 32 | low) >> bits % 32);
 }

@@ -1,6 +1,7 @@
 /* The ref plugin with the fault that the variable FAULT names. */
 #include <alnplug/bwa_seed.h>
 #include <alnplug/host.h>
+#include <alnplug/minimap2_chain.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdbool.h>
@@ -99,7 +100,13 @@ static alnplug_status faulty_poll(alnplug_instance *instance, alnplug_ticket tic
         if (hit->position_count > 1)
             ((uint64_t *)hit->positions)[hit->position_count - 1]--;
     }
-    if (has("last-field") && b.operation != ALNPLUG_BWA_SEED && b.operation > ALNPLUG_SEARCH &&
+    for (uint64_t i = 0; has("anchor") && b.operation == ALNPLUG_MINIMAP2_CHAIN && i < b.job_count;
+         i++) {
+        const alnplug_minimap2_chain_hit *hit = (const alnplug_minimap2_chain_hit *)b.hits + i;
+        if (hit->anchor_count > 1)
+            ((alnplug_anchor *)hit->anchors)[1].flags ^= ALNPLUG_ANCHOR_TANDEM;
+    }
+    if (has("last-field") && b.operation < ALNPLUG_BWA_SEED && b.operation > ALNPLUG_SEARCH &&
         b.job_count > 0)
         ((int32_t *)((char *)b.hits + b.job_count * b.hit_stride))[-1]++;
     if (b.operation != ALNPLUG_ALIGN || b.hit_stride != sizeof(alnplug_hit) ||

@@ -13,7 +13,7 @@ flags=(-std=c11 -O2 -Wall -Wextra -Wconversion -Werror -D_GNU_SOURCE '-DPACKAGE_
 for plugin in cpu ref; do
     mapfile -t own < <(find plugin/ops -name '*.c' \( -path "*/$plugin/*" -o -name "$plugin*" -o -name "*_$plugin.c" \))
     $cross "${flags[@]}" -shared -fPIC -fvisibility=hidden plugin/{runtime,"$plugin"}/*.c plugin/ops/*/spec.c \
-        plugin/ops/{dna_pair,bwa_seed/index,pairwise/{job,scheme}}.c "${own[@]}" -o "$scratch/$plugin.so"
+        plugin/ops/{dna_pair,{bwa_seed,minimap2_chain}/index,pairwise/{job,scheme}}.c "${own[@]}" -o "$scratch/$plugin.so"
 done
 $cross "${flags[@]}" tests/cross/compare.c host/lib/*.c plugin/device/pack*.c plugin/runtime/{alphabet,pool,sized,message}.c \
     -o "$scratch/compare"

@@ -42,13 +42,8 @@ static void fill(const void *source, size_t offset, size_t bytes, uint8_t *out) 
 static alnplug_status load_index(void *set, resident *base, alnplug_message *message) {
     const fm_index *index = (const fm_index *)base;
     const size_t bytes = (size_t)samples_offset(index) + 8 * index->given.sample_count;
-    alnplug_message cause = {""};
-    const alnplug_status status = resident_upload(
-        set, base, (resident_image){bytes, fill, index, index->given.threads}, &cause);
-    if (status == ALNPLUG_OUT_OF_MEMORY)
-        return FAIL(message, status, "the index, of %zu MiB, does not fit the device",
-                    (bytes >> 20) + 1);
-    return FAIL(message, status, "%s", cause.text);
+    return resident_upload_index(
+        set, base, (resident_image){bytes, fill, index, index->given.threads}, message);
 }
 
 /* Large batches stay apart, so that an output that is larger than the guess still fits. */
