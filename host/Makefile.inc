@@ -142,7 +142,7 @@ libio_la_SOURCES = \
 	host/io/vectors.h
 
 parallel = host/parallel.c host/parallel.h
-EXTRA_DIST += host/heap.h host/pair_call.h host/wrapped.h
+EXTRA_DIST += host/heap.h host/codes.h host/pair_call.h host/wrapped.h
 wrap = $(foreach function,$(1),-Wl,--wrap=$(function))
 
 stand_ins =
@@ -161,20 +161,41 @@ minimap2.source: Makefile
 $(bin_alnplug_minimap2_OBJECTS) $(tests_minimap2_calls_OBJECTS): minimap2.source
 CLEANFILES += minimap2.source
 
-minimap2_cppflags = $(HOST_CPPFLAGS) -isystem '$(MINIMAP2_SOURCE)'
-minimap2_calls = host/minimap2/calls.c host/minimap2/sites.c host/minimap2/sites.h host/minimap2/stock.h
-minimap2_wraps = $(call wrap,ksw_extz2_sse ksw_extd2_sse ksw_exts2_sse)
+minimap2_cppflags = $(HOST_CPPFLAGS) -isystem '$(MINIMAP2_SOURCE)' -DMINIMAP2_MINOR=$(MINIMAP2_MINOR)
+minimap2_calls = \
+	host/minimap2/calls.c \
+	host/minimap2/calls.h \
+	host/minimap2/foresight.c \
+	host/minimap2/sites.c \
+	host/minimap2/sites.h \
+	host/minimap2/stock.h
+minimap2_steps = \
+	host/minimap2/chainer.c \
+	host/minimap2/chainer.h \
+	host/minimap2/index.c \
+	host/minimap2/index.h \
+	host/minimap2/replay.c \
+	host/minimap2/replay.h
+minimap2_wraps = $(call wrap,ksw_extz2_sse ksw_extd2_sse ksw_exts2_sse mm_align_skeleton)
+minimap2_step_wraps = $(call wrap,mm_sketch mm_collect_matches mg_lchain_dp mg_lchain_rmq mm_gen_regs) \
+	$(call wrap,mm_idx_getseq mm_idx_cal_max_occ mm_idx_stat)
 minimap2_libraries = minimap2/libminimap2.a lib/libalnplug.la -lz -lm
 
 bin_PROGRAMS += bin/alnplug-minimap2
 bin_alnplug_minimap2_CPPFLAGS = $(minimap2_cppflags)
-bin_alnplug_minimap2_LDFLAGS = $(minimap2_wraps) \
+bin_alnplug_minimap2_LDFLAGS = $(minimap2_wraps) $(minimap2_step_wraps) \
 	$(call wrap,main kt_for kt_pipeline km_init mm_check_opt mm_map_file mm_map_file_frag) \
-	$(call wrap,mm_idx_reader_open mm_idx_reader_close gzopen gzread) \
+	$(call wrap,mm_idx_reader_open mm_idx_reader_read mm_idx_destroy mm_idx_reader_close gzopen gzread) \
 	$(call wrap,mm_bseq_open mm_bseq_close mm_bseq_eof mm_bseq_read mm_bseq_read3 mm_bseq_read_frag2)
 bin_alnplug_minimap2_LDADD = minimap2/main.o $(minimap2_libraries) libio.la $(CLI_LIBS)
 bin_alnplug_minimap2_DEPENDENCIES = minimap2/libminimap2.a libio.la lib/libalnplug.la
-bin_alnplug_minimap2_SOURCES = $(minimap2_calls) $(parallel) \
+bin_alnplug_minimap2_SOURCES = $(minimap2_calls) $(minimap2_steps) $(parallel) \
+	host/minimap2/fragments.c \
+	host/minimap2/fragments.h \
+	host/minimap2/pipeline.c \
+	host/minimap2/pipeline.h \
+	host/minimap2/records.c \
+	host/minimap2/records.h \
 	host/minimap2/main.c \
 	host/minimap2/reading.c \
 	host/minimap2/reading.h

@@ -20,6 +20,7 @@ AS_IF([test -n "$with_minimap2" && test "$with_minimap2" != no], [
 ])
 AM_CONDITIONAL([HAVE_MINIMAP2], [test -n "$MINIMAP2_SOURCE"])
 AC_SUBST([MINIMAP2_SOURCE])
+AC_SUBST([MINIMAP2_MINOR], [`echo "$minimap2_version" | sed 's/^2\.//; s/-.*//'`])
 ])
 
 # ALNPLUG_BWA

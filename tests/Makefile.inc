@@ -90,7 +90,7 @@ if HAVE_MINIMAP2
 check_PROGRAMS += tests/minimap2-calls
 tests_minimap2_calls_CPPFLAGS = $(minimap2_cppflags)
 tests_minimap2_calls_LDFLAGS = $(minimap2_wraps)
-tests_minimap2_calls_LDADD = $(minimap2_libraries)
+tests_minimap2_calls_LDADD = $(minimap2_libraries) $(CLI_LIBS)
 tests_minimap2_calls_DEPENDENCIES = lib/libalnplug.la minimap2/libminimap2.a
 tests_minimap2_calls_SOURCES = $(call_driver) $(minimap2_calls) tests/calls/minimap2.c
 endif

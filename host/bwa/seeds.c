@@ -1,5 +1,6 @@
 #include "seeds.h"
 
+#include "codes.h"
 #include "index_check.h"
 #include "parallel.h"
 
@@ -36,16 +37,6 @@ typedef struct seeding {
     uint64_t bytes;
 } seeding;
 
-/* Bits 1 and 2 of A, C, G and T, in either case, are 0, 1, 3 and 2. This form compiles to vectors.
- */
-static void encode(uint8_t *restrict text, size_t length, uint8_t *restrict copy) {
-    for (size_t i = 0; i < length; i++) {
-        const uint8_t lower = text[i] | 0x20, bits = text[i] >> 1 & 3;
-        const bool is_base = (lower == 'a') | (lower == 'c') | (lower == 'g') | (lower == 't');
-        copy[i] = text[i] = is_base ? bits ^ bits >> 1 : 4;
-    }
-}
-
 /* Returns the use of the hits. */
 static int seed_batch(const seeder *s, bseq1_t *reads, size_t count, size_t bases,
                       alnplug_bwa_seed_hit *hits, alnplug_blocks *blocks) {
@@ -54,7 +45,8 @@ static int seed_batch(const seeder *s, bseq1_t *reads, size_t count, size_t base
     alnplug_pool pool = {
         .size = sizeof pool, .encoding = ALNPLUG_BYTES, .data = letters, .letters = "ACGTN"};
     for (size_t i = 0; i < count; pool.length += (uint64_t)reads[i++].l_seq) {
-        encode((uint8_t *)reads[i].seq, (size_t)reads[i].l_seq, letters + pool.length);
+        code_bases(reads[i].seq, (size_t)reads[i].l_seq, letters + pool.length);
+        memcpy(reads[i].seq, letters + pool.length, (size_t)reads[i].l_seq);
         jobs[i].read = (alnplug_sequence){pool.length, (uint32_t)reads[i].l_seq, 0};
     }
     const int use = alnplug_adapter_seed(

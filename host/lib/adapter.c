@@ -35,13 +35,17 @@ alnplug_adapter *alnplug_adapter_new(const alnplug_adapter_config *config, int *
         DIE(&(alnplug_adapter){.config.program = "alnplug"}, EXIT_FAILED,
             "out of memory, or alnplug_adapter_config is not one that this library knows");
     copy_known(&a->config, sizeof a->config, config);
-    a->tally.size = sizeof a->tally;
+    pthread_mutex_init(&a->tally_lock, NULL);
     atomic_flag_clear(&a->has_warned);
     pthread_rwlock_init(&a->turn, NULL);
     a->flags.plugin = getenv("ALNPLUG_PLUGIN");
     a->flags.fibers = FIBERS;
     adapter_take_flags(a, argc, argv);
     return a;
+}
+
+void alnplug_adapter_add_cpu(alnplug_adapter *adapter) {
+    adapter->wants_cpu = true;
 }
 
 static void log_line(void *context, int level, const char *text) {
@@ -63,7 +67,7 @@ static bool finds_extension(const alnplug_adapter *a) {
 
 static void *open_session(void *argument) {
     alnplug_adapter *a = argument;
-    const alnplug_session_config config = {
+    alnplug_session_config config = {
         .size = sizeof config,
         .flags = ALNPLUG_NO_FALLBACK,
         .plugin = a->flags.plugin != NULL && *a->flags.plugin != '\0' ? a->flags.plugin : NULL,
@@ -71,8 +75,14 @@ static void *open_session(void *argument) {
         .log = log_line,
         .log_context = a};
     a->status = alnplug_open(&config, &a->session, &a->why_not);
-    if (a->status != ALNPLUG_OK || finds_extension(a))
+    if (a->status != ALNPLUG_OK)
         return NULL;
+    if (finds_extension(a)) {
+        config.plugin = "cpu";
+        if (a->wants_cpu && is_on_device(a->session) && adapter_has_cpu(a))
+            (void)alnplug_open(&config, &a->beside, NULL);
+        return NULL;
+    }
     explain(&a->why_not, "the %s plugin lacks %s", alnplug_current(a->session)->name,
             a->config.extension);
     a->status = a->flags.has_no_fallback ? ALNPLUG_UNSUPPORTED : ALNPLUG_OK;
@@ -138,11 +148,15 @@ void alnplug_adapter_for(alnplug_adapter *adapter, const alnplug_loop *loop) {
     ours.min_calls = adapter->flags.is_always  ? 0
                      : ours.fibers < MIN_CALLS ? ours.fibers
                                                : MIN_CALLS;
-    if (ours.min_cells == 0 && ours.small_rounds == NULL && !is_on_device(adapter->session))
-        ours.small_rounds = adapter->session;
+    if (ours.min_cells == 0 && ours.small_rounds == NULL)
+        ours.small_rounds = is_on_device(adapter->session) ? adapter->beside : adapter->session;
     ours.min_cells = adapter->flags.is_always ? 0 : ours.min_cells;
-    if (alnplug_for(adapter->session, &ours, &adapter->tally, &message) != ALNPLUG_OK)
+    alnplug_tally tally = {.size = sizeof tally};
+    if (alnplug_for(adapter->session, &ours, &tally, &message) != ALNPLUG_OK)
         DIE(adapter, EXIT_FAILED, "%s", message.text);
+    pthread_mutex_lock(&adapter->tally_lock);
+    tally_add(&adapter->tally, &tally);
+    pthread_mutex_unlock(&adapter->tally_lock);
 }
 
 void alnplug_adapter_call_all(alnplug_adapter *adapter, const alnplug_call *calls, uint64_t count,
@@ -185,7 +199,9 @@ void alnplug_adapter_finish(alnplug_adapter *adapter) {
                     : t->served_calls > 0
                         ? "; those were all verified"
                         : "; nothing was verified (--gpu-always sends it small work too)");
+    alnplug_close(adapter->beside);
     alnplug_close(adapter->session);
+    pthread_mutex_destroy(&adapter->tally_lock);
     pthread_rwlock_destroy(&adapter->turn);
     free(adapter);
 }

@@ -20,18 +20,21 @@ typedef struct adapter_flags {
 struct alnplug_adapter {
     alnplug_adapter_config config;
     adapter_flags flags;
-    bool has_started, is_starting;
+    bool wants_cpu, has_started, is_starting;
     pthread_t starter;
     alnplug_session *session; /* NULL unless calls go to it */
     alnplug_status status;    /* of the start */
     alnplug_message why_not;  /* if there is no session */
+    alnplug_session *beside;  /* cpu, or NULL */
+    pthread_mutex_t tally_lock;
     alnplug_tally tally;
     atomic_flag has_warned;
 
     /* Each batch of seeds reads this lock, and handing over to cpu writes it. */
     pthread_rwlock_t turn;
     const char *failed_plugin;         /* NULL until cpu has taken over from it */
-    _Atomic uint64_t reads, seeded[2]; /* by the first plugin, and after that by cpu */
+    _Atomic uint64_t reads, seeded[2]; /* by the first plugin, and beside or after that by cpu */
+    _Atomic bool chains;               /* its batches go on from seeds to chains */
 };
 
 void adapter_say(const alnplug_adapter *a, const char *format, ...)

@@ -259,7 +259,7 @@ static alnplug_status read_loop(const alnplug_loop *in, plan *p, alnplug_message
     return ALNPLUG_OK;
 }
 
-static void add_tally(alnplug_tally *sum, const alnplug_tally *part) {
+void tally_add(alnplug_tally *sum, const alnplug_tally *part) {
     sum->calls += part->calls;
     sum->cells += part->cells;
     sum->served_calls += part->served_calls;
@@ -292,7 +292,7 @@ alnplug_status alnplug_for(alnplug_session *session, const alnplug_loop *loop, a
         if (i > 0)
             pthread_join(workers[i].thread, NULL);
         if (tally != NULL)
-            add_tally(tally, &workers[i].tally);
+            tally_add(tally, &workers[i].tally);
     }
     free(workers);
     if (p.has_overflowed)

@@ -1,9 +1,8 @@
-/* minimap2's three alignment functions, as calls to the plugin. */
+#include "calls.h"
+
 #include "pair_call.h"
 #include "sites.h"
-#include "stock.h"
 
-#include <alnplug/ksw2.h>
 #include <stdlib.h>
 
 #define JOB_FLAGS                                                                                  \
@@ -12,13 +11,6 @@
 #define SPLICE_FLAGS (STRANDS + KSW_EZ_SPLICE_FLANK + KSW_EZ_SPLICE_CMPLX + KSW_EZ_SPLICE_SCORE)
 
 alnplug_adapter *calls_adapter;
-
-typedef struct request {
-    alnplug_ksw2_params params;
-    alnplug_ksw2_job job;
-    alnplug_ksw2_hit hit;
-    alnplug_call call;
-} request;
 
 /* The arguments that the three functions share. */
 typedef struct arguments {
@@ -49,7 +41,7 @@ static int ask(request *r, uint32_t operation, const arguments *a, const int8_t 
                                 .donors = sites,
                                 .acceptors = sites != NULL ? sites + a->pair.target_length : NULL};
     r->call = pair_call(CALL_OF(operation, r), a->pair, a->band);
-    return alnplug_adapter_call(calls_adapter, &r->call);
+    return request_answer(r);
 }
 
 static void take_hit(const alnplug_ksw2_hit *hit, void *km, ksw_extz_t *ez) {

@@ -13,6 +13,7 @@
 #include <ksw2.h>
 #include <kthread.h>
 #include <minimap.h>
+#include <mmpriv.h>
 
 WRAPPED(ksw_extz2_sse);
 WRAPPED(ksw_extd2_sse);
@@ -31,7 +32,15 @@ WRAPPED(ksw_exts2_sse);
 #define KSW_SPSC_OFFSET 0
 #endif
 
-/* Set while alignment calls go to a plugin. */
-extern alnplug_adapter *calls_adapter;
+#if MINIMAP2_MINOR < 25 /* which has it in map.c */
+struct mm_tbuf_s {
+    void *km;
+    int rep_len, frag_gap;
+};
+#endif
+
+#if MINIMAP2_MINOR < 29
+#define MM_F_SR_RNA 0
+#endif
 
 #endif

@@ -33,6 +33,10 @@ alnplug_adapter *alnplug_adapter_new(const alnplug_adapter_config *config, int *
 /* Lines that describe those flags, for --help. */
 const char *alnplug_adapter_help(void);
 
+/* Before the start: beside a plugin on a GPU, the cpu plugin will start too. It takes the rounds
+ * that are too small for the device, and the reads of alnplug_adapter_reseed(). */
+void alnplug_adapter_add_cpu(alnplug_adapter *adapter);
+
 /* Starts the plugin on a thread of its own, so call it before loading the index. `objection` is
  * NULL, or says why no plugin would pay in this run. Then none starts, but for --gpu-always. */
 void alnplug_adapter_start(alnplug_adapter *adapter, const char *objection);
@@ -49,9 +53,9 @@ uint32_t alnplug_adapter_fibers(const alnplug_adapter *adapter);
 enum { ALNPLUG_ADAPTER_ALWAYS = 1, ALNPLUG_ADAPTER_ON_DEVICE = 2 };
 uint32_t alnplug_adapter_state(alnplug_adapter *adapter);
 
-/* Runs one loop at a time, of which the adapter sets `fibers` and `min_calls`. --gpu-fibers may set
+/* Runs a loop, of which the adapter sets `fibers` and `min_calls`. --gpu-fibers may set
  * `round_calls`, and --gpu-always clears `min_calls` and `min_cells`. Without `min_cells`, a
- * plugin on a processor takes the small rounds too. */
+ * plugin on a processor takes the small rounds too. Several threads may run loops at once. */
 void alnplug_adapter_for(alnplug_adapter *adapter, const alnplug_loop *loop);
 
 enum {
@@ -73,16 +77,22 @@ void alnplug_adapter_call_all(alnplug_adapter *adapter, const alnplug_call *call
 void alnplug_adapter_compare(alnplug_adapter *adapter, const alnplug_call *call,
                              const char *function, const void *own_hit);
 
-/* Registers the index of an extension that seeds reads, such as bwa_seed.h. After
+/* Registers the index of an extension that takes whole reads: bwa_seed.h or minimap2_chain.h. After
  * ALNPLUG_UNSUPPORTED, which it has explained, the aligner should seed them itself. ALNPLUG_INVALID
- * is the aligner's to report. The index must last until alnplug_adapter_finish(). */
+ * is the aligner's to report. The index must last until it is dropped, or the adapter finishes. */
 alnplug_status alnplug_adapter_register(alnplug_adapter *adapter, const char *extension,
                                         const void *index, alnplug_message *message);
 
+/* No batch of the index may be under way. */
+void alnplug_adapter_drop(alnplug_adapter *adapter, const char *extension, const void *index);
+
 /* Runs a batch of that extension, with a job for each read and an alnplug_blocks as its context.
- * Any thread may call it, outside a loop's body. Unless it returns ALNPLUG_USE_OWN, the hits are
- * written, and the aligner seeds only the reads that were refused. */
+ * Any thread may call it. In a loop's body it holds up the thread's other fibers. Unless it returns
+ * ALNPLUG_USE_OWN, the hits are written, and the aligner seeds only the reads that were refused. */
 int alnplug_adapter_seed(alnplug_adapter *adapter, const alnplug_batch *batch);
+
+/* The same on the plugin of alnplug_adapter_add_cpu(), for reads that a GPU has refused. */
+int alnplug_adapter_reseed(alnplug_adapter *adapter, const alnplug_batch *batch);
 
 /* Prints the closing lines, if the adapter was started, and frees it. */
 void alnplug_adapter_finish(alnplug_adapter *adapter);

@@ -1,6 +1,6 @@
 /* Calls of minimap2's three functions: with its presets' scoring, and with odd scoring. */
 #include "driver.h"
-#include "minimap2/stock.h"
+#include "minimap2/calls.h"
 
 #include <alnplug/ksw2.h>
 #include <stdlib.h>

@@ -1,0 +1,256 @@
+#include "pipeline.h"
+
+#include "chainer.h"
+#include "fragments.h"
+#include "io/program.h"
+#include "parallel.h"
+#include "records.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <unistd.h>
+
+/* Batches begin small, so that the later stages soon have work, and then double. */
+#define FIRST_BATCH_BASES ((int64_t)4 << 20)
+#define BATCH_BASES ((int64_t)32 << 20)
+#define READS_PER_THREAD 4 /* a batch of long contigs grows until it has so many */
+#define BATCHES_AT_ONCE 5
+/* Registering takes about as long as chaining reads of this share of the index's bases. */
+#define INDEX_BASES_PER_READ_BASE 256
+
+enum { STAGE_READ, STAGE_CHAIN, STAGE_MAP, STAGE_WRITE, STAGES };
+
+/* Of the index that is loaded, through all the files that are mapped to it. */
+static struct {
+    int64_t bases;
+    bool has_tried;
+    chainer *chainer; /* or NULL */
+} registered;
+
+typedef struct pipeline {
+    alnplug_adapter *adapter;
+    const mm_idx_t *index;
+    const mm_mapopt_t *options;
+    int threads;
+    mm_bseq_file_t *input;
+    FILE *split_file;
+    /* A chunk is what minimap2 would take at once, by -K. No batch spans two. */
+    int64_t batch_bases, left_of_chunk;
+    int written_of_chunk;
+    mapped_read last_written;
+} pipeline;
+
+typedef struct batch {
+    const pipeline *pipeline;
+    GArray *reads;
+    int64_t bases;
+    bool ends_chunk;
+
+    const chainer *chainer;           /* NULL if minimap2 chains */
+    alnplug_minimap2_chain_hit *hits; /* NULL unless a device has chained */
+    alnplug_blocks blocks;
+    int use;
+
+    pthread_t mapper;
+    bool has_mapper;
+    GAsyncQueue *news; /* that every read has begun */
+    _Atomic guint begun;
+    GString **records;
+    mapped_read *mapped;
+} batch;
+
+static mm_bseq1_t *read_at(const batch *b, uint64_t index) {
+    return &g_array_index(b->reads, mm_bseq1_t, index);
+}
+
+static void read_some(pipeline *p, batch *b) {
+    const int64_t flags = p->options->flag;
+    int count;
+    mm_bseq1_t *reads = mm_bseq_read3(p->input, MIN(p->batch_bases, p->left_of_chunk),
+                                      flags & MM_F_OUT_SAM && !(flags & MM_F_NO_QUAL),
+                                      (flags & MM_F_COPY_COMMENT) != 0, false, &count);
+    g_array_append_vals(b->reads, reads, (guint)count);
+    for (int i = 0; i < count; i++) {
+        b->bases += reads[i].l_seq;
+        p->left_of_chunk -= reads[i].l_seq;
+    }
+    g_free(reads);
+    b->ends_chunk = p->left_of_chunk <= 0 || mm_bseq_eof(p->input);
+}
+
+static batch *read_batch(pipeline *p) {
+    if (mm_bseq_eof(p->input))
+        return NULL;
+    if (p->left_of_chunk <= 0)
+        p->left_of_chunk = MAX(p->options->mini_batch_size, 1);
+    batch *b = g_new0(batch, 1);
+    b->pipeline = p;
+    b->reads = g_array_new(FALSE, FALSE, sizeof(mm_bseq1_t));
+    do
+        read_some(p, b);
+    while (!b->ends_chunk && b->reads->len < (guint)p->threads * READS_PER_THREAD);
+    p->batch_bases = MIN(2 * p->batch_bases, BATCH_BASES);
+    return b;
+}
+
+static bool is_worth_registering(const pipeline *p, const batch *b) {
+    const mm_idx_seq_t *last = p->index->n_seq > 0 ? &p->index->seq[p->index->n_seq - 1] : NULL;
+    return last != NULL &&
+           (!b->ends_chunk || alnplug_adapter_state(p->adapter) & ALNPLUG_ADAPTER_ALWAYS ||
+            (uint64_t)registered.bases >= (last->offset + last->len) / INDEX_BASES_PER_READ_BASE);
+}
+
+static void register_index(const pipeline *p) {
+    registered.has_tried = true;
+    const char *objection = chainer_objection(p->options);
+    alnplug_message message;
+    if (objection != NULL) {
+        program_say("%s", objection);
+    } else if (chainer_new(p->adapter, p->index, p->options, &registered.chainer, &message) ==
+               ALNPLUG_INVALID) {
+        program_say("%s", message.text);
+        _exit(EXIT_FAILED);
+    }
+}
+
+void pipeline_forget_index(void) {
+    chainer_free(registered.chainer);
+    memset(&registered, 0, sizeof registered);
+}
+
+/* A plugin on a processor chains each read just before it is aligned, on the same thread. */
+static void chain_batch(const pipeline *p, batch *b) {
+    registered.bases += b->bases;
+    if (!registered.has_tried && is_worth_registering(p, b))
+        register_index(p);
+    b->chainer = registered.chainer;
+    if (b->chainer == NULL || !(alnplug_adapter_state(p->adapter) & ALNPLUG_ADAPTER_ON_DEVICE))
+        return;
+    b->hits = g_new(alnplug_minimap2_chain_hit, b->reads->len);
+    b->use = chainer_run(b->chainer, read_at(b, 0), (int)b->reads->len, b->hits, &b->blocks);
+}
+
+static mapped_read map_chained(const batch *b, uint64_t index) {
+    const mm_bseq1_t *read = read_at(b, index);
+    alnplug_minimap2_chain_hit hit = {.status = ALNPLUG_UNSUPPORTED};
+    alnplug_blocks blocks = {0};
+    int use = b->use;
+    if (b->hits == NULL && b->chainer != NULL)
+        use = chainer_run(b->chainer, read, 1, &hit, &blocks);
+    else if (use != ALNPLUG_USE_OWN && (hit = b->hits[index]).status == ALNPLUG_TOO_LARGE)
+        use = chainer_retry(b->chainer, read, &hit, &blocks);
+    const mapped_read mapped =
+        replay_read(b->pipeline->index, b->pipeline->options, read, &hit, use);
+    alnplug_blocks_free(&blocks);
+    return mapped;
+}
+
+static void map_read(void *context, uint64_t index, uint32_t slot) {
+    (void)slot;
+    batch *b = context;
+    if (++b->begun == b->reads->len)
+        g_async_queue_push(b->news, b);
+    const mapped_read mapped = b->mapped[index] = map_chained(b, index);
+    if (mapped.differs) {
+        program_say("the plugin and minimap2 differ on the chains of the read %s",
+                    read_at(b, index)->name);
+        _exit(EXIT_FAILED);
+    }
+    if (mapped.repeat_length >= 0)
+        b->records[index] =
+            records_of(b->pipeline->index, b->pipeline->options, read_at(b, index), mapped);
+}
+
+static uint64_t bases_of(void *context, uint64_t index) {
+    return (uint64_t)read_at(context, index)->l_seq;
+}
+
+static void *map_reads(void *context) {
+    batch *b = context;
+    run_fibers(b->pipeline->adapter, (alnplug_loop){.threads = (uint32_t)b->pipeline->threads,
+                                                    .count = b->reads->len,
+                                                    .body = map_read,
+                                                    .context = b,
+                                                    .bases = bases_of});
+    return NULL;
+}
+
+/* The stage is free again once each read has begun, so the next batch fills the threads that would
+ * wait for this one's last reads. */
+static void start_mapping(batch *b) {
+    b->records = g_new0(GString *, b->reads->len);
+    b->mapped = g_new(mapped_read, b->reads->len);
+    b->news = g_async_queue_new();
+    b->has_mapper = pthread_create(&b->mapper, NULL, map_reads, b) == 0;
+    if (!b->has_mapper)
+        map_reads(b);
+    g_async_queue_pop(b->news);
+}
+
+/* A read that minimap2 passes over, such as an empty one, gets the repeat length of the one before
+ * it in its chunk. So it does in minimap2 with one thread. */
+static void write_read(pipeline *p, const batch *b, guint index) {
+    const mm_bseq1_t *read = read_at(b, index);
+    if (b->records[index] != NULL) {
+        p->last_written = (mapped_read){.repeat_length = b->mapped[index].repeat_length,
+                                        .fragment_gap = b->mapped[index].fragment_gap};
+    } else {
+        b->records[index] = records_of(p->index, p->options, read, p->last_written);
+    }
+    records_write(b->records[index], p->split_file);
+    g_free(read->name);
+    g_free(read->seq);
+    g_free(read->qual);
+    g_free(read->comment);
+}
+
+static void end_chunk(pipeline *p) {
+    const double seconds = realtime() - mm_realtime0;
+    if (mm_verbose >= 3)
+        (void)fprintf(stderr, "[M::worker_pipeline::%.3f*%.2f] mapped %d sequences\n", seconds,
+                      cputime() / seconds, p->written_of_chunk);
+    p->written_of_chunk = 0;
+    p->last_written = (mapped_read){0};
+}
+
+static void write_batch(pipeline *p, batch *b) {
+    if (b->has_mapper)
+        pthread_join(b->mapper, NULL);
+    alnplug_blocks_free(&b->blocks);
+    for (guint i = 0; i < b->reads->len; i++)
+        write_read(p, b, i);
+    p->written_of_chunk += (int)b->reads->len;
+    if (b->ends_chunk)
+        end_chunk(p);
+    g_async_queue_unref(b->news);
+    g_array_unref(b->reads);
+    g_free(b->hits);
+    g_free((void *)b->records);
+    g_free(b->mapped);
+    g_free(b);
+}
+
+static void *run_stage(void *shared, int stage, void *item) {
+    if (stage == STAGE_READ)
+        return read_batch(shared);
+    if (stage == STAGE_CHAIN)
+        chain_batch(shared, item);
+    else if (stage == STAGE_MAP)
+        start_mapping(item);
+    else
+        write_batch(shared, item);
+    return stage == STAGE_WRITE ? NULL : item;
+}
+
+void pipeline_map(alnplug_adapter *adapter, const mm_idx_t *index, const char *path,
+                  const mm_mapopt_t *o, int threads) {
+    pipeline p = {adapter, index, o, threads, mm_bseq_open(path), .batch_bases = FIRST_BATCH_BASES};
+    if (o->split_prefix != NULL)
+        p.split_file = mm_split_init(o->split_prefix, index);
+    parallel_stages(threads > 1 ? BATCHES_AT_ONCE : 1, run_stage, &p, STAGES);
+    if (p.split_file != NULL && fclose(p.split_file) != 0) {
+        program_say("cannot write the file of --split-prefix: %s", g_strerror(errno));
+        _exit(EXIT_FAILED);
+    }
+    mm_bseq_close(p.input);
+}
