@@ -158,7 +158,7 @@ minimap2/libminimap2.a: minimap2.source
 		$(MAKE) MAKEOVERRIDES= CC='$(CC) -w' $(minimap2_flags) minimap2 >/dev/null
 minimap2.source: Makefile
 	$(AM_V_at)echo '$(MINIMAP2_SOURCE)' | cmp -s - $@ || echo '$(MINIMAP2_SOURCE)' >$@
-$(bin_alnplug_minimap2_OBJECTS) $(tests_minimap2_calls_OBJECTS): minimap2.source
+$(bin_alnplug_minimap2_OBJECTS) $(tests_minimap2_calls_OBJECTS) $(tests_minimap2_steps_OBJECTS): minimap2.source
 CLEANFILES += minimap2.source
 
 minimap2_cppflags = $(HOST_CPPFLAGS) -isystem '$(MINIMAP2_SOURCE)' -DMINIMAP2_MINOR=$(MINIMAP2_MINOR)

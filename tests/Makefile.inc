@@ -57,6 +57,7 @@ TESTS = \
 	tests/scripts/minimap2.sh \
 	tests/scripts/conformance_cpu.sh \
 	tests/scripts/seeding.sh \
+	tests/scripts/chaining.sh \
 	tests/scripts/bwa.sh \
 	tests/scripts/inputs.sh \
 	tests/scripts/reading.sh \
@@ -71,10 +72,13 @@ TESTS = \
 	tests/scripts/installed.sh \
 	tests/scripts/formats.sh
 
-check_PROGRAMS = tests/mutated-copies tests/reading-rate tests/simulate tests/soak
+check_PROGRAMS = tests/mutated-copies tests/reading-rate tests/scattered-repeats tests/simulate tests/soak
 tests_mutated_copies_CPPFLAGS = $(HOST_CPPFLAGS)
 tests_mutated_copies_LDADD = $(CLI_LIBS)
 tests_mutated_copies_SOURCES = tests/speed/genomes/mutated_copies.c $(parallel)
+tests_scattered_repeats_CPPFLAGS = $(HOST_CPPFLAGS)
+tests_scattered_repeats_LDADD = $(CLI_LIBS)
+tests_scattered_repeats_SOURCES = tests/speed/genomes/scattered_repeats.c
 tests_reading_rate_CPPFLAGS = $(HOST_CPPFLAGS)
 tests_reading_rate_LDADD = libio.la $(CLI_LIBS)
 tests_reading_rate_SOURCES = tests/speed/reading.c
@@ -87,7 +91,12 @@ tests_simulate_SOURCES = tests/speed/simulate.c
 
 call_driver = tests/calls/driver.c tests/calls/driver.h host/check/hard_pair.c
 if HAVE_MINIMAP2
-check_PROGRAMS += tests/minimap2-calls
+check_PROGRAMS += tests/minimap2-calls tests/minimap2-steps
+tests_minimap2_steps_CPPFLAGS = $(minimap2_cppflags)
+tests_minimap2_steps_LDFLAGS = $(minimap2_step_wraps)
+tests_minimap2_steps_LDADD = libio.la $(minimap2_libraries) $(CLI_LIBS)
+tests_minimap2_steps_DEPENDENCIES = libio.la lib/libalnplug.la minimap2/libminimap2.a
+tests_minimap2_steps_SOURCES = $(minimap2_steps) $(parallel) tests/calls/minimap2_steps.c
 tests_minimap2_calls_CPPFLAGS = $(minimap2_cppflags)
 tests_minimap2_calls_LDFLAGS = $(minimap2_wraps)
 tests_minimap2_calls_LDADD = $(minimap2_libraries) $(CLI_LIBS)

@@ -21,10 +21,13 @@ DEVICE int offer_of(const work *w, const chain_pass *pass, int j, item own) {
 
 /* Visits the anchors from `last` back to `first`. The champion is tried if it lies before the one
  * that this returns. */
-#ifdef VISIT /* the includer has a faster way to the same result */
-DEVICE int VISIT(work *w, const chain_pass *pass, item own, int first, int last, choice *best);
-#else
-#define VISIT visit_by_lanes
+DEVICE int visit(work *w, const chain_pass *pass, item own, int first, int last, choice *best);
+DEVICE void prepare_scan(const work *w);
+
+#ifndef HAS_OWN_VISIT
+DEVICE void prepare_scan(const work *w) {
+    (void)w;
+}
 
 /* Returns the lane that stops the visit, or GPU_WARP. Lane 0 has anchor `top`. */
 DEVICE int count_skips(const work *w, int top, int offer, uint32_t marked, choice *best,
@@ -48,8 +51,7 @@ DEVICE int count_skips(const work *w, int top, int offer, uint32_t marked, choic
     }
 }
 
-DEVICE int visit_by_lanes(work *w, const chain_pass *pass, item own, int first, int last,
-                          choice *best) {
+DEVICE int visit(work *w, const chain_pass *pass, item own, int first, int last, choice *best) {
     for (int top = last, skips = 0; top >= first; top -= GPU_WARP) {
         if (best->score >= w->peak[top] || !spend(w, 1))
             return 0;
@@ -79,6 +81,7 @@ DEVICE int find_champion(work *w, int first, int last) {
 DEVICE void scan_pass(work *w, const chain_pass *pass) {
     GLOBAL const item *anchors = w->anchors;
     int first = 0, champion = NO_ANCHOR;
+    prepare_scan(w);
     for (int i = 0; i < w->result.anchor_count && w->result.outcome == CHAIN_DONE; i++) {
         const item own = anchors[i];
         choice best = {span_of(own), NO_ANCHOR};
@@ -91,7 +94,7 @@ DEVICE void scan_pass(work *w, const chain_pass *pass) {
                    !is_within(anchors[first], own, pass->target_reach))
                 first++;
             w->stamp++;
-            const int stop = VISIT(w, pass, own, first, i - 1, &best);
+            const int stop = visit(w, pass, own, first, i - 1, &best);
             if (!is_within(anchors[champion], own, pass->target_reach))
                 champion = find_champion(w, first, i - 1);
             if (champion != NO_ANCHOR && champion < stop)

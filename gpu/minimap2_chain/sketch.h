@@ -10,12 +10,12 @@
 #define RING_LETTERS 32  /* more than any k */
 #define UNKNOWN_LETTER 4
 
-DEVICE uint64_t hash_of(uint64_t h, uint64_t mask) {
-    h = ((h << 21) - h - 1) & mask;
-    h = (h ^ h >> 24) * 265 & mask;
-    h = (h ^ h >> 14) * 21 & mask;
+DEVICE uint64_t hash_of(uint64_t h, uint64_t kmer_bits) {
+    h = ((h << 21) - h - 1) & kmer_bits;
+    h = (h ^ h >> 24) * 265 & kmer_bits;
+    h = (h ^ h >> 14) * 21 & kmer_bits;
     h ^= h >> 28;
-    return (h + (h << 31)) & mask;
+    return (h + (h << 31)) & kmer_bits;
 }
 
 /* The minimizers are counted even when they no longer fit. */
@@ -74,7 +74,7 @@ DEVICE void add_entry(sketcher *s, item entry, int number, int w, int excess) {
 DEVICE int sketch_serially(const work *w, int room) {
     const int k = w->rules->k, window = w->rules->w, length = w->length;
     const bool is_compressed = w->rules->is_compressed != 0;
-    const uint64_t mask = ((uint64_t)1 << 2 * k) - 1;
+    const uint64_t kmer_bits = ((uint64_t)1 << 2 * k) - 1;
     GLOBAL const uint8_t *letters = w->letters;
     sketcher s = {(LOCAL item *)w->own, w->minimizers, 0, room, 0, NO_KEY};
     LOCAL int *starts = (LOCAL int *)(s.ring + RING_ENTRIES); /* of the last letters */
@@ -86,14 +86,14 @@ DEVICE int sketch_serially(const work *w, int room) {
             starts[known++ & (RING_LETTERS - 1)] = at;
             while (is_compressed && at + 1 < length && letters[at + 1] == letter)
                 at++;
-            forward = (forward << 2 | letter) & mask;
+            forward = (forward << 2 | letter) & kmer_bits;
             reverse = reverse >> 2 | (3 - letter) << 2 * (k - 1);
             if (forward == reverse)
                 continue;
             const int span = ++depth >= k ? at + 1 - starts[(known - k) & (RING_LETTERS - 1)] : 256;
             if (span < 256)
                 entry.key =
-                    hash_of(reverse < forward ? reverse : forward, mask) << 8 | (uint64_t)span;
+                    hash_of(reverse < forward ? reverse : forward, kmer_bits) << 8 | (uint64_t)span;
             entry.value = (uint64_t)at << 1 | (reverse < forward);
         } else {
             depth = 0;
@@ -105,12 +105,6 @@ DEVICE int sketch_serially(const work *w, int room) {
     return s.count;
 }
 
-#ifndef SKETCH /* the includer may have a faster way to the same result */
-#define SKETCH(w, room) from_leader(w, IS_LEADER ? sketch_serially(w, room) : 0)
-#else
-DEVICE int SKETCH(const work *w, int room);
-#endif
-
 /* Random bases give 2 / (w + 1) minimizers each. A read that has more is sketched again. */
 DEVICE bool sketch(work *w) {
     const int guess = (int)((uint64_t)w->length * 5 / (2 * (uint64_t)w->rules->w + 2));
@@ -121,7 +115,7 @@ DEVICE bool sketch(work *w) {
             return fails(w, CHAIN_TOO_LARGE);
         w->seeds = (GLOBAL seed *)(w->minimizers + room);
         w->stayed = (GLOBAL uint64_t *)(w->seeds + room);
-        w->minimizer_count = SKETCH(w, room);
+        w->minimizer_count = from_leader(w, IS_LEADER ? sketch_serially(w, room) : 0);
         if (w->minimizer_count <= room)
             return true;
     }

@@ -196,7 +196,7 @@ void alnplug_adapter_finish(alnplug_adapter *adapter) {
                     (unsigned long long)t->calls, percent(t->served_cells, t->cells),
                     (unsigned long long)t->cells, (unsigned long long)t->rounds,
                     !adapter->flags.verifies ? ""
-                    : t->served_calls > 0
+                    : t->served_calls > 0 || (adapter->chains && adapter->seeded[0] > 0)
                         ? "; those were all verified"
                         : "; nothing was verified (--gpu-always sends it small work too)");
     alnplug_close(adapter->beside);

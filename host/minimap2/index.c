@@ -111,45 +111,53 @@ static int by_count(const void *a, const void *b) {
     return (x > y) - (x < y);
 }
 
-static void take_census(const mm_idx_t *index, census *c) {
-    *c = (census){.index = index, .many = g_array_new(FALSE, FALSE, sizeof(uint32_t))};
-    g_mutex_init(&c->lock);
-    parallel_for(index_threads, count_share, c, index_threads);
-    g_mutex_clear(&c->lock);
-    g_array_sort(c->many, by_count);
+static census *latest; /* both of its users ask about the same index */
+
+void index_forget(void) {
+    if (latest != NULL)
+        g_array_unref(latest->many);
+    g_clear_pointer(&latest, g_free);
+}
+
+static const census *census_of(const mm_idx_t *index) {
+    if (latest != NULL)
+        return latest;
+    latest = g_new(census, 1);
+    *latest = (census){.index = index, .many = g_array_new(FALSE, FALSE, sizeof(uint32_t))};
+    g_mutex_init(&latest->lock);
+    parallel_for(index_threads, count_share, latest, index_threads);
+    g_mutex_clear(&latest->lock);
+    g_array_sort(latest->many, by_count);
+    return latest;
 }
 
 /* One more than the count that a share f of the minimizers reach. */
 int32_t our_mm_idx_cal_max_occ(const mm_idx_t *mi, float f) {
     if (f <= 0)
         return INT32_MAX;
-    census c;
-    take_census(mi, &c);
-    g_autoptr(GArray) many = c.many;
-    uint64_t rank = f <= 1 ? (uint64_t)((1.0 - f) * (double)c.minimizers) : UINT64_MAX;
-    if (rank >= c.minimizers || c.minimizers > UINT32_MAX) /* where the releases differ */
+    const census *c = census_of(mi);
+    uint64_t rank = f <= 1 ? (uint64_t)((1.0 - f) * (double)c->minimizers) : UINT64_MAX;
+    if (rank >= c->minimizers || c->minimizers > UINT32_MAX) /* where the releases differ */
         return stock_mm_idx_cal_max_occ(mi, f);
-    for (int count = 0; count < FEW_PLACES; rank -= c.with[count++])
-        if (rank < c.with[count])
+    for (int count = 0; count < FEW_PLACES; rank -= c->with[count++])
+        if (rank < c->with[count])
             return count + 1;
-    return (int32_t)g_array_index(many, uint32_t, rank) + 1;
+    return (int32_t)g_array_index(c->many, uint32_t, rank) + 1;
 }
 
 void our_mm_idx_stat(const mm_idx_t *mi) {
     (void)fprintf(stderr, "[M::mm_idx_stat] kmer size: %d; skip: %d; is_hpc: %d; #seq: %u\n", mi->k,
                   mi->w, mi->flag & MM_I_HPC, mi->n_seq);
-    census c;
-    take_census(mi, &c);
-    g_array_unref(c.many);
+    const census *c = census_of(mi);
     uint64_t bases = 0;
     for (uint32_t i = 0; i < mi->n_seq; i++)
         bases += mi->seq[i].len;
-    const double seconds = realtime() - mm_realtime0, minimizers = (double)c.minimizers;
+    const double seconds = realtime() - mm_realtime0, minimizers = (double)c->minimizers;
     (void)fprintf(stderr,
                   "[M::mm_idx_stat::%.3f*%.2f] distinct minimizers: %" G_GUINT64_FORMAT
                   " (%.2f%% are singletons); average occurrences: %.3f; average spacing: %.3f; "
                   "total length: %" G_GUINT64_FORMAT "\n",
-                  seconds, cputime() / seconds, c.minimizers,
-                  100.0 * (double)c.with[1] / minimizers, (double)c.places / minimizers,
-                  (double)bases / (double)c.places, bases);
+                  seconds, cputime() / seconds, c->minimizers,
+                  100.0 * (double)c->with[1] / minimizers, (double)c->places / minimizers,
+                  (double)bases / (double)c->places, bases);
 }

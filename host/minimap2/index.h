@@ -16,4 +16,7 @@ extern int index_threads;
 /* Its buckets are from g_new(), and its targets are left to the caller. */
 alnplug_minimap2_index index_describe(const mm_idx_t *index);
 
+/* Before an index is freed. */
+void index_forget(void);
+
 #endif

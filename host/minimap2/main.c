@@ -44,6 +44,7 @@ mm_idx_t *our_mm_idx_reader_read(mm_idx_reader_t *r, int n_threads) {
 
 void our_mm_idx_destroy(mm_idx_t *mi) {
     pipeline_forget_index();
+    index_forget();
     stock_mm_idx_destroy(mi);
 }
 

@@ -185,6 +185,19 @@ INLINE mask unless(mask a, mask b) {
     return (mask)(a & ~b);
 }
 
+#if BITS == 32
+/* A bit for each lane. */
+INLINE uint32_t bits_of(mask m) {
+#if defined(__aarch64__)
+    return vaddvq_u32(m & (uint32x4_t){1, 2, 4, 8});
+#elif VECTOR_BITS == 512
+    return m;
+#else
+    return (uint32_t)JOIN(PREFIX, movemask_ps, )((JOIN(__m, VECTOR_BITS, ))m);
+#endif
+}
+#endif
+
 /* pick() against zero. */
 INLINE vector keep(mask m, vector v) {
 #if VECTOR_BITS == 512

@@ -69,7 +69,7 @@ grep -q 'all verified' stderr
 head -n 8 cdna.fq >two.fq
 if has_plugin cuda; then
     as_stock --gpu-plugin cuda --gpu-verify -- -ax map-ont sirv.fa two.fq
-    grep -q 'nothing was verified' stderr
+    grep -q 'cuda chained 100.0% of 2 reads' stderr
 fi
 as_stock --gpu-plugin cpu -- -ax map-ont sirv.fa two.fq
 ran_share 100
@@ -79,7 +79,9 @@ ran_share 1
 as_stock --gpu-plugin "$plugin" -- -ax sr human.fa sr1.fq sr2.fq
 grep -q 'no call went to a plugin: short reads' stderr
 as_stock --gpu-plugin "$plugin" -- sirv.fa cdna.fq
-grep -q 'no call went to a plugin: without -a or -c' stderr
+grep -q "$plugin chained" stderr || [[ $(uname -m) != x86_64 ]]
+as_stock --gpu-plugin "$plugin" -- --qstrand sirv.fa cdna.fq
+grep -q 'no call went to a plugin: .* minimap2' stderr
 refuses 1 'no plugin is named' alnplug-minimap2 --gpu-plugin nosuch -a sirv.fa cdna.fq
 refuses 1 'no plugin is named' alnplug-minimap2 --gpu-plugin nosuch -ax sr human.fa sr1.fq
 refuses 2 'needs a value' alnplug-minimap2 -a sirv.fa cdna.fq --gpu-plugin

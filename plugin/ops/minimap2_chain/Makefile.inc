@@ -12,7 +12,8 @@ cpu_sources += \
 	gpu/warp/plain_c.h \
 	gpu/warp/warp_single.h \
 	plugin/ops/minimap2_chain/cpu.c \
-	plugin/ops/minimap2_chain/cpu_kernel.h
+	plugin/ops/minimap2_chain/cpu_kernel.h \
+	plugin/ops/minimap2_chain/cpu_visit.h
 vector_sources += plugin/ops/minimap2_chain/cpu_read.c
 cuda_sources += plugin/ops/minimap2_chain/device.c plugin/ops/minimap2_chain/device_index.c \
 	plugin/ops/minimap2_chain/device_index.h

@@ -2,8 +2,10 @@
 #include "gpu/warp/warp_single.h"
 
 #define HAS_STEP_LIMIT false
+#define HAS_OWN_VISIT
 
 #include "cpu_kernel.h"
+#include "cpu_visit.h"
 #include "gpu/minimap2_chain/chains.h"
 #include "runtime/message.h"
 
