@@ -1,7 +1,7 @@
 /* Compares the plugin's chains, and our functions on the index, with minimap2's own, under random
  * options on genomes of repeats.
  *
- * usage: minimap2-steps --gpu-verify ADAPTER-FLAGS SEED ROUNDS
+ * usage: minimap2-steps --gpu-verify ADAPTER-FLAGS SEED ROUNDS LONGEST
  *
  * It prints how many reads and chains were compared, and how many reads were ambiguous. */
 #include "check/repeats.h"
@@ -22,7 +22,7 @@ typedef struct trial {
     rng random;
     long round, reads, chains, ambiguous;
     char targets[TARGETS][LONGEST_TARGET + 1];
-    int length;
+    int longest, length; /* of the targets */
     mm_idx_t *index;
     mm_mapopt_t options;
 } trial;
@@ -44,7 +44,7 @@ static int vary(trial *t, int usual, int most) {
 static void make_index(trial *t, const mm_idxopt_t *o) {
     uint8_t genome[TARGETS * LONGEST_TARGET];
     const char *targets[TARGETS];
-    t->length = rng_between(&t->random, 300, LONGEST_TARGET);
+    t->length = rng_between(&t->random, 300, t->longest);
     write_repeats(&t->random, genome, TARGETS * t->length);
     for (int n = 0; n < TARGETS; n++) {
         for (int i = 0; i < t->length; i++)
@@ -176,12 +176,13 @@ int main(int argc, char **argv) {
                                            NULL};
     program_begin(config.program);
     alnplug_adapter *adapter = alnplug_adapter_new(&config, &argc, argv);
-    if (argc != 3) {
-        program_say("usage: minimap2-steps --gpu-verify ADAPTER-FLAGS SEED ROUNDS");
+    if (argc != 4) {
+        program_say("usage: minimap2-steps --gpu-verify ADAPTER-FLAGS SEED ROUNDS LONGEST");
         return 2;
     }
     static trial t;
     t.random = (rng){strtoull(argv[1], NULL, 10)};
+    t.longest = (int)CLAMP(strtol(argv[3], NULL, 10), 300, LONGEST_TARGET);
     for (t.round = 1; t.round <= strtol(argv[2], NULL, 10); t.round++) {
         choose_options(&t);
         compare_chains(&t, adapter);

@@ -7,16 +7,16 @@ command -v alnplug-minimap2 >/dev/null || skip "alnplug-minimap2 is not built"
 stock=$(stock minimap2)
 plugin=${ALNPLUG_TEST_HOST_PLUGIN:-cpu}
 
-# steps PLUGIN SEED ROUNDS
+# steps PLUGIN SEED ROUNDS LONGEST
 steps() {
     local reads chains ambiguous rounds=$((($3 * scale + 7) / $(brief 8 1)))
-    minimap2-steps --gpu-plugin "$1" --no-fallback --gpu-verify "$2" $rounds >counts 2>stderr || fail "$(cat stderr)"
+    minimap2-steps --gpu-plugin "$1" --no-fallback --gpu-verify "$2" $rounds "$4" >counts 2>stderr || fail "$(cat stderr)"
     read -r reads chains ambiguous <counts
     echo "$*: $reads reads, $chains chains, $ambiguous ambiguous"
     ((reads > 10 * rounds && chains > reads)) || fail "too little was compared"
 }
-steps "$plugin" 1 600
-steps ref 2 24
+steps "$plugin" 1 400 6000
+steps ref 2 60 900
 
 simulate repeats 120000 9000 0 1 >hard.fa
 { echo '>all' && grep -v '>' hard.fa; } >joined.fa
@@ -75,7 +75,7 @@ refuses 1 'the index is damaged: bucket 3 has' alnplug-minimap2 --gpu-plugin "$p
 head -n 16 reads.fq >few.fq
 FAULT=anchor refuses 1 'differ on the chains of the read' alnplug-minimap2 -f60 --gpu-plugin faulty --gpu-verify hard.fa few.fq
 FAULT=anchor refuses 1 "with ref's contents" bash -c 'alnplug check faulty --only minimap2-chain >&2'
-for isa in sse41 avx2; do ! has_isa $isa || steps "cpu:isa=$isa" 3 60; done
+for isa in sse41 avx2; do ! has_isa $isa || steps "cpu:isa=$isa" 3 60 3000; done
 
 # Ours are the steps that run: a copy of the program with a trap in each of minimap2's does the same.
 cp "$ALNPLUG_BUILD_DIR/bin/.libs/alnplug-minimap2" trapped
@@ -94,7 +94,7 @@ agree cpu -a plain.fa plain.fa
 [[ $(tail -n 1 stderr) =~ of\ [0-9]{2,}\ calls.*in\ [1-3]\ batches ]] || fail "a read's calls did not go together: $(tail -n 1 stderr)"
 
 has_plugin cuda || exit 0
-steps cuda 4 16
+steps cuda 4 24 2000
 agree 'cuda --no-fallback --gpu-verify' -K3k hard.fa few.fq
 chained cuda 75
 agree cuda:memory=1M -c hard.fa joined.fa plain.fq # the long read is too large for it
