@@ -110,6 +110,33 @@ static bool large_database(conformance *e, const test *self) {
     return true;
 }
 
+/* A plugin may keep less of a traceback than the whole path's rows. */
+static bool tall_paths(conformance *e, const test *self) {
+    PASSES(conformance_restart(e, "memory=1M"));
+    for (int round = 0; round < 2 * ROUNDS * e->effort; round += e->stride) {
+        recipe r = self->recipe;
+        r.always |= round % 3 == 0 ? e->description.features & ALNPLUG_HAS_TWO_PIECE : 0;
+        r.always |= round % 4 != 0 ? e->description.features & ALNPLUG_HAS_GLOBAL : 0;
+        g_autoptr(random_batch) t = conformance_batch(e, r, ALNPLUG_HAS_SEARCH);
+        PASSES(conformance_try(e, t));
+    }
+    return true;
+}
+
+/* A plugin may rank many hits in another way than few, or first screen the targets by score. */
+static bool many_targets(conformance *e, const test *self) {
+    const uint64_t never = self->recipe.top > 0 ? 0 : ALNPLUG_HAS_BAND | ALNPLUG_HAS_TWO_PIECE;
+    for (int round = 0; round < (self->recipe.top > 0 ? 2 : ROUNDS) * e->effort;
+         round += e->stride) {
+        recipe r = self->recipe;
+        r.top = MIN(r.top, (int)e->description.max_top / 2);
+        r.is_long = round % 2 == 0;
+        g_autoptr(random_batch) t = conformance_batch(e, r, never);
+        PASSES(conformance_try(e, t));
+    }
+    return true;
+}
+
 #define SHORT(features)                                                                            \
     { .always = (features), .jobs = 40, .longest_query = 270, .longest_target = 330 }
 
@@ -147,6 +174,28 @@ const test answer_tests[] = {
       .longest_query = 500,
       .longest_target = 30,
       .database = 521}},
+    {"many-hits",
+     many_targets,
+     {.always = ALNPLUG_HAS_SEARCH,
+      .jobs = 3001,
+      .longest_query = 12,
+      .longest_target = 14,
+      .database = 3001,
+      .top = 2100}},
+    {"protein-search",
+     many_targets,
+     {.always = ALNPLUG_HAS_SEARCH | ALNPLUG_HAS_LOCAL | ALNPLUG_HAS_MATRIX,
+      .jobs = 2 * 150,
+      .longest_query = 90,
+      .longest_target = 70,
+      .database = 150}},
+    {"tall-paths",
+     tall_paths,
+     {.always = ALNPLUG_HAS_CIGAR,
+      .jobs = 2,
+      .longest_query = 300,
+      .longest_target = 5000,
+      .is_long = true}},
     {"middle-lengths", random_batches, {.jobs = 5, .longest_query = 1400, .longest_target = 1400}},
     {"long-pairs",
      long_batches,

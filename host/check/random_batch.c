@@ -236,6 +236,8 @@ static void make_search_jobs(maker *m) {
     }
     t->params.top =
         (uint32_t)rng_between(random, 1, rng_one_in(random, 4) ? MIN(2 * targets + 2, 100) : 3);
+    if (m->recipe->top > 0)
+        t->params.top = (uint32_t)rng_between(random, m->recipe->top, m->recipe->top * 3 / 2);
     t->params.targets = (const alnplug_sequence *)t->target_list->data;
     t->params.target_count = t->target_list->len;
 }

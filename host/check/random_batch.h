@@ -19,6 +19,7 @@ typedef struct recipe {
     int exact_match; /* not 0: queries are copies, and the scoring is BWA's times this */
     int gap_limit;   /* not 0: some short gap costs about this much */
     int database;    /* not 0: a search has this many targets, and every job wants them all */
+    int top;         /* not 0: a search asks for this many hits, or up to half as many more */
 } recipe;
 
 typedef struct random_pool {

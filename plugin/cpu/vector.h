@@ -198,6 +198,19 @@ INLINE uint32_t bits_of(mask m) {
 }
 #endif
 
+#if BITS == 8
+/* An entry of a table of 32, whose halves stand in each 16 bytes of `low` and `high`. A negative
+ * index gives 0. */
+INLINE vector look_up_32(vector low, vector high, vector index) {
+#if defined(__aarch64__)
+    return vqtbl2q_s8((int8x16x2_t){{low, high}}, (uint8x16_t)index);
+#else
+    return pick(greater(index, splat(15)), BY_LANE(shuffle_epi)(high, index),
+                BY_LANE(shuffle_epi)(low, index));
+#endif
+}
+#endif
+
 /* pick() against zero. */
 INLINE vector keep(mask m, vector v) {
 #if VECTOR_BITS == 512

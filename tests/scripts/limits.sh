@@ -49,3 +49,31 @@ scales() {
 }
 scales --min-score 1 small.fa READS
 scales --paired --format paf READS READS
+
+# Lopsided pairs, both ways round, and a cDNA across its locus.
+simulate genome 1000000 0 0 1 >locus.fa
+{ echo '>cdna' && grep -v '>' locus.fa | tr -d '\n' | cut -c 1001-1300,400001-400300,900001-900400; } >cdna.fa
+for options in '' '--gap-open2 32 --gap-extend2 0'; do
+    for files in 'locus.fa cdna.fa' 'cdna.fa locus.fa'; do
+        # shellcheck disable=SC2086 # words
+        /usr/bin/time -o used -f %M alnplug align --gpu-plugin cpu -t 1 --paired --mode global --format tsv $options $files >got 2>stderr
+        (($(<used) < 100000)) || fail "$options $files took $(<used) KiB"
+        [[ -z $options || $(tail -n 1 got | cut -f 4) -eq $((1000 - 4 * 32)) ]] || fail "$files gave $(tail -n 1 got | cut -c -200)"
+    done
+done
+
+# Many hits take about as long as one. The later targets score higher, so each moves the ranking.
+awk 'BEGIN { srand(2); for (i = 0; i < 200000; i++) { s = substr("ACGTTGCAAGCTTCGAGGATCCTAGCATGC", 1, 5 + i / 8000)
+    for (k = 0; k < 10; k++) s = s substr("ACGT", 1 + int(rand() * 4), 1)
+    printf ">t%d\n%s\n", i, s } }' >targets.fa
+printf '>q\nACGTTGCAAGCTTCGAGGATCCTAGCATGC\n' >one.fa
+for plugin in cpu ref; do
+    seconds=()
+    for top in 1 65536; do
+        /usr/bin/time -o used -f %U alnplug align --gpu-plugin $plugin -t 1 --min-score 1 --score-only --top $top targets.fa one.fa >"$plugin.tsv" 2>stderr
+        seconds+=("$(tr -d . <used)")
+    done
+    echo "--top on $plugin: ${seconds[*]} hundredths of a second"
+    ((10#${seconds[1]} < 5 * (10#${seconds[0]} + 5))) || fail "--top on $plugin took ${seconds[*]} hundredths of a second"
+done
+same ref.tsv cpu.tsv

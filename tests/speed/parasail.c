@@ -1,6 +1,9 @@
 /* Times the cpu plugin on one thread beside parasail's fastest function that gets every score
- * right, on the benchmark's workloads. The argument is the plugin, cpu:isa=avx2 by default. */
+ * right, on the benchmark's workloads.
+ *
+ * usage: versus-parasail [PLUGIN [DATABASE.fa PROTEINS.fa]], with cpu:isa=avx2 by default */
 #include "cli/bench/workload.h"
+#include "io/reader.h"
 
 #include <parasail.h>
 #include <stdio.h>
@@ -9,6 +12,8 @@
 #define RUNS 5
 #define OPEN 7 /* parasail's is the cost of a gap's first base */
 #define EXTEND 1
+#define PROTEIN_OPEN 11
+#define PROTEINS 20 /* queries */
 
 typedef struct contest {
     workload *workload;
@@ -104,6 +109,92 @@ static void compete(contest *c, const char *name, int pairs, uint32_t flags) {
            theirs[RUNS / 2] / ours[RUNS / 2]);
 }
 
+static reads *load(const char *path, size_t most) {
+    g_autoptr(GError) error = NULL;
+    g_autoptr(reader) file = reader_open(path, READER_ANY_LETTER, 1, &error);
+    reads *all = reads_new();
+    while (file != NULL && reads_count(all) < most && reader_next(file, all, &error))
+        ;
+    if (error != NULL) {
+        (void)fprintf(stderr, "%s\n", error->message);
+        exit(1);
+    }
+    return all;
+}
+
+/* Infinite if a best score differs from the plugin's. A profile is made once for each query. */
+static double time_search(const reads *queries, const reads *targets, const alnplug_hit *hits,
+                          const char *name) {
+    parasail_pfunction_t *function = parasail_lookup_pfunction(name);
+    const double began = now();
+    for (size_t q = 0; q < reads_count(queries); q++) {
+        parasail_profile_t *profile = parasail_lookup_pcreator(name)(
+            reads_bases(queries, q), (int)reads_at(queries, q)->length,
+            parasail_matrix_lookup("blosum62"));
+        int best = 0;
+        for (size_t t = 0; t < reads_count(targets); t++) {
+            parasail_result_t *result =
+                function(profile, reads_bases(targets, t), (int)reads_at(targets, t)->length,
+                         PROTEIN_OPEN + EXTEND, EXTEND);
+            best = MAX(best, parasail_result_get_score(result));
+            parasail_result_free(result);
+        }
+        parasail_profile_free(profile);
+        if (best != hits[q].score)
+            return G_MAXDOUBLE;
+    }
+    return now() - began;
+}
+
+/* We find each query's best hit with its CIGAR, and parasail only the scores. */
+static void compete_on_proteins(alnplug_session *session, const char *database, const char *path) {
+    g_autoptr(reads) targets = load(database, SIZE_MAX);
+    g_autoptr(reads) queries = load(path, PROTEINS);
+    matrix m;
+    matrix_load("BLOSUM62", &m, NULL);
+    alnplug_scoring scoring = alnplug_default_scoring();
+    scoring.deletion.open = scoring.insertion.open = PROTEIN_OPEN;
+    scoring.alphabet = m.alphabet;
+    scoring.matrix = m.scores;
+    alnplug_sequence *list = g_new(alnplug_sequence, reads_count(targets));
+    for (size_t t = 0; t < reads_count(targets); t++)
+        list[t] = (alnplug_sequence){reads_at(targets, t)->offset, reads_at(targets, t)->length, 0};
+    alnplug_search_job jobs[PROTEINS];
+    alnplug_hit hits[PROTEINS] = {0};
+    for (size_t q = 0; q < reads_count(queries); q++)
+        jobs[q] =
+            (alnplug_search_job){{reads_at(queries, q)->offset, reads_at(queries, q)->length, 0},
+                                 .target_count = (uint32_t)reads_count(targets),
+                                 .strands = ALNPLUG_FORWARD};
+    const alnplug_params params = {
+        sizeof params, ALNPLUG_LOCAL, &scoring, ALNPLUG_CIGAR, 1, list, reads_count(targets), 0, 0};
+    const alnplug_pool pools[] = {reads_pool(queries), reads_pool(targets)};
+    alnplug_blocks cigars = {NULL};
+    const alnplug_batch batch = {sizeof batch, ALNPLUG_SEARCH, &params, &pools[0],
+                                 &pools[1],    jobs,           hits,    reads_count(queries),
+                                 sizeof *jobs, sizeof *hits,   &cigars};
+    static const char *const names[] = {"sw_striped_profile_8", "sw_striped_profile_16",
+                                        "sw_striped_profile_sat", "sw_scan_profile_16",
+                                        "sw_scan_profile_sat"};
+    const char *fastest = NULL;
+    double ours = G_MAXDOUBLE, theirs = G_MAXDOUBLE;
+    for (size_t run = 0; run < RUNS * G_N_ELEMENTS(names); run++) {
+        const double began = now();
+        if (run % G_N_ELEMENTS(names) == 0 &&
+            alnplug_run(session, &batch, NULL, NULL) == ALNPLUG_OK)
+            ours = MIN(ours, now() - began);
+        const double seconds =
+            time_search(queries, targets, hits, names[run % G_N_ELEMENTS(names)]);
+        fastest = seconds < theirs ? names[run % G_N_ELEMENTS(names)] : fastest;
+        theirs = MIN(theirs, seconds);
+    }
+    const double cells = 1e-9 * (double)queries->bases->len * (double)targets->bases->len;
+    printf("| Protein search | %.1f | %.1f | `%s` | %.1fx |\n", cells / ours, cells / theirs,
+           fastest != NULL ? fastest : "none agrees", theirs / ours);
+    alnplug_blocks_free(&cigars);
+    g_free(list);
+}
+
 int main(int argc, char **argv) {
     const alnplug_session_config config = {.size = sizeof config,
                                            .flags = ALNPLUG_NO_FALLBACK,
@@ -117,6 +208,8 @@ int main(int argc, char **argv) {
     }
     printf("| Local alignment | Plugin, GCUPS | parasail, GCUPS | Its function | Ratio "
            "|\n|---|---|---|---|---|\n");
+    if (argc == 4)
+        compete_on_proteins(c.session, argv[2], argv[3]);
     for (uint32_t flags = 0; flags <= ALNPLUG_CIGAR; flags++) {
         compete(&c, "short", 10000, flags);
         compete(&c, "kilo", 320, flags);

@@ -4,6 +4,8 @@
 
 #include "gpu/pairwise/ends.h"
 
+#define FEW_HITS (64 * GPU_WARP) /* up to here, picking them one by one takes fewer steps */
+
 typedef struct ranked {
     uint64_t key; /* higher is better, and 0 is nothing */
     uint32_t candidate;
@@ -102,11 +104,91 @@ DEVICE void rank_job(const context *c, GLOBAL const gpu_job *job, GLOBAL uint32_
         winners[i] = GPU_NO_CANDIDATE;
 }
 
+/* Of the segments of each target and strand, only the best stays. */
+DEVICE void retire_siblings(const context *c, GLOBAL const gpu_job *job) {
+    const uint32_t strands = job_strands(job);
+    for (uint32_t first = (uint32_t)warp_lane(); first < candidate_count(job); first += GPU_WARP) {
+        GLOBAL const gpu_segment *segment = c->segments + job->target + first / strands;
+        if (segment->sibling > 0 || segment->siblings == 1)
+            continue;
+        ranked best = {0, 0};
+        for (uint32_t i = 0; i < segment->siblings; i++) {
+            const ranked next = {rank_key(c, job, first + i * strands), first + i * strands};
+            best = better_ranked(c, job, best, next);
+        }
+        for (uint32_t i = 0; i < segment->siblings; i++)
+            if (first + i * strands != best.candidate)
+                retire(end_of(c, job, first + i * strands));
+    }
+    warp_sync(c);
+}
+
+/* Counts the candidates whose key is at least `least`, which is not 0, and lists them if asked. */
+DEVICE uint32_t count_from(const context *c, GLOBAL const gpu_job *job, uint64_t least,
+                           GLOBAL uint32_t *list) {
+    uint32_t count = 0;
+    for (uint32_t first = 0; first < candidate_count(job); first += GPU_WARP) {
+        const uint32_t candidate = first + (uint32_t)warp_lane();
+        const bool counts =
+            candidate < candidate_count(job) && rank_key(c, job, candidate) >= least;
+        const uint32_t votes = warp_ballot(c, counts);
+        if (counts && list != 0)
+            list[count + (uint32_t)count_bits(votes & ((1U << warp_lane()) - 1))] = candidate;
+        count += (uint32_t)count_bits(votes);
+    }
+    return count;
+}
+
+/* Batcher's bitonic sort, in the form whose comparisons all point one way. Places past the end then
+ * never move, so the count may be any. */
+DEVICE void sort_winners(const context *c, GLOBAL const gpu_job *job, GLOBAL uint32_t *winners,
+                         uint32_t count) {
+    for (uint32_t run = 1; run < count; run *= 2)
+        for (uint32_t distance = run; distance > 0; distance /= 2) {
+            warp_sync(c);
+            for (uint32_t i = (uint32_t)warp_lane(); i < count; i += GPU_WARP) {
+                const uint32_t other = i ^ (distance == run ? 2 * run - 1 : distance);
+                if (other > i && other < count &&
+                    rank_key(c, job, winners[other]) > rank_key(c, job, winners[i])) {
+                    const uint32_t better = winners[other];
+                    winners[other] = winners[i];
+                    winners[i] = better;
+                }
+            }
+        }
+}
+
+/* For many hits. The lowest key that is wanted is found by halving, since keys differ. Those from
+ * it on are then sorted. */
+DEVICE void rank_many(const context *c, GLOBAL const gpu_job *job, GLOBAL uint32_t *winners) {
+    const uint32_t wanted = c->params->hits_per_job;
+    retire_siblings(c, job);
+    uint64_t least = 0;
+    uint32_t above = count_from(c, job, 1, 0); /* least, or at it */
+    for (uint64_t bit = (uint64_t)1 << 63; above > wanted; bit /= 2) {
+        const uint32_t count = count_from(c, job, least + bit, 0);
+        if (count >= wanted) {
+            least += bit;
+            above = count;
+        }
+    }
+    count_from(c, job, least > 0 ? least : 1, winners);
+    sort_winners(c, job, winners, above);
+    for (uint32_t i = above + (uint32_t)warp_lane(); i < wanted; i += GPU_WARP)
+        winners[i] = GPU_NO_CANDIDATE;
+}
+
 DEVICE void rank_jobs(const context *c, variant v) {
     (void)v;
-    for (uint32_t job = warp_index(); job < c->params->job_count; job += warp_count())
-        rank_job(c, CHUNK_ARRAY(c, const gpu_job, jobs) + job,
-                 CHUNK_ARRAY(c, uint32_t, winners) + (size_t)job * c->params->hits_per_job);
+    const uint32_t wanted = c->params->hits_per_job;
+    for (uint32_t number = warp_index(); number < c->params->job_count; number += warp_count()) {
+        GLOBAL const gpu_job *job = CHUNK_ARRAY(c, const gpu_job, jobs) + number;
+        GLOBAL uint32_t *winners = CHUNK_ARRAY(c, uint32_t, winners) + (size_t)number * wanted;
+        if (wanted > FEW_HITS)
+            rank_many(c, job, winners);
+        else
+            rank_job(c, job, winners);
+    }
 }
 
 #endif

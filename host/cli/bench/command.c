@@ -8,6 +8,7 @@
 #define RUNS 5
 #define SAMPLE_JOBS 2000
 #define SAMPLE_CELLS 3e9
+#define SHORTER_LENGTH 8000 /* for a pair that would take ref a minute */
 
 typedef struct bench {
     const workload_kind *kind;
@@ -19,7 +20,7 @@ typedef struct bench {
     alnplug_description description;
     alnplug_times times; /* of the last timed run */
     double seconds, kernel_seconds;
-    size_t checked, wrong;
+    size_t checked, checked_by_cpu, wrong;
 } bench;
 
 static void bench_clear(bench *b) {
@@ -87,30 +88,52 @@ static bool measure(bench *b, GError **error) {
     return true;
 }
 
-/* Compares evenly spaced jobs, the first and the last among them, with ref. */
-static bool check_sample(bench *b, GError **error) {
+/* Compares evenly spaced jobs, the first and the last among them, with another plugin. */
+static bool check_sample(bench *b, const char *judge, size_t *checked, GError **error) {
     alnplug_batch sample = b->workload->batch;
     const size_t count = sample.job_count, stride = sample.job_stride;
     const double affordable =
         SAMPLE_CELLS / b->workload->cells * (double)count * (b->kind->band > 0 ? 10 : 1);
-    b->checked = MIN(count, (size_t)CLAMP(affordable, 2, SAMPLE_JOBS));
-    g_autofree char *jobs = g_malloc_n(b->checked, stride);
-    g_autofree size_t *origins = g_new0(size_t, b->checked);
-    g_autofree alnplug_hit *hits = g_new0(alnplug_hit, b->checked);
-    for (size_t i = 0; i < b->checked; i++) {
-        origins[i] = i * (count - 1) / MAX(b->checked - 1, 1);
+    *checked = MIN(count, (size_t)CLAMP(affordable, 2, SAMPLE_JOBS));
+    g_autofree char *jobs = g_malloc_n(*checked, stride);
+    g_autofree size_t *origins = g_new0(size_t, *checked);
+    g_autofree alnplug_hit *hits = g_new0(alnplug_hit, *checked);
+    for (size_t i = 0; i < *checked; i++) {
+        origins[i] = i * (count - 1) / MAX(*checked - 1, 1);
         memcpy(jobs + i * stride, (const char *)sample.jobs + origins[i] * stride, stride);
     }
     sample.jobs = jobs;
     sample.hits = hits;
-    sample.job_count = b->checked;
+    sample.job_count = *checked;
     sample.context = &b->cigars;
-    alnplug_session *ref = NULL;
+    alnplug_session *other = NULL;
     const bool has_run =
-        cli_open("ref", -1, ALNPLUG_NO_FALLBACK, &ref, error) && run_batch(ref, &sample, error);
-    alnplug_close(ref);
-    for (size_t i = 0; has_run && i < b->checked; i++)
+        cli_open(judge, -1, ALNPLUG_NO_FALLBACK, &other, error) && run_batch(other, &sample, error);
+    alnplug_close(other);
+    for (size_t i = 0; has_run && i < *checked; i++)
         b->wrong += !hits_equal(&hits[i], &b->hits[origins[i]]);
+    return has_run;
+}
+
+/* Pairs that are too large for ref go to cpu, and a shorter one of their kind to ref. */
+static bool check(bench *b, twist changes, GError **error) {
+    const workload *w = b->workload;
+    if (w->batch.operation != ALNPLUG_ALIGN || b->kind->band > 0 ||
+        w->cells / w->pairs <= SAMPLE_CELLS / 2)
+        return check_sample(b, "ref", &b->checked, error);
+    changes.length = SHORTER_LENGTH;
+    alnplug_hit hit;
+    g_autoptr(workload) shorter = workload_new(b->kind, 1, &changes);
+    shorter->params = w->params;
+    shorter->params.scoring = &shorter->scoring;
+    shorter->batch.hits = &hit;
+    shorter->batch.context = &b->cigars;
+    bench small = {.kind = b->kind, .workload = shorter, .hits = &hit};
+    const bool has_run = check_sample(b, "cpu", &b->checked_by_cpu, error) &&
+                         run_batch(b->session, &shorter->batch, error) &&
+                         check_sample(&small, "ref", &b->checked, error);
+    b->wrong += small.wrong;
+    alnplug_blocks_free(&small.cigars);
     return has_run;
 }
 
@@ -132,6 +155,9 @@ static void print_result(const bench *b, bool as_json) {
         printf("kernel      %10.2f GCUPS\nend to end  %10.2f GCUPS, %.0f pairs/s, %.3f ms\nchecked "
                "    %10zu against ref, %zu wrong\n",
                kernel, whole, w->pairs / b->seconds, 1e3 * b->seconds, b->checked, b->wrong);
+        if (b->checked_by_cpu > 0)
+            printf("            %10zu against cpu; ref got a shorter pair of the same kind\n",
+                   b->checked_by_cpu);
         return;
     }
     printf("{\"plugin\": \"%s\", \"device\": \"%s\", \"threads\": %d, \"workload\": \"%s\", "
@@ -143,7 +169,8 @@ static void print_result(const bench *b, bool as_json) {
            b->times.device_bytes);
     for (int stage = 0; stage < ALNPLUG_STAGE_COUNT; stage++)
         printf("%s%.6f", stage > 0 ? ", " : "", b->times.stage_seconds[stage]);
-    printf("], \"checked\": %zu, \"wrong\": %zu}\n", b->checked, b->wrong);
+    printf("], \"checked\": %zu, \"wrong\": %zu, \"checked_by_cpu\": %zu}\n", b->checked, b->wrong,
+           b->checked_by_cpu);
 }
 
 static bool find_kind(const char *name, const workload_kind **kind, GError **error) {
@@ -221,8 +248,10 @@ bool bench_command(int argc, char **argv, GError **error) {
     b.workload->params.flags = is_score_only ? 0 : ALNPLUG_CIGAR;
     b.workload->params.zdrop = chosen == ALNPLUG_EXTEND ? b.kind->zdrop : 0;
     b.hits = g_new0(alnplug_hit, b.workload->batch.job_count);
-    if (!measure(&b, error) || !check_sample(&b, error))
+    if (!measure(&b, error) || !check(&b, changes, error))
         return false;
     print_result(&b, as_json);
-    return b.wrong == 0 || FAILED(error, "%zu of %zu hits differ from ref's", b.wrong, b.checked);
+    return b.wrong == 0 ||
+           FAILED(error, "%zu of %zu hits differ from ref's%s", b.wrong,
+                  b.checked + b.checked_by_cpu, b.checked_by_cpu > 0 ? " or cpu's" : "");
 }

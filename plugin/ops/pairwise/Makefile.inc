@@ -22,12 +22,15 @@ cpu_sources += \
 	plugin/ops/pairwise/cpu/row.h \
 	plugin/ops/pairwise/cpu/run.c \
 	plugin/ops/pairwise/cpu/run.h \
+	plugin/ops/pairwise/cpu/screen.c \
+	plugin/ops/pairwise/cpu/screen.h \
 	plugin/ops/pairwise/cpu/sweep.h \
 	plugin/ops/pairwise/cpu/trace.c \
 	plugin/ops/pairwise/cpu/trace.h \
 	plugin/ops/pairwise/cpu/work.h
 vector_sources += \
 	plugin/ops/pairwise/cpu/kernel_16.c \
+	plugin/ops/pairwise/cpu/screen_kernel.c \
 	plugin/ops/pairwise/cpu/kernel_32.c \
 	plugin/ops/pairwise/cpu/kernel_8.c
 device_sources += \

@@ -141,3 +141,7 @@ bool hit_precedes(const alnplug_hit *a, const alnplug_hit *b) {
         return a->target < b->target;
     return (a->flags & ALNPLUG_HIT_REVERSE) < (b->flags & ALNPLUG_HIT_REVERSE);
 }
+
+int hit_order(const void *a, const void *b) {
+    return hit_precedes(b, a) - hit_precedes(a, b);
+}

@@ -45,5 +45,6 @@ void hits_fill(const pairwise_request *r, uint64_t index, uint32_t rank, alnplug
 
 /* The order of a search's hits. Any hit comes before a slot without one. */
 bool hit_precedes(const alnplug_hit *a, const alnplug_hit *b);
+int hit_order(const void *a, const void *b); /* the same, for qsort() */
 
 #endif

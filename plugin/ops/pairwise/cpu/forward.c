@@ -74,7 +74,8 @@ sweep *wave_for(pair_work *w, const group *g, const pair *p, int stripe) {
     s->columns = g->width / lanes;
     s->first_row = (int)max64(1, first_column + p->band_low);
     s->last_row = (int)min64(p->rows, first_column + g->width - 1 + p->band_high);
-    s->left.scores = s->right.scores = s->history = NULL;
+    s->left.scores = s->right.scores = s->history = s->checkpoints = NULL;
+    s->first_step = s->end_step = 0;
     for (int lane = 0; lane < lanes; lane++) {
         s->tiles[lane] = (tile){.pair = p, .first_column = first_column + lane * s->columns};
         clear_notes(w->request, &s->tiles[lane]);
@@ -89,7 +90,8 @@ static sweep *tiles_for(pair_work *w, const group *g, int stripe) {
     s->is_wave = false;
     s->columns = stripe == 0 ? g->columns % g->width + 1 : g->width;
     s->letters = w->letters->data;
-    s->history = NULL;
+    s->history = s->checkpoints = NULL;
+    s->first_step = s->end_step = 0;
     s->first_row = INT32_MAX;
     s->last_row = 0;
     for (int lane = 0; lane < lanes_for(w, g->pairs[0]->bytes); lane++) {

@@ -89,11 +89,30 @@ static vector begin_rows(front *f, const row *r, int pieces) {
     return diagonal.all;
 }
 
+static void exchange(vector *saved, vector *live, bool restores) {
+    *(restores ? live : saved) = *(restores ? saved : live);
+}
+
+/* Saves or restores the state before a step. `h` is the row above it. */
+static void pass_checkpoint(front *f, int step, lanes *h, vector *edges, bool restores) {
+    const sweep *s = f->sweep;
+    vector *saved = (vector *)s->checkpoints + step / s->interval * CHECKPOINT_VECTORS(s->columns);
+    for (int k = 0; k < s->columns; k++) {
+        exchange(&saved[k], &h[k].all, restores);
+        exchange(&saved[s->columns + k], &f->column[k].e.all, restores);
+        exchange(&saved[2 * s->columns + k], &f->extra[k].e2.all, restores);
+    }
+    for (int i = 0; i < CHECKPOINT_EDGES; i++)
+        exchange(&saved[3 * s->columns + i], &edges[i], restores);
+}
+
 INLINE void run_rows(front *f, bool is_wave, int pieces) {
     const sweep *s = f->sweep;
     const pairwise_request *asked = f->request;
-    const int steps = (int)max64(s->last_row - s->first_row + 1, is_wave) +
-                      (is_wave ? LANES - 1 : 0); /* with no rows, each lane still joins */
+    const int steps = s->end_step > 0
+                          ? s->end_step
+                          : (int)max64(s->last_row - s->first_row + 1, is_wave) +
+                                (is_wave ? LANES - 1 : 0); /* with no rows, each lane still joins */
     const bool is_general = pieces == 2 || asked->scheme.alphabet.is_matrix;
     /* The padding's diagonals carry the zeros of a free target beginning to column 0. */
     const bool feeds_zeros = s->left.scores == NULL && asked->free_ends & ALNPLUG_FREE_TARGET_BEGIN;
@@ -108,7 +127,14 @@ INLINE void run_rows(front *f, bool is_wave, int pieces) {
              .maxima = f->maxima};
     r.diagonal = begin_rows(f, &r, pieces);
     edge right = {splat(LOWEST), {splat(LOWEST), splat(LOWEST)}};
-    for (int first = 0; first < steps; first += EPOCH) {
+    for (int first = s->first_step; first < steps; first += EPOCH) {
+        if (is_wave && s->checkpoints != NULL && first > 0 &&
+            (s->history != NULL ? first == s->first_step : first % s->interval == 0)) {
+            vector edges[CHECKPOINT_EDGES] = {r.diagonal, right.h, right.f[0], right.f[1]};
+            pass_checkpoint(f, first, h, edges, s->history != NULL);
+            r.diagonal = edges[0];
+            right = (edge){edges[1], {edges[2], edges[3]}};
+        }
         begin_epoch(f, first);
         r.band_low = f->band_low.all;
         r.band_high = f->band_high.all;

@@ -1,6 +1,7 @@
 #include "run.h"
 
 #include "runtime/message.h"
+#include "screen.h"
 #include "trace.h"
 
 #include <stdlib.h>
@@ -89,14 +90,19 @@ static alnplug_hit *search_hit(const pairwise_request *r, uint64_t index, uint32
     return (alnplug_hit *)(r->base.hits + (index * r->top + rank) * r->base.hit_stride);
 }
 
-/* A search keeps its best hits so far in the host's array. */
+/* A search keeps its best hits so far in the host's array, as a heap with the worst first. */
 static void rank_hit(const pairwise_request *r, uint64_t index, const alnplug_hit *hit) {
-    uint32_t rank = r->top - 1;
-    if (!hit_precedes(hit, search_hit(r, index, rank)))
+    if (!hit_precedes(hit, search_hit(r, index, 0)))
         return;
-    for (; rank > 0 && hit_precedes(hit, search_hit(r, index, rank - 1)); rank--)
-        *search_hit(r, index, rank) = *search_hit(r, index, rank - 1);
-    *search_hit(r, index, rank) = *hit;
+    uint32_t place = 0;
+    for (uint32_t child; (child = 2 * place + 1) < r->top; place = child) {
+        child += child + 1 < r->top &&
+                 hit_precedes(search_hit(r, index, child), search_hit(r, index, child + 1));
+        if (!hit_precedes(hit, search_hit(r, index, child)))
+            break;
+        *search_hit(r, index, place) = *search_hit(r, index, child);
+    }
+    *search_hit(r, index, place) = *hit;
 }
 
 static alnplug_status report_group(pair_work *w, task *t, const group *g,
@@ -194,9 +200,10 @@ static alnplug_status add_job(pair_work *w, task *t, uint64_t index, alnplug_mes
     if (!r->is_search)
         return add_pair(w, t, make_pair(r, &j, index, 0, false), message);
     hits_fill(r, index, 0, ALNPLUG_NO_HIT);
+    const uint8_t *is_wanted = screen_targets(r, &j, w->isa, w->screen);
     for (uint32_t target = j.first_target; target < j.first_target + j.target_count; target++)
         for (uint32_t strand = ALNPLUG_FORWARD; strand <= ALNPLUG_REVERSE; strand++)
-            if (j.strands & strand)
+            if (j.strands & strand && (is_wanted == NULL || is_wanted[target - j.first_target]))
                 TRY(add_pair(w, t, make_pair(r, &j, index, target, strand == ALNPLUG_REVERSE),
                              message));
     return ALNPLUG_OK;
@@ -232,6 +239,8 @@ static pair_work *work_in(workspace *memory) {
     w->columns = buffers++;
     w->stripes = buffers++;
     w->history = buffers++;
+    w->screen = buffers++;
+    w->isa = memory->isa;
     w->cigar = buffers;
     w->sweep = (sweep){0};
     return w;
@@ -247,8 +256,11 @@ alnplug_status pairwise_run_range(workspace *memory, task *t, uint64_t begin, ui
     for (uint64_t index = begin; index < end; index++)
         TRY(add_job(w, t, index, message));
     TRY(run_pairs(w, t, message));
-    for (uint64_t index = begin; w->request->is_search && w->request->wants_cigar && index < end;
-         index++)
-        TRY(trace_search(w, t, index, message));
+    for (uint64_t index = begin; w->request->is_search && index < end; index++) {
+        qsort(search_hit(w->request, index, 0), w->request->top, w->request->base.hit_stride,
+              hit_order);
+        if (w->request->wants_cigar)
+            TRY(trace_search(w, t, index, message));
+    }
     return ALNPLUG_OK;
 }

@@ -62,8 +62,16 @@ typedef struct sweep {
     const void *letters;      /* unless a wave: a vector of target letters for each row */
     /* NULL, or room for H: for each step, after one for the rows above, a vector per column. */
     void *history;
+    /* NULL, or a wave's state before every `interval` steps, which is a multiple of 64. A sweep
+     * from step 0 without a history saves them. One from a later `first_step` begins with one. */
+    void *checkpoints;
+    int interval, first_step, end_step; /* an end of 0 is that of the rows */
     tile tiles[MAX_LANES];
 } sweep;
+
+/* A checkpoint has a vector for each column's H, then for each D of each piece, and then these. */
+#define CHECKPOINT_EDGES 4
+#define CHECKPOINT_VECTORS(columns) (3 * (ptrdiff_t)(columns) + CHECKPOINT_EDGES)
 
 typedef void sweeper(sweep *s);
 

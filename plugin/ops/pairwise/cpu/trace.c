@@ -1,8 +1,15 @@
 /* From the last stripe to the first, a wave sweeps the rows that the path can cross and keeps their
- * H. Scores alone then show the path: a gap is the shortest that explains a cell. */
+ * H. Scores alone then show the path: a gap is the shortest that explains a cell.
+ *
+ * Where those rows are too many to keep, a first sweep leaves checkpoints, and the rows are swept
+ * again a window at a time. */
 #include "trace.h"
 
-enum { IN_CELL = -1, AT_BEGINNING = -2 }; /* otherwise the state is an insertion's piece */
+#define MOST_HISTORY_BYTES ((int64_t)16 << 20)
+#define LEAST_INTERVAL 128 /* steps; more than a step of the path looks back */
+
+/* A state from 0 on is an insertion's piece. */
+enum { IN_CELL = -1, AT_BEGINNING = -2, IN_DELETION = -4 /* plus its piece */ };
 
 typedef struct tracer {
     pair_work *work;
@@ -12,10 +19,10 @@ typedef struct tracer {
     int lanes;
 
     int column, row, state;
-    int value;                  /* H, or in an insertion I, where the path is */
+    int value;                  /* H, or in a gap D or I, where the path is */
     uint32_t *first_word, *end; /* the CIGAR grows towards the front */
 
-    const sweep *sweep; /* of this stripe */
+    sweep *sweep; /* of this stripe */
     int first_column;
 } tracer;
 
@@ -43,23 +50,46 @@ static int value_at(const tracer *t, int row, int column) {
     if (column < t->first_column)
         return row == 0 ? value_above(t->request, t->pair, 0, column) : saved_value(t, row, 0);
     const int offset = column - t->first_column, lane = offset / s->columns;
-    return stored_score(
-        t->storage, s->history,
-        ((ptrdiff_t)(row - s->first_row + 1 + lane) * s->columns + offset % s->columns) * t->lanes +
-            lane);
+    return stored_score(t->storage, s->history,
+                        ((ptrdiff_t)(row - s->first_row - s->first_step + 1 + lane) * s->columns +
+                         offset % s->columns) *
+                                t->lanes +
+                            lane);
 }
 
-static bool try_deletion(tracer *t, alnplug_gap gap) {
+static int lane_of(const tracer *t) {
+    return (t->column - t->first_column) / t->sweep->columns;
+}
+
+/* A deletion that leaves the window shows in the D of the window's checkpoint. */
+static bool try_deletion(tracer *t, int piece) {
+    const sweep *s = t->sweep;
+    const alnplug_gap gap = t->request->scheme.deletion[piece];
     const int64_t highest = t->pair->initial_score + (int64_t)t->request->scheme.best * t->column;
+    const int top = s->first_row - 1 + (s->first_step > 0 ? s->first_step - lane_of(t) : 0);
     int64_t before = (int64_t)t->value + gap.open;
-    for (int row = t->row - 1; row >= t->sweep->first_row - 1 && (before += gap.extend) <= highest;
-         row--)
+    for (int row = t->row - 1; row >= top; row--) {
+        if ((before += gap.extend) > highest)
+            return false;
         if (value_at(t, row, t->column) == before) {
             t->value = (int)before;
+            t->state = IN_CELL;
             step(t, ALNPLUG_CIGAR_D, t->row - row);
             return true;
         }
-    return false;
+    }
+    if (s->first_step == 0)
+        return false;
+    const ptrdiff_t vector = s->first_step / s->interval * CHECKPOINT_VECTORS(s->columns) +
+                             (ptrdiff_t)(1 + piece) * s->columns +
+                             (t->column - t->first_column) % s->columns;
+    if (stored_score(t->storage, s->checkpoints, vector * t->lanes + lane_of(t)) !=
+        before - gap.open)
+        return false;
+    t->value = (int)(before - gap.open);
+    t->state = IN_DELETION + piece;
+    step(t, ALNPLUG_CIGAR_D, t->row - top);
+    return true;
 }
 
 static bool has_insertion(const tracer *t, int piece) {
@@ -75,13 +105,16 @@ static bool has_insertion(const tracer *t, int piece) {
 
 static void take_step(tracer *t) {
     const scheme *s = &t->request->scheme;
+    if (t->state < AT_BEGINNING) {
+        try_deletion(t, t->state - IN_DELETION);
+        return;
+    }
     if (t->state == IN_CELL) {
         const int diagonal = t->value - substitution(t->request, t->pair, t->column, t->row);
         if (value_at(t, t->row - 1, t->column - 1) == diagonal) {
             t->value = diagonal;
             step(t, ALNPLUG_CIGAR_M, 1);
-        } else if (!try_deletion(t, s->deletion[0]) &&
-                   (s->pieces == 1 || !try_deletion(t, s->deletion[1]))) {
+        } else if (!try_deletion(t, 0) && (s->pieces == 1 || !try_deletion(t, 1))) {
             t->state = s->pieces == 1 || has_insertion(t, 0) ? 0 : 1;
         }
         return;
@@ -163,6 +196,44 @@ static int first_useful_row(const tracer *t) {
     return (int)max64(first, 0);
 }
 
+/* A step of the path looks back over the whole stripe's row, which a wave sweeps in `lanes` steps.
+ */
+static void move_window(const tracer *t) {
+    sweep *s = t->sweep;
+    if (s->checkpoints == NULL)
+        return;
+    const int now = t->row - s->first_row + lane_of(t),
+              first = (int)max64(now - t->lanes - 1, 0) / s->interval * s->interval;
+    if (s->end_step > 0 && first == s->first_step)
+        return;
+    s->first_step = first;
+    s->end_step = (int)max64(now + 1, t->lanes);
+    t->work->sweepers[t->pair->bytes / 2](s);
+}
+
+/* Keeps the history, or else checkpoints at an interval that makes the two about as large. */
+static bool sweep_stripe(const tracer *t) {
+    pair_work *w = t->work;
+    sweep *s = t->sweep;
+    const int64_t steps = (int64_t)s->last_row - s->first_row + t->lanes,
+                  step_bytes = (int64_t)s->columns * w->vector_bytes;
+    const bool is_whole = steps <= 2L * LEAST_INTERVAL ||
+                          steps * step_bytes <= min64(MOST_HISTORY_BYTES, w->budget / 4);
+    for (s->interval = LEAST_INTERVAL; (int64_t)s->interval * s->interval < 2 * steps;)
+        s->interval *= 2;
+    const int64_t history_bytes = (is_whole ? steps + 1 : s->interval + t->lanes + 3) * step_bytes,
+                  checkpoints = is_whole ? 0 : steps / s->interval + 1;
+    uint8_t *history = buffer_reserve(
+        w->history, history_bytes + checkpoints * CHECKPOINT_VECTORS(s->columns) * w->vector_bytes);
+    if (history == NULL)
+        return false;
+    s->history = is_whole ? history : NULL;
+    s->checkpoints = is_whole ? NULL : history + history_bytes;
+    w->sweepers[t->pair->bytes / 2](s);
+    s->history = history;
+    return true;
+}
+
 static bool walk_stripes(tracer *t, const group *g, int lane) {
     pair_work *w = t->work;
     while (!begins_here(t)) {
@@ -176,14 +247,12 @@ static bool walk_stripes(tracer *t, const group *g, int lane) {
         t->first_column = first_column_of(g, t->pair, stripe);
         s->first_row = (int)max64(s->first_row, first_useful_row(t));
         s->last_row = t->row;
-        s->history =
-            buffer_reserve(w->history, ((int64_t)s->last_row - s->first_row + 1 + t->lanes) *
-                                           s->columns * w->vector_bytes);
-        if (s->history == NULL)
+        if (!sweep_stripe(t))
             return false;
-        w->sweepers[t->pair->bytes / 2](s);
-        while (t->column >= t->first_column && !begins_here(t))
+        while (t->column >= t->first_column && !begins_here(t)) {
+            move_window(t);
             take_step(t);
+        }
         if (t->state == AT_BEGINNING)
             break;
     }

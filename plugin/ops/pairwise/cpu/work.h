@@ -9,9 +9,10 @@
 typedef struct pair_work {
     const pairwise_request *request;
     sweeper *const *sweepers;
+    const isa *isa;
     int vector_bytes;
     int64_t budget;
-    buffer *letters, *columns, *stripes, *history, *cigar; /* of the thread's workspace */
+    buffer *letters, *columns, *stripes, *history, *screen, *cigar; /* of the thread's workspace */
     sweep sweep;
     size_t pair_count;
     pair pairs[PAIRS_AT_ONCE];

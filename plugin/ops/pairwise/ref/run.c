@@ -10,7 +10,7 @@ typedef struct runner {
     task *task;
     job job;
     uint8_t *query, *levels, *target;
-    alnplug_hit *hits; /* the best so far, in order */
+    alnplug_hit *hits; /* with room for twice `top` */
     uint32_t hit_count;
 } runner;
 
@@ -37,6 +37,11 @@ static pair load_pair(runner *run, uint32_t target_index, bool is_reverse) {
     return (pair){r, &run->job, run->query, run->levels, run->target, query.length, target.length};
 }
 
+static void keep_best(runner *run) {
+    qsort(run->hits, run->hit_count, sizeof *run->hits, hit_order);
+    run->hit_count = (uint32_t)min64(run->hit_count, pairwise_of(run->task)->top);
+}
+
 static bool try_pair(runner *run, uint32_t target_index, bool is_reverse) {
     const pair p = load_pair(run, target_index, is_reverse);
     alnplug_hit hit;
@@ -46,11 +51,9 @@ static bool try_pair(runner *run, uint32_t target_index, bool is_reverse) {
         return true;
     hit.target = target_index;
     hit.flags |= is_reverse ? ALNPLUG_HIT_REVERSE : 0;
-    uint32_t place = run->hit_count;
-    for (; place > 0 && hit_precedes(&hit, &run->hits[place - 1]); place--)
-        run->hits[place] = run->hits[place - 1];
-    run->hits[place] = hit;
-    run->hit_count = (uint32_t)min64(run->hit_count + 1, pairwise_of(run->task)->top);
+    run->hits[run->hit_count++] = hit;
+    if (run->hit_count == 2 * pairwise_of(run->task)->top)
+        keep_best(run);
     return true;
 }
 
@@ -83,6 +86,7 @@ static alnplug_status align(runner *run, uint64_t index, alnplug_message *messag
     if (run->query == NULL || run->levels == NULL || run->target == NULL || run->hits == NULL ||
         !try_all_pairs(run))
         return FAIL_MEMORY(message, "an alignment");
+    keep_best(run);
     for (uint32_t rank = 0; rank < run->hit_count; rank++) {
         if (r->wants_cigar)
             TRY(add_cigar(run, &run->hits[rank], message));
@@ -102,7 +106,7 @@ static alnplug_status run_job(task *t, uint64_t index, alnplug_message *message)
     run.query = malloc((size_t)run.job.query.length + 1);
     run.levels = malloc((size_t)run.job.query.length + 1);
     run.target = malloc((size_t)run.job.target.length + 1);
-    run.hits = calloc((size_t)pairwise_of(t)->top + 1, sizeof *run.hits);
+    run.hits = calloc(2 * (size_t)pairwise_of(t)->top, sizeof *run.hits);
     const alnplug_status status = align(&run, index, message);
     free(run.query);
     free(run.levels);
