@@ -8,13 +8,12 @@ EXTRA_DIST += plugin/exports.map
 in_plugin = $(AM_CFLAGS) -fvisibility=hidden -ffp-contract=off
 
 # Each family's Makefile.inc adds its files to these lists. Vector kernels are compiled once for each
-# instruction set. The device lists have what every GPU plugin links, and what only cuda does.
+# instruction set. Every GPU plugin links the device list.
 spec_sources = plugin/ops/cigar.h plugin/ops/dna_pair.c plugin/ops/dna_pair.h plugin/ops/gap.h
 ref_sources = plugin/ops/dna_pair_ref.c plugin/ops/dna_pair_ref.h
 cpu_sources =
 vector_sources =
-device_sources =
-cuda_sources = plugin/ops/dna_pair_device.c plugin/ops/dna_pair_device.h
+device_sources = plugin/ops/dna_pair_device.c plugin/ops/dna_pair_device.h
 emulated_sources =
 fatbins =
 opencl_programs =
@@ -22,9 +21,11 @@ opencl_programs =
 # An OpenCL program is one text: these, with the family's context between them, and then its bodies.
 opencl_base = gpu/warp/types_opencl.h gpu/warp/size.h gpu/warp/base.h
 opencl_warp = gpu/warp/warp_opencl.h gpu/warp/bytes.h gpu/warp/warp.h
-cuda_warp = gpu/warp/size.h gpu/warp/base.h gpu/warp/warp_cuda.h gpu/warp/bytes.h gpu/warp/warp.h
-dna_pair_kernels = gpu/dna_pair/context.h gpu/dna_pair/layout.h gpu/dna_pair/walk.h
-EXTRA_DIST += $(opencl_base) $(opencl_warp) $(cuda_warp) $(dna_pair_kernels)
+cuda_warp = gpu/warp/size.h gpu/warp/resident.h gpu/warp/base.h gpu/warp/warp_cuda.h gpu/warp/bytes.h gpu/warp/warp.h
+dna_pair_kernels = gpu/dna_pair/layout.h gpu/dna_pair/context.h gpu/dna_pair/jobs.h gpu/dna_pair/walk.h
+opencl_dna_pair = $(opencl_base) abi.opencl $(wordlist 1,2,$(dna_pair_kernels)) $(opencl_warp) \
+	$(wordlist 3,4,$(dna_pair_kernels))
+EXTRA_DIST += $(opencl_base) $(opencl_warp) $(cuda_warp) $(dna_pair_kernels) gpu/dna_pair/kernels.cl
 
 include plugin/ops/pairwise/Makefile.inc
 include plugin/ops/ksw2/Makefile.inc
@@ -148,7 +149,13 @@ plugins_opencl_la_SOURCES = \
 
 plugin/opencl/plugins_opencl_la-plugin.$(lo): $(opencl_programs)
 join_opencl = $(AM_V_GEN)grep -hv '^\#include' $^ >$@
-CLEANFILES += $(opencl_programs)
+
+# The constants, gaps and hits of the public headers, which OpenCL C cannot read whole.
+abi.opencl: include/alnplug/plugin.h include/alnplug/ksw2.h include/alnplug/bwa.h
+	$(AM_V_GEN)sed -n -e 's/const uint32_t \*cigar/uint64_t cigar/' -e '/^enum {.*};/{s/;.*/;/p;d;}' \
+		-e '/^enum {/,/^};/p; /^typedef int32_t /p; /^\#define ALNPLUG_.*NEVER/p' \
+		-e '/^typedef struct alnplug_\(gap\|.*_hit\) {/,/^}/p' $^ >$@
+CLEANFILES += $(opencl_programs) abi.opencl
 endif
 
 if HAVE_CUDA
@@ -162,7 +169,7 @@ plugin_LTLIBRARIES += plugins/cuda.la
 plugins_cuda_la_CFLAGS = $(in_plugin)
 plugins_cuda_la_LDFLAGS = $(as_plugin)
 plugins_cuda_la_LIBADD = libdeviceops.la libspecs.la libcudadevice.la
-plugins_cuda_la_SOURCES = $(cuda_sources) plugin/cuda/plugin.c
+plugins_cuda_la_SOURCES = plugin/cuda/plugin.c
 
 # libtool cannot drive nvcc, so the kernels become files that plugin.c embeds.
 plugin/cuda/plugins_cuda_la-plugin.$(lo): $(fatbins)

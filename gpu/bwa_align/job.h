@@ -4,21 +4,23 @@
 
 #include "row.h"
 
-DEVICE void copy_words(uint8_t *to, const uint8_t *from, int bytes) {
+DEVICE void copy_words(GLOBAL uint8_t *to, GLOBAL const uint8_t *from, int bytes) {
     for (int word = warp_lane(); word * 4 < bytes; word += GPU_WARP)
-        ((uint32_t *)to)[word] = ((const uint32_t *)from)[word];
+        ((GLOBAL uint32_t *)to)[word] = ((GLOBAL const uint32_t *)from)[word];
 }
 
 DEVICE bwa_table table_begin(const context *c, const gpu_bwa_job *job, int operation) {
     const int columns = GPU_BWA_COLUMNS(job->pair.query_length);
     bwa_table t;
     t.operation = operation;
-    t.matrix = (int8_t *)state_of(c, &job->pair);
-    t.columns = (bwa_column *)(t.matrix + GPU_MATRIX_BYTES);
-    t.row_scores = (int32_t *)(t.columns + columns);
-    t.query = (uint8_t *)(t.row_scores + (operation == BWA_ALIGN2 ? job->pair.target_length : 0));
+    t.matrix = (GLOBAL int8_t *)state_of(c, &job->pair);
+    t.columns = (GLOBAL bwa_column *)(t.matrix + GPU_MATRIX_BYTES);
+    t.row_scores = (GLOBAL int32_t *)(t.columns + columns);
+    t.query =
+        (GLOBAL uint8_t *)(t.row_scores + (operation == BWA_ALIGN2 ? job->pair.target_length : 0));
     t.target = t.query + columns;
-    copy_words((uint8_t *)t.matrix, (const uint8_t *)c->params->matrix, GPU_MATRIX_BYTES);
+    for (int word = warp_lane(); word * 4 < GPU_MATRIX_BYTES; word += GPU_WARP)
+        ((GLOBAL uint32_t *)t.matrix)[word] = c->params->matrix[word];
     copy_words(t.query, c->input + job->pair.query, job->pair.query_length);
     copy_words(t.target, c->input + job->pair.target, job->pair.target_length);
     return t;
@@ -72,7 +74,7 @@ DEVICE void bwa_extend(const context *c, const gpu_bwa_job *job, const bwa_table
     }
 }
 
-DEVICE uint8_t *direction_row(const context *c, const gpu_bwa_job *job, int row) {
+DEVICE GLOBAL uint8_t *direction_row(const context *c, const gpu_bwa_job *job, int row) {
     return c->scratch + job->pair.directions + (size_t)row * job->pair.direction_stride;
 }
 
@@ -146,7 +148,7 @@ DEVICE bwa_end bwa_local(const context *c, const gpu_bwa_job *job, const bwa_tab
 }
 
 /* THE SECOND BEST of alnplug/bwa.h. */
-DEVICE void find_second(const context *c, const gpu_bwa_job *job, const int32_t *scores,
+DEVICE void find_second(const context *c, const gpu_bwa_job *job, GLOBAL const int32_t *scores,
                         alnplug_bwa_hit *hit) {
     const int reach = (hit->score + c->params->highest - 1) / c->params->highest;
     for (int row = 0; row < job->pair.target_length; row++) {
@@ -183,7 +185,7 @@ DEVICE void bwa_align(const context *c, const gpu_bwa_job *job, const bwa_table 
 
 DEVICE void run_job(const context *c, const gpu_bwa_job *job, int operation) {
     const bwa_table t = table_begin(c, job, operation);
-    alnplug_bwa_hit hit = {ALNPLUG_OK, 0, NULL, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0};
+    alnplug_bwa_hit hit = {ALNPLUG_OK, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0};
     if (operation == BWA_EXTEND2)
         bwa_extend(c, job, &t, &hit);
     else if (operation == BWA_GLOBAL2)
@@ -191,9 +193,10 @@ DEVICE void run_job(const context *c, const gpu_bwa_job *job, int operation) {
     else
         bwa_align(c, job, &t, &hit);
     if (warp_lane() == 0)
-        *(alnplug_bwa_hit *)(c->output + job->pair.hit) = hit;
+        *(GLOBAL alnplug_bwa_hit *)(c->output + job->pair.hit) = hit;
 }
 
+#define GPU_DNA_KERNELS GPU_BWA_KERNELS
 DEFINE_RUN_JOBS(gpu_bwa_job, run_job) // NOLINT(bugprone-branch-clone)
 
 #endif

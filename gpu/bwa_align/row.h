@@ -17,10 +17,10 @@ typedef struct bwa_column {
 
 typedef struct bwa_table {
     int operation; /* a constant */
-    int8_t *matrix;
-    bwa_column *columns;
-    int32_t *row_scores;
-    uint8_t *query, *target;
+    GLOBAL int8_t *matrix;
+    GLOBAL bwa_column *columns;
+    GLOBAL int32_t *row_scores;
+    GLOBAL uint8_t *query, *target;
 } bwa_table;
 
 typedef struct bwa_row {
@@ -28,7 +28,7 @@ typedef struct bwa_row {
     int target_letter;
     int query_origin, query_step; /* where column 0's letter is, and each next one */
     int left;                     /* the score before `begin`, and afterwards the last */
-    uint8_t *directions;          /* by column, or NULL */
+    GLOBAL uint8_t *directions;   /* by column, or NULL */
     /* Each lane's own. Among equal scores the column is the last, but the first in ALIGN2. */
     int best, best_column;
     int first_alive, last_alive;
@@ -55,7 +55,7 @@ DEVICE int from_lane_below(const context *c, int value, int for_first) {
 DEVICE void sweep_row(const context *c, const gpu_bwa_job *e, const bwa_table *t, bwa_row *r) {
     const alnplug_gap deletion = c->params->gaps[0], insertion = c->params->gaps[1];
     const int floor = t->operation == BWA_GLOBAL2 ? BWA_NEVER : 0;
-    const int8_t *scores = t->matrix + r->target_letter * 5L;
+    GLOBAL const int8_t *scores = t->matrix + r->target_letter * 5L;
     int carried = floor; /* the insertion that reaches the first lane */
     NO_UNROLL
     for (int first = r->begin; first < r->end; first += GPU_WARP) {

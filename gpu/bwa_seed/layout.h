@@ -78,6 +78,7 @@ typedef struct gpu_seed_counters {
 typedef struct gpu_seed_params {
     fm_shape shape;
     seed_rules rules;
+    uint64_t part_bytes;                  /* of the index */
     uint64_t samples;                     /* their byte offset in the index */
     uint64_t input, jobs, results, seeds; /* theirs in the scratch */
     uint32_t job_count, seed_room;

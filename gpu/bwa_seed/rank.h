@@ -2,15 +2,17 @@
 #ifndef GPU_BWA_SEED_RANK_H
 #define GPU_BWA_SEED_RANK_H
 
+#include "context.h"
 #include "gpu/warp/warp.h"
 #include "search.h"
 
 #define LOW_BITS 0x55555555U /* of each base */
 
 /* `block` counts from 0, and `within` is how many of its bases lie before the place. */
-DEVICE ranks ranks_in(GLOBAL const quad *bwt, uint64_t block, int within, int letter) {
-    GLOBAL const quad *at = bwt + block * (FM_BLOCK_WORDS / 4);
-    const quad counts[2] = {at[0], at[1]}, bases[2] = {at[2], at[3]};
+DEVICE ranks ranks_in(resident_data bwt, uint64_t block, int within, int letter) {
+    GLOBAL const four_words *at =
+        (GLOBAL const four_words *)resident_at(bwt, block * FM_BLOCK_WORDS * 4);
+    const four_words counts[2] = {at[0], at[1]}, bases[2] = {at[2], at[3]};
     int high = 0, low = 0, both = 0; /* bases with each bit set */
     UNROLL
     for (int i = 0; i < 8; i++) {
@@ -27,7 +29,7 @@ DEVICE ranks ranks_in(GLOBAL const quad *bwt, uint64_t block, int within, int le
     ranks r = {0, 0};
     UNROLL
     for (int c = 0; c < 4; c++) {
-        const quad *pair = &counts[c / 2];
+        const four_words *pair = &counts[c / 2];
         const uint64_t all =
             ((uint64_t)pair->w[c % 2 * 2 + 1] << 32 | pair->w[c % 2 * 2]) + (uint32_t)here[c];
         r.same += c == letter ? all : 0;
@@ -36,18 +38,17 @@ DEVICE ranks ranks_in(GLOBAL const quad *bwt, uint64_t block, int within, int le
     return r;
 }
 
-DEVICE ranks ranks_before(GLOBAL const quad *bwt, const fm_shape *shape, uint64_t row, int letter) {
+DEVICE ranks ranks_before(resident_data bwt, const fm_shape *shape, uint64_t row, int letter) {
     const uint64_t place = place_of_row(shape, row), block = block_before(place);
     return ranks_in(bwt, block, (int)(place - block * FM_BLOCK_BASES), letter);
 }
 
 /* The row whose position is 1 less. There is none for the primary row. */
-DEVICE uint64_t row_before(GLOBAL const quad *bwt, const fm_shape *shape, uint64_t row) {
+DEVICE uint64_t row_before(resident_data bwt, const fm_shape *shape, uint64_t row) {
     const uint64_t place = place_of_row(shape, row), block = place / FM_BLOCK_BASES;
     const int within = (int)(place % FM_BLOCK_BASES);
-    const uint32_t word =
-        ((GLOBAL const uint32_t *)
-             bwt)[block * FM_BLOCK_WORDS + FM_COUNT_WORDS + (uint32_t)within / FM_WORD_BASES];
+    const uint32_t word = ((GLOBAL const uint32_t *)resident_at(
+        bwt, block * FM_BLOCK_WORDS * 4))[FM_COUNT_WORDS + (uint32_t)within / FM_WORD_BASES];
     const int letter = (int)(word >> (30 - 2 * (within % FM_WORD_BASES)) & 3);
     return shape->first[letter] + ranks_in(bwt, block, within, letter).same;
 }

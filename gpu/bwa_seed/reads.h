@@ -9,12 +9,6 @@
 /* One lane's read must not hold up the launch. It gets so many steps. */
 #define MOST_STEPS(length) (32768 + 64 * (length))
 
-struct context {
-    const gpu_seed_params *params;
-    GLOBAL const uint8_t *index;
-    GLOBAL uint8_t *scratch, *output;
-};
-
 #define IN_SCRATCH(c, type, part) ((GLOBAL type *)((c)->scratch + (c)->params->part))
 #define COUNTERS(c) ((GLOBAL gpu_seed_counters *)(c)->scratch)
 
@@ -41,7 +35,6 @@ DEVICE uint32_t lines_of(const gpu_seed_result *result) {
 
 DEVICE gpu_seed_result search_read(const context *c, gpu_seed_job job) {
     const gpu_seed_params *p = c->params;
-    GLOBAL const quad *bwt = (GLOBAL const quad *)c->index;
     GLOBAL const uint8_t *read = IN_SCRATCH(c, uint8_t, input) + job.letters;
     gpu_seed_result result = {false, NO_SEED, 0, 0, 0};
     search s;
@@ -50,9 +43,9 @@ DEVICE gpu_seed_result search_read(const context *c, gpu_seed_job job) {
         const int letter = search_letter(&s, read);
         match next = {0, 0, 0};
         if (letter != SEARCH_BLOCKED)
-            next = match_grown(&p->shape, s.match, letter,
-                               ranks_before(bwt, &p->shape, s.match.row, letter),
-                               ranks_before(bwt, &p->shape, s.match.row + s.match.count, letter));
+            next = match_grown(
+                &p->shape, s.match, letter, ranks_before(c->index, &p->shape, s.match.row, letter),
+                ranks_before(c->index, &p->shape, s.match.row + s.match.count, letter));
         if (letter != SEARCH_BLOCKED && next.count >= s.least) {
             s.match = next;
             s.at += search_direction(&s);
@@ -97,7 +90,6 @@ DEVICE void copy_seeds(const context *c, const gpu_seed_result *result, GLOBAL f
  * position is known, and adds the steps. False if a walk is too long. */
 DEVICE bool find_positions(const context *c, const gpu_seed_result *result, GLOBAL uint64_t *out) {
     const gpu_seed_params *p = c->params;
-    GLOBAL const uint64_t *samples = (GLOBAL const uint64_t *)(c->index + p->samples);
     GLOBAL const listed_seed *seeds = IN_SCRATCH(c, listed_seed, seeds);
     uint32_t place = result->last_seed, steps = 0;
     uint64_t row = 0;
@@ -112,10 +104,12 @@ DEVICE bool find_positions(const context *c, const gpu_seed_result *result, GLOB
         }
         const uint64_t sample = row >> p->shape.sample_bits;
         if (row != p->shape.primary && row != sample << p->shape.sample_bits) {
-            row = row_before((GLOBAL const quad *)c->index, &p->shape, row);
+            row = row_before(c->index, &p->shape, row);
             steps++;
         } else {
-            out[at] = steps + (row == p->shape.primary || sample == 0 ? 0 : samples[sample - 1]);
+            out[at] = steps + (row == p->shape.primary || sample == 0
+                                   ? 0
+                                   : resident_word(c->index, p->samples / 8 + sample - 1));
             at -= GPU_WARP;
             steps = 0;
         }

@@ -1,5 +1,5 @@
 /* The data that the host exchanges with the kernels of ksw2 and bwa_align. A warp does one job. The
- * input and the output are pinned host memory, which the device uses in place.
+ * input and the output are pinned host memory, which CUDA uses in place.
  *
  * Two jobs, ACGTA against ACG with a CIGAR, and GG against GGT without, with hits of 56 bytes:
  *

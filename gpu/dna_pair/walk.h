@@ -2,7 +2,7 @@
 #ifndef GPU_DNA_PAIR_WALK_H
 #define GPU_DNA_PAIR_WALK_H
 
-#include "context.h"
+#include "jobs.h"
 
 /* Every lane has the same, apart from `held`. */
 typedef struct walk {
@@ -15,7 +15,7 @@ typedef struct walk {
 DEVICE void walk_flush(const context *c, const gpu_dna_job *e, const walk *w) {
     const uint32_t index = (w->count - 1) / GPU_WARP * GPU_WARP + (uint32_t)warp_lane();
     if (index < umin32(w->count, e->cigar_room))
-        ((uint32_t *)(c->output + e->cigar))[index] = w->held;
+        ((GLOBAL uint32_t *)(c->output + e->cigar))[index] = w->held;
 }
 
 DEVICE void walk_end_word(const context *c, const gpu_dna_job *e, walk *w) {

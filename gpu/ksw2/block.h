@@ -1,8 +1,9 @@
 /* One step of ksw2's recurrence for a block of 8 cells; alnplug/ksw2.h states it.
  *
- * Word k of a quad has cells k and k + 4, so a shift by one cell costs one permute. A value is the
- * high byte of its half, so it wraps as ksw2's do. The low byte settles ties and so records, after
- * a maximum, which side won: three bits for the source of the score, and a bit for each gap. */
+ * Word k of a four_words has cells k and k + 4, so a shift by one cell costs one permute. A value
+ * is the high byte of its half, so it wraps as ksw2's do. The low byte settles ties and so records,
+ * after a maximum, which side won: three bits for the source of the score, and a bit for each gap.
+ */
 #ifndef GPU_KSW2_BLOCK_H
 #define GPU_KSW2_BLOCK_H
 
@@ -11,8 +12,8 @@
 
 enum { KSW2_DIAGONAL, KSW2_DELETION, KSW2_INSERTION, KSW2_DELETION2, KSW2_INSERTION2, KSW2_STATES };
 
-/* The ring has an array of quads for each. A gap's is its state. With introns the last gap's holds
- * the donors and the acceptors instead, as score bytes. */
+/* The ring has an array of four_words for each. A gap's is its state. With introns the last gap's
+ * holds the donors and the acceptors instead, as score bytes. */
 enum { RING_LETTERS, RING_ALONG_TARGET = KSW2_STATES, RING_ALONG_QUERY, RING_ARRAYS };
 enum { LETTERS_TARGET, LETTERS_SELECTOR }; /* the words of RING_LETTERS */
 
@@ -77,17 +78,17 @@ DEVICE uint32_t widen(const uint32_t *bytes, int k, uint32_t low_bytes) {
     return permute(bytes[k / 2], low_bytes, k % 2 ? BYTES(4, 1, 4, 3) : BYTES(4, 0, 4, 2));
 }
 
-/* Where a cell of a block is among the halves of a quad, or among 8 directions. */
+/* Where a cell of a block is among the halves of a four_words, or among 8 directions. */
 DEVICE int place_of(int cell) {
     return (cell & 3) * 2 + (cell >> 2 & 1);
 }
 
 typedef struct ksw2_block {
-    quad rows[RING_ARRAYS];
+    four_words rows[RING_ARRAYS];
 } ksw2_block;
 
 /* Makes each cell see the one on its left. `before` is word 3 of the block on the left. */
-DEVICE void shift_cells(quad *q, uint32_t before) {
+DEVICE void shift_cells(four_words *q, uint32_t before) {
     const uint32_t first = permute(before, q->w[3], HIGH_OF_A_LOW_OF_B);
     q->w[3] = q->w[2];
     q->w[2] = q->w[1];

@@ -10,13 +10,13 @@
      (long_deletion) << 4 * KSW2_DELETION2 | ALNPLUG_CIGAR_I << 4 * KSW2_INSERTION2)
 #define RANK_BITS 24 /* hold a position */
 
-DEVICE int32_t *score_at(const ksw2_sweep *s, int cell) {
+DEVICE GLOBAL int32_t *score_at(const ksw2_sweep *s, int cell) {
     return s->scores + (cell & (s->ring_blocks * GPU_KSW2_BLOCK - 1));
 }
 
 /* Updates the scores, and returns the best cell in ksw2's order: the last, then each of four lanes
- * in turn, then the cells that fill no vector. A lane of the warp stays within one of those four.
- */
+ * in turn, then the cells that fill no vector. A lane of the warp stays within one of those four,
+ * unless it is the only one. */
 DEVICE int best_of_diagonal(const context *c, const ksw2_sweep *s, int r, cell_span band) {
     const int last =
         band.last > 0
@@ -25,13 +25,15 @@ DEVICE int best_of_diagonal(const context *c, const ksw2_sweep *s, int r, cell_s
     warp_sync(c);
     if (warp_lane() == 0)
         *score_at(s, band.last) = last;
+    const int tail = band.first + ((band.last - band.first) & -4);
     int best = last, cell = band.last;
     for (int t = band.first + warp_lane(); t < band.last; t += GPU_WARP) {
         const int score = *score_at(s, t) += ring_value(s, RING_ALONG_QUERY, t);
-        cell = score > best ? t : cell;
+        const bool comes_first = GPU_WARP == 1 && score == best && t < tail && cell < tail &&
+                                 (t - band.first) % 4 < (cell - band.first) % 4;
+        cell = score > best || comes_first ? t : cell;
         best = imax(best, score);
     }
-    const int tail = band.first + ((band.last - band.first) & -4);
     const int rank = best < warp_max(c, best) ? 5 : cell < tail ? warp_lane() % 4 : 4;
     const int winner = -warp_max(c, -(rank << RANK_BITS | cell)) & ((1 << RANK_BITS) - 1);
     warp_sync(c);
@@ -132,15 +134,16 @@ DEVICE void ksw2_trace(const context *c, const gpu_ksw2_job *job, bool has_intro
 
 DEVICE void run_job(const context *c, const gpu_ksw2_job *job, int states) {
     ksw2_sweep s = sweep_begin(c, job, states);
-    alnplug_ksw2_hit hit = {ALNPLUG_OK, 0, NULL, ALNPLUG_KSW2_NEVER, 0, -1, -1, ALNPLUG_KSW2_NEVER,
+    alnplug_ksw2_hit hit = {ALNPLUG_OK, 0, 0, ALNPLUG_KSW2_NEVER, 0, -1, -1, ALNPLUG_KSW2_NEVER,
                             -1,         0, 0};
     ksw2_fill(c, job, &s, &hit);
     if (!(job->pair.flags & ALNPLUG_KSW2_SCORE_ONLY))
         ksw2_trace(c, job, is_spliced(&s.rules), &hit);
     if (warp_lane() == 0)
-        *(alnplug_ksw2_hit *)(c->output + job->pair.hit) = hit;
+        *(GLOBAL alnplug_ksw2_hit *)(c->output + job->pair.hit) = hit;
 }
 
+#define GPU_DNA_KERNELS GPU_KSW2_KERNELS
 DEFINE_RUN_JOBS(gpu_ksw2_job, run_job) // NOLINT(bugprone-branch-clone)
 
 #endif

@@ -13,9 +13,9 @@ typedef struct cell_span {
 
 typedef struct ksw2_sweep {
     ksw2_rules rules;
-    quad *ring;
-    uint32_t *query;
-    int32_t *scores; /* a ring too; NULL with APPROX_MAX */
+    GLOBAL four_words *ring;
+    GLOBAL uint32_t *query;
+    GLOBAL int32_t *scores; /* a ring too; NULL with APPROX_MAX */
     int ring_blocks;
     int filled; /* blocks that have entered the ring */
     bool is_banded;
@@ -33,16 +33,16 @@ DEVICE cell_span vectors_of(cell_span band) {
     return whole;
 }
 
-DEVICE quad *ring_at(const ksw2_sweep *s, int array, int block) {
+DEVICE GLOBAL four_words *ring_at(const ksw2_sweep *s, int array, int block) {
     return s->ring + (array * s->ring_blocks + (block & (s->ring_blocks - 1)));
 }
 
-DEVICE uint16_t *ring_cell(const ksw2_sweep *s, int array, int cell) {
-    return (uint16_t *)ring_at(s, array, cell >> 3) + place_of(cell);
+DEVICE GLOBAL uint16_t *ring_cell(const ksw2_sweep *s, int array, int cell) {
+    return (GLOBAL uint16_t *)ring_at(s, array, cell >> 3) + place_of(cell);
 }
 
 DEVICE int ring_value(const ksw2_sweep *s, int array, int cell) {
-    const uint8_t value = ((const uint8_t *)ring_cell(s, array, cell))[1];
+    const uint8_t value = ((GLOBAL const uint8_t *)ring_cell(s, array, cell))[1];
     return is_biased(&s->rules) ? value - s->rules.bias : (int8_t)value;
 }
 
@@ -61,7 +61,7 @@ DEVICE uint32_t nibbles_of(word_pair bytes) {
 
 DEVICE word_pair load_block(const context *c, uint32_t offset, int block, int length) {
     return offset != GPU_KSW2_NO_SITES && block >= 0 && block * GPU_KSW2_BLOCK < length
-               ? ((const word_pair *)(c->input + offset))[block]
+               ? ((GLOBAL const word_pair *)(c->input + offset))[block]
                : pair_of(0, 0);
 }
 
@@ -69,10 +69,10 @@ DEVICE ksw2_sweep sweep_begin(const context *c, const gpu_ksw2_job *job, int sta
     ksw2_sweep s;
     s.rules = rules_of(c, job, states);
     s.ring_blocks = (int)job->ring_blocks;
-    s.ring = (quad *)state_of(c, &job->pair);
-    s.query = (uint32_t *)(s.ring + (size_t)RING_ARRAYS * job->ring_blocks);
+    s.ring = (GLOBAL four_words *)state_of(c, &job->pair);
+    s.query = (GLOBAL uint32_t *)(s.ring + (size_t)RING_ARRAYS * job->ring_blocks);
     const int words = GPU_KSW2_QUERY_WORDS(job->pair.query_length);
-    s.scores = job->pair.flags & ALNPLUG_KSW2_APPROX_MAX ? NULL : (int32_t *)s.query + words;
+    s.scores = job->pair.flags & ALNPLUG_KSW2_APPROX_MAX ? NULL : (GLOBAL int32_t *)s.query + words;
     s.filled = 0;
     s.is_banded = job->pair.band < imax(job->pair.query_length, job->pair.target_length) - 1;
     const int last_block = (job->pair.query_length - 1 + QUERY_PADDING) / GPU_KSW2_BLOCK;
@@ -92,28 +92,28 @@ DEVICE uint32_t query_letters(const gpu_ksw2_job *job, const ksw2_sweep *s, int 
     return funnel_right(s->query[first >> 3], s->query[(first >> 3) + 1], (uint32_t)first * 4);
 }
 
-DEVICE quad four_of(uint32_t word) {
-    const quad q = {{word, word, word, word}};
+DEVICE four_words four_times(uint32_t word) {
+    const four_words q = {{word, word, word, word}};
     return q;
 }
 
 DEVICE void enter_block(const context *c, const gpu_ksw2_job *job, const ksw2_sweep *s, int block) {
-    const quad letters = {
+    const four_words letters = {
         {nibbles_of(load_block(c, job->pair.target, block, job->pair.target_length)), SELECT_ZERO,
          0, 0}};
     *ring_at(s, RING_LETTERS, block) = letters;
     UNROLL
     for (int state = KSW2_DELETION; state < KSW2_STATES; state++)
         if (state < s->rules.states)
-            *ring_at(s, state, block) = four_of(s->rules.blank[state]);
+            *ring_at(s, state, block) = four_times(s->rules.blank[state]);
     *ring_at(s, RING_ALONG_TARGET, block) = *ring_at(s, RING_ALONG_QUERY, block) =
-        four_of(s->rules.blank[KSW2_DELETION] & HIGH_BYTES);
+        four_times(s->rules.blank[KSW2_DELETION] & HIGH_BYTES);
     if (!is_spliced(&s->rules))
         return;
     const word_pair d = load_block(c, job->donors, block, job->pair.target_length),
                     a = load_block(c, job->acceptors, block, job->pair.target_length);
-    const quad sites = {{permute(d.x, d.y, LOW_HALVES), permute(d.x, d.y, HIGH_HALVES),
-                         permute(a.x, a.y, LOW_HALVES), permute(a.x, a.y, HIGH_HALVES)}};
+    const four_words sites = {{permute(d.x, d.y, LOW_HALVES), permute(d.x, d.y, HIGH_HALVES),
+                               permute(a.x, a.y, LOW_HALVES), permute(a.x, a.y, HIGH_HALVES)}};
     *ring_at(s, KSW2_INSERTION2, block) = sites;
 }
 
@@ -127,7 +127,7 @@ typedef struct diagonal {
     cell_span computed, refreshed;
     bool has_moved;     /* the cell before the computed ones was computed on the last */
     uint32_t left_edge; /* otherwise its RING_ALONG_QUERY */
-    word_pair *directions;
+    GLOBAL word_pair *directions;
 } diagonal;
 
 /* Every lane calls it. One whose block is past the last does nothing but wait. */
@@ -139,7 +139,7 @@ DEVICE void sweep_block(const context *c, const gpu_ksw2_job *job, const ksw2_sw
     ksw2_block b;
     if (computes || first <= d->refreshed.last) {
         uint32_t *letters = b.rows[RING_LETTERS].w;
-        const word_pair held = *(const word_pair *)ring_at(s, RING_LETTERS, block);
+        const word_pair held = *(GLOBAL const word_pair *)ring_at(s, RING_LETTERS, block);
         letters[LETTERS_SELECTOR] =
             (held.x ^ query_letters(job, s, d->r, block)) | (held.x & EACH_NIBBLE * LETTER_N_BIT);
         if (s->is_banded)
@@ -193,11 +193,12 @@ DEVICE void sweep_diagonal(const context *c, const gpu_ksw2_job *job, ksw2_sweep
     d.left_edge = d.computed.first == 0 ? step : k->blank[KSW2_DELETION] & HIGH_BYTES;
     d.directions = job->pair.flags & ALNPLUG_KSW2_SCORE_ONLY
                        ? NULL
-                       : (word_pair *)(c->scratch + job->pair.directions +
-                                       (size_t)r * job->pair.direction_stride);
+                       : (GLOBAL word_pair *)(c->scratch + job->pair.directions +
+                                              (size_t)r * job->pair.direction_stride);
     const int first_block = d.computed.first / GPU_KSW2_BLOCK,
               last_block = imax(d.computed.last, d.refreshed.last) / GPU_KSW2_BLOCK;
-    if (last_block >= s->filled) {
+    for (bool lacks = last_block >= s->filled; lacks;
+         lacks = GPU_WARP == 1 && last_block >= s->filled) {
         const int end = imin(s->filled + GPU_WARP, first_block - 2 + s->ring_blocks);
         if (s->filled + warp_lane() < end)
             enter_block(c, job, s, s->filled + warp_lane());

@@ -5,9 +5,9 @@
 
 #define DEFINE_KERNEL(name, body)                                                                  \
     extern "C" __global__ void __launch_bounds__(GPU_WARP, 16)                                     \
-        name(const __grid_constant__ gpu_chain_params params, const uint64_t *index,               \
+        name(const __grid_constant__ gpu_chain_params params, const uint8_t *index,                \
              uint8_t *scratch, uint8_t *output) {                                                  \
-        extern __shared__ quad own[];                                                              \
+        extern __shared__ four_words own[];                                                        \
         held_block blocks[BLOCKS] = {};                                                            \
         const context c = {&params, index, scratch, output, own->w, blocks};                       \
         body(&c);                                                                                  \

@@ -44,10 +44,6 @@ typedef struct chain_rules {
     chain_pass passes[2];
 } chain_rules;
 
-typedef struct gpu_chain_bucket {
-    uint64_t slots, slot_count;
-} gpu_chain_bucket;
-
 typedef struct gpu_chain_job {
     uint32_t letters; /* their offset in the input */
     int32_t length;
@@ -74,6 +70,7 @@ typedef struct gpu_chain_counters {
 
 typedef struct gpu_chain_params {
     chain_rules rules;
+    uint64_t part_bytes;         /* of the index */
     uint64_t input, jobs, arena; /* byte offsets in the scratch */
     uint32_t job_count, arena_lines;
     /* The output has the counters, a result for each job, and from `first_line` on the answers. */

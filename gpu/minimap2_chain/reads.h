@@ -3,22 +3,11 @@
 #ifndef GPU_MINIMAP2_CHAIN_READS_H
 #define GPU_MINIMAP2_CHAIN_READS_H
 
-#define HAS_STEP_LIMIT true
-#define MOST_STEPS (1 << 20) /* so that no read holds up the launch */
+#include "context.h"
 
 #include "chains.h"
 
-typedef struct held_block {
-    uint32_t line, lines;
-} held_block;
-
-struct context {
-    const gpu_chain_params *params;
-    GLOBAL const uint64_t *index;
-    GLOBAL uint8_t *scratch, *output;
-    LOCAL uint32_t *own;
-    held_block *blocks; /* BLOCKS of them, which the warp keeps from read to read */
-};
+#define MOST_STEPS (1 << 20) /* so that no read holds up the launch */
 
 #define COUNTERS(c) ((GLOBAL gpu_chain_counters *)(c)->scratch)
 
@@ -46,20 +35,21 @@ DEVICE GLOBAL uint8_t *take_block(const context *c, int number, uint64_t bytes) 
 
 DEVICE seed look_up(const context *c, uint64_t hash) {
     const int bits = c->params->rules.bucket_bits;
-    const gpu_chain_bucket bucket =
-        ((GLOBAL const gpu_chain_bucket *)c->index)[hash & ((1U << bits) - 1)];
-    const uint64_t rest = hash >> bits;
+    const uint64_t bucket = hash & ((1U << bits) - 1), rest = hash >> bits,
+                   slots = resident_word(c->index, 2 * bucket),
+                   slot_count = resident_word(c->index, 2 * bucket + 1);
     seed found = {0, 0, 0};
-    for (uint64_t slot = rest, step = 1; bucket.slot_count > 0; slot += step++) {
-        GLOBAL const uint64_t *pair =
-            c->index + bucket.slots + 2 * (slot & (bucket.slot_count - 1));
-        if (pair[0] >> 1 == rest) {
-            found.count = pair[0] & 1 ? 1 : (uint32_t)pair[1];
-            found.where = bucket.slots + 2 * bucket.slot_count + (pair[1] >> 32);
+    for (uint64_t slot = rest, stride = 1; slot_count > 0; slot += stride++) {
+        const uint64_t at = slots + 2 * (slot & (slot_count - 1)),
+                       key = resident_word(c->index, at);
+        if (key >> 1 == rest) {
+            const uint64_t value = resident_word(c->index, at + 1);
+            found.count = key & 1 ? 1 : (uint32_t)value;
+            found.where = slots + 2 * slot_count + (value >> 32);
             if (found.count == 1)
-                found.where = pair[0] & 1 ? pair[1] : c->index[found.where];
+                found.where = key & 1 ? value : resident_word(c->index, found.where);
         }
-        if (pair[0] >> 1 == rest || pair[0] == CHAIN_EMPTY_KEY)
+        if (key >> 1 == rest || key == CHAIN_EMPTY_KEY)
             break;
     }
     return found;
@@ -71,11 +61,11 @@ DEVICE void look_up_all(const work *w) {
 }
 
 DEVICE uint64_t place_at(const context *c, uint64_t where, uint32_t index) {
-    return c->index[where + index];
+    return resident_word(c->index, where + index);
 }
 
 DEVICE uint64_t target_at(const context *c, uint32_t index) {
-    return c->index[((uint64_t)2 << c->params->rules.bucket_bits) + index];
+    return resident_word(c->index, ((uint64_t)2 << c->params->rules.bucket_bits) + index);
 }
 
 /* An answer that finds no room is declined, until the host gives more. */

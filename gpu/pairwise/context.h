@@ -13,7 +13,7 @@ struct context {
     GLOBAL uint8_t *scratch;
     GLOBAL uint32_t *cigars;
     LOCAL uint32_t *profile;
-    LOCAL uint32_t *exchange; /* a word per lane, where lanes cannot read each other's registers */
+    EXCHANGE
 };
 
 /* One of the arrays whose offset gpu_params gives. */

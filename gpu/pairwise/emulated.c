@@ -14,7 +14,7 @@ static void run_lane(const kernel_call *call, uint32_t *shared_memory) {
     } kernels[] = { GPU_KERNELS(KERNEL_ROW) };
     void *const *b = call->buffers;
     const context c = {
-        (const gpu_params *)call->params, b[0], b[1], b[2], b[3], b[4], b[5], shared_memory, NULL};
+        (const gpu_params *)call->params, b[0], b[1], b[2], b[3], b[4], b[5], shared_memory};
     const struct kernel *k = &kernels[call->kernel];
     k->body(&c, variant_of(k->arithmetic, k->ends, k->pieces, k->column_set));
 }

@@ -17,8 +17,8 @@
              const uint32_t *targets, const gpu_segment *segments, uint8_t *scratch,               \
              uint32_t *cigars) {                                                                   \
         extern __shared__ word_pair profile[];                                                     \
-        const context c = {&params, chunk,  queries,     targets, segments,                        \
-                           scratch, cigars, &profile->x, nullptr};                                 \
+        const context c = {&params,  chunk,   queries, targets,                                    \
+                           segments, scratch, cigars,  &profile->x};                               \
         if (arithmetic == GPU_WIDE || HAS_PACKED_DPX)                                              \
             body(&c, variant_of(arithmetic, ends, pieces, column_set));                            \
         else                                                                                       \

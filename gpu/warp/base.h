@@ -5,7 +5,8 @@
 
 #include "size.h"
 
-/* A kernel's arguments, which each family defines. For OpenCL it has the member `exchange`. */
+/* A kernel's arguments, which each family defines. It ends with EXCHANGE, which for OpenCL is a
+ * word of local memory for each lane. */
 typedef struct context context;
 
 DEVICE int imin(int a, int b) {

@@ -12,6 +12,7 @@
 #define SELDOM(condition) (condition)
 #define GLOBAL
 #define LOCAL
+#define EXCHANGE
 
 #include "base.h"
 

@@ -1,6 +1,7 @@
 /* The C names that the kernels use, in OpenCL C 1.2. */
 typedef char int8_t;
 typedef uchar uint8_t;
+typedef short int16_t;
 typedef ushort uint16_t;
 typedef int int32_t;
 typedef uint uint32_t;
@@ -8,11 +9,20 @@ typedef long int64_t;
 typedef ulong uint64_t;
 
 #define INT32_MIN INT_MIN
+#define UINT32_MAX UINT_MAX
+#define UINT64_MAX ULONG_MAX
 #ifndef NULL
 #define NULL 0
 #endif
 
+#pragma OPENCL FP_CONTRACT OFF
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+
 #define DEVICE static inline __attribute__((always_inline))
+#define NOT_INLINED static
+#define EXCHANGE LOCAL uint32_t *exchange;
 #define GLOBAL __global
 #define LOCAL __local
 #define SELDOM(condition) (condition)

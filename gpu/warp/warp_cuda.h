@@ -15,6 +15,7 @@
 #define HAS_MULTI_WARP true
 #define GLOBAL
 #define LOCAL
+#define EXCHANGE
 
 #include "base.h"
 
@@ -100,10 +101,10 @@ DEVICE word_pair shared_load_pair(const word_pair *pair) {
     return __ldcg(pair);
 }
 
-typedef struct __align__(16) quad {
+typedef struct __align__(16) four_words {
     uint32_t w[4];
 }
-quad;
+four_words;
 
 DEVICE int count_bits(uint32_t word) {
     return __popc(word);

@@ -1,6 +1,7 @@
 /* The operations of warp_cuda.h in portable OpenCL C 1.2. A work-group of 32 is the warp, and its
  * lanes meet in local memory. On a processor a warp has one lane, and needs no barrier. The host
- * asks for neither 16-bit scores nor multi-warp launches, so what only those need is never reached.
+ * asks for neither pairwise 16-bit scores nor multi-warp launches, so what only those need is never
+ * reached.
  */
 
 DEVICE int warp_lane(void) {
@@ -82,9 +83,9 @@ DEVICE word_pair shared_load_pair(GLOBAL const word_pair *both) {
     return *both;
 }
 
-typedef struct quad {
+typedef struct __attribute__((aligned(16))) four_words {
     uint32_t w[4];
-} quad;
+} four_words;
 
 DEVICE int count_bits(uint32_t word) {
     return (int)popcount(word);
@@ -92,6 +93,11 @@ DEVICE int count_bits(uint32_t word) {
 DEVICE int lowest_bit(uint32_t word) {
     return 31 - (int)clz(word & -word);
 }
+DEVICE int highest_bit(uint32_t word) {
+    return 31 - (int)clz(word);
+}
+#define bits_of_float as_uint
+#define float_of_bits as_float
 DEVICE uint32_t funnel_right(uint32_t low, uint32_t high, uint32_t bits) {
     return (uint32_t)(upsample(high, low) >> bits % 32);
 }
@@ -99,13 +105,14 @@ DEVICE uint32_t push_sign(uint32_t word, int32_t value) {
     return word << 1 | (uint32_t)value >> 31;
 }
 
-/* Only selectors that copy bytes. */
 DEVICE uint32_t permute(uint32_t low, uint32_t high, uint32_t selector) {
     const uint64_t bytes = upsample(high, low);
     uint32_t result = 0;
     UNROLL
-    for (uint32_t i = 0; i < 4; i++)
-        result |= (uint32_t)(bytes >> (selector >> 4 * i & 7) * 8 & 0xff) << 8 * i;
+    for (uint32_t i = 0; i < 4; i++) {
+        const uint32_t byte = (uint32_t)(bytes >> (selector >> 4 * i & 7) * 8) & 0xff;
+        result |= (selector >> 4 * i & 8 ? (byte >> 7) * 0xff : byte) << 8 * i;
+    }
     return result;
 }
 
@@ -122,11 +129,25 @@ DEVICE int32_t max3_32(int32_t a, int32_t b, int32_t c) {
     return max(max(a, b), c);
 }
 
-#define add_16x2(a, b) 0
-#define add_max_16x2(a, b, c) 0
+DEVICE uint32_t add_16x2(uint32_t a, uint32_t b) {
+    return as_uint(as_ushort2(a) + as_ushort2(b));
+}
+DEVICE uint32_t add_max_16x2(uint32_t a, uint32_t b, uint32_t c) {
+    return as_uint(max(as_short2(add_16x2(a, b)), as_short2(c)));
+}
+DEVICE uint32_t max3_16x2(uint32_t a, uint32_t b, uint32_t c) {
+    return as_uint(max(max(as_short2(a), as_short2(b)), as_short2(c)));
+}
+DEVICE uint32_t max3_u16x2(uint32_t a, uint32_t b, uint32_t c) {
+    return as_uint(max(max(as_ushort2(a), as_ushort2(b)), as_ushort2(c)));
+}
+DEVICE uint32_t min_16x2(uint32_t a, uint32_t b) {
+    return as_uint(min(as_short2(a), as_short2(b)));
+}
+DEVICE uint32_t min_u16x2(uint32_t a, uint32_t b) {
+    return as_uint(min(as_ushort2(a), as_ushort2(b)));
+}
+
 #define add_max_zero_16x2(a, b, c) 0
-#define max3_16x2(a, b, c) 0
 #define max3_zero_16x2(a, b, c) 0
 #define max_holds_u16x2(a, b, holds) 0
-#define max3_u16x2(a, b, c) 0
-#define min_u16x2(a, b) 0

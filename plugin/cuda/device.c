@@ -31,6 +31,7 @@ struct device_stream {
     CUstream handle;
 };
 
+const bool device_has_flat_memory = true;
 const choice device_choices[] = {{"arithmetic", {"auto", "32"}}, {NULL, {NULL}}};
 
 static CUresult pop_context(const device *d, CUresult result) {
@@ -95,7 +96,8 @@ static alnplug_status open_card(device *d, device_choice which, device_info *inf
         TRY(driver_status(&d->cu, loaded, "ModuleLoadData", message));
     }
     info->lanes = GPU_WARP;
-    info->is_gpu = info->has_multi_warp = true;
+    info->is_gpu = info->has_multi_warp = info->has_doubles = true;
+    info->largest_buffer = SIZE_MAX / DEVICE_PARTS;
     info->warps = d->multiprocessors * WARPS_PER_MULTIPROCESSOR;
     info->shared_bytes = SHARED_BYTES;
 

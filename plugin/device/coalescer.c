@@ -55,7 +55,9 @@ static void *start(card_set *set) {
         s->launch = (launch){.card = own,
                              .budget = unit * shares[i % QUEUES],
                              .most_for_one = unit * shares[QUEUES - 1]};
-        s->lease = (lease){.scheduler = c, .buffers = {&s->launch.scratch}};
+        s->lease =
+            (lease){.scheduler = c,
+                    .buffers = {&s->launch.scratch, &s->launch.input_copy, &s->launch.output_copy}};
         budget_add(&own->budget, &s->lease);
         c->set = set;
     }

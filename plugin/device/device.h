@@ -16,10 +16,11 @@ typedef struct device_info {
     char name[128];
     int device_count; /* that the driver has */
     bool is_gpu;
-    size_t memory_bytes;
-    int lanes;             /* of a warp */
-    int warps;             /* that run at once, if each lane has many registers */
-    bool has_packed;       /* 16-bit x 2 arithmetic is fast */
+    size_t memory_bytes, largest_buffer;
+    int lanes;       /* of a warp */
+    int warps;       /* that run at once, if each lane has many registers */
+    bool has_packed; /* 16-bit x 2 arithmetic is fast */
+    bool has_doubles;
     bool has_multi_warp;   /* a warp may wait for one that started earlier */
     uint32_t shared_bytes; /* the shared memory that a warp may use */
 } device_info;
@@ -40,6 +41,7 @@ typedef struct device_copy {
 #define DEVICE_MODULES 16
 #define MODULE_KERNELS 32
 #define KERNEL_BUFFERS 8
+#define DEVICE_PARTS 4
 
 /* A family's kernels. Each takes the family's params by value, and then its buffers. */
 typedef struct kernel_module {
@@ -48,6 +50,7 @@ typedef struct kernel_module {
     int kernel_count;          /* at most MODULE_KERNELS */
     size_t params_bytes;
     int buffer_count;
+    bool has_index; /* its first buffer is the first of DEVICE_PARTS; see gpu/warp/resident.h */
 } kernel_module;
 
 typedef struct device_launch {
@@ -58,6 +61,10 @@ typedef struct device_launch {
     const void *params;
     const device_memory *buffers[KERNEL_BUFFERS];
 } device_launch;
+
+/* Whether kernels can use pinned memory in place, one pointer can lead to shared or to device
+ * memory, and one buffer can fill the device. */
+extern const bool device_has_flat_memory;
 
 /* The plugin's own options. */
 extern const choice device_choices[];

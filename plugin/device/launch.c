@@ -79,9 +79,48 @@ alnplug_status launch_load(launch *l, task *t, uint64_t *cursor, alnplug_message
     return ALNPLUG_OK;
 }
 
+static int64_t input_bytes(const launch *l) {
+    return launch_records(l) + record_bytes(l, l->count);
+}
+
+static int64_t grown(const device_memory *buffer, int64_t needed, int64_t headroom, int64_t most) {
+    return (int64_t)buffer->bytes >= needed ? (int64_t)buffer->bytes
+                                            : buffer_size(needed, headroom * needed, most);
+}
+
+static int64_t scratch_size(const launch *l) {
+    return grown(&l->scratch, l->used.scratch, SCRATCH_HEADROOM, l->budget);
+}
+
+static int64_t copy_size(const launch *l, const device_memory *copy, int64_t needed) {
+    return device_has_flat_memory ? 0 : grown(copy, needed, PINNED_HEADROOM, pinned_budget(l));
+}
+
 int64_t launch_device_bytes(const launch *l) {
-    const int64_t held = (int64_t)l->scratch.bytes, needed = l->used.scratch;
-    return held >= needed ? held : buffer_size(needed, SCRATCH_HEADROOM * needed, l->budget);
+    return scratch_size(l) + copy_size(l, &l->input_copy, input_bytes(l)) +
+           copy_size(l, &l->output_copy, l->used.output);
+}
+
+alnplug_status launch_send_input(launch *l, const device_memory **input, alnplug_message *message) {
+    *input = device_has_flat_memory ? &l->input : &l->input_copy;
+    if (device_has_flat_memory)
+        return ALNPLUG_OK;
+    TRY(card_reserve(l->card, &l->input_copy, copy_size(l, *input, input_bytes(l)), message));
+    return stream_upload(l->stream, (device_copy){*input, 0, (size_t)input_bytes(l), l->input.host},
+                         message);
+}
+
+const device_memory *launch_output(const launch *l) {
+    return device_has_flat_memory ? &l->output : &l->output_copy;
+}
+
+int64_t launch_output_bytes(const launch *l) {
+    return device_has_flat_memory ? (int64_t)l->output.bytes : l->used.output;
+}
+
+alnplug_status launch_return_output(launch *l, alnplug_message *message) {
+    const device_copy all = {&l->output_copy, 0, (size_t)l->used.output, l->output.host};
+    return device_has_flat_memory ? ALNPLUG_OK : stream_download(l->stream, all, message);
 }
 
 static alnplug_status reserve_pinned(launch *l, device_memory *buffer, int64_t bytes,
@@ -92,12 +131,18 @@ static alnplug_status reserve_pinned(launch *l, device_memory *buffer, int64_t b
         l->card, buffer, buffer_size(bytes, PINNED_HEADROOM * bytes, pinned_budget(l)), message);
 }
 
+static alnplug_status reserve_output(launch *l, alnplug_message *message) {
+    TRY(reserve_pinned(l, &l->output, l->used.output, message));
+    return card_reserve(l->card, &l->output_copy, copy_size(l, &l->output_copy, l->used.output),
+                        message);
+}
+
 static alnplug_status reserve(launch *l, alnplug_message *message) {
     if (l->stream == NULL)
         TRY(stream_create(l->card->device, &l->stream, message));
-    TRY(reserve_pinned(l, &l->input, launch_records(l) + record_bytes(l, l->count), message));
-    TRY(reserve_pinned(l, &l->output, l->used.output, message));
-    return card_reserve(l->card, &l->scratch, launch_device_bytes(l), message);
+    TRY(reserve_pinned(l, &l->input, input_bytes(l), message));
+    TRY(reserve_output(l, message));
+    return card_reserve(l->card, &l->scratch, scratch_size(l), message);
 }
 
 static alnplug_status enqueue(launch *l, alnplug_message *message) {
@@ -124,9 +169,10 @@ alnplug_status launch_collect(launch *l, alnplug_message *message) {
     const launch_steps *steps = l->operation->steps;
     TRY(stream_query(l->stream, message));
     const int64_t wanted = steps->output_wanted != NULL ? steps->output_wanted(l) : 0;
-    if (min64(wanted, MOST_OUTPUT) <= (int64_t)l->output.bytes || l->growths++ == MOST_GROWTHS)
+    if (min64(wanted, MOST_OUTPUT) <= launch_output_bytes(l) || l->growths++ == MOST_GROWTHS)
         return ALNPLUG_OK;
-    TRY(reserve_pinned(l, &l->output, min64(wanted, MOST_OUTPUT), message));
+    l->used.output = min64(wanted, MOST_OUTPUT);
+    TRY(reserve_output(l, message));
     TRY(enqueue(l, message));
     return ALNPLUG_PENDING;
 }
@@ -150,6 +196,8 @@ static void deliver(const launch *l) {
 static void trim(launch *l, int64_t pinned, int64_t scratch) {
     card_trim(l->card, &l->input, pinned);
     card_trim(l->card, &l->output, pinned);
+    card_trim(l->card, &l->input_copy, pinned);
+    card_trim(l->card, &l->output_copy, pinned);
     card_trim(l->card, &l->scratch, scratch);
 }
 

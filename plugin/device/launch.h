@@ -21,9 +21,9 @@ typedef struct launch {
     int64_t budget;       /* of scratch; pinned memory gets a share, up to `most_pinned` */
     int64_t most_for_one; /* a job that alone needs more than the budget may take this much */
     device_stream *stream;
-    /* The first two are pinned, and CUDA's kernels may work in them in place. The input has what
-     * the jobs planned, and then a record for each. */
+    /* The first two are pinned. The input has what the jobs planned, and then a record for each. */
     device_memory input, output, scratch;
+    device_memory input_copy, output_copy; /* unless device_has_flat_memory */
 
     const device_operation *operation;
     uint8_t *jobs; /* planned */
@@ -60,6 +60,14 @@ int64_t room_take(int64_t *used, int64_t bytes, int64_t unit);
 /* For a family's steps. */
 const request *launch_request(const launch *l); /* of the first job */
 int64_t launch_records(const launch *l);        /* their offset in the input */
+
+/* A kernel's own forms of the pinned buffers, which may be copies. The output has
+ * launch_output_bytes(). The first queues any copy to the device, and launch_return_output() any
+ * copy back. */
+alnplug_status launch_send_input(launch *l, const device_memory **input, alnplug_message *message);
+const device_memory *launch_output(const launch *l);
+int64_t launch_output_bytes(const launch *l);
+alnplug_status launch_return_output(launch *l, alnplug_message *message);
 
 /* For the coalescer. */
 

@@ -19,11 +19,12 @@ typedef struct resident_image {
 /* For an operation's load_index and unload_index. */
 alnplug_status resident_upload(card_set *set, resident *index, resident_image image,
                                alnplug_message *message);
-/* The same, with a message that gives the size if it does not fit. */
+/* The same for a kernel_module that has_index. If it does not fit, the message gives its size. */
 alnplug_status resident_upload_index(card_set *set, resident *index, resident_image image,
                                      alnplug_message *message);
 void resident_unload(resident *index);
 
 const device_memory *resident_on(const resident *index, const card *c);
+size_t resident_part_bytes(const card *c);
 
 #endif

@@ -14,6 +14,12 @@
 #define GPU_WARPS_PER_UNIT 12
 #define SHARED_BYTES (25 * 1024) /* every device has 32 KiB of local memory */
 
+/* A kernel's arguments are state. Each has its own lock, so several can be compiled at once. */
+typedef struct built_kernel {
+    pthread_mutex_t lock;
+    cl_kernel kernel;
+} built_kernel;
+
 struct device {
     loader cl;
     cl_device_id id;
@@ -21,9 +27,8 @@ struct device {
     cl_command_queue mapping; /* for pinned memory */
     bool is_gpu;
     int warps, lanes;
-    pthread_mutex_t lock; /* guards the kernels, whose arguments are state */
     const kernel_module *modules[DEVICE_MODULES];
-    cl_kernel kernels[DEVICE_MODULES][MODULE_KERNELS];
+    built_kernel kernels[DEVICE_MODULES][MODULE_KERNELS];
 };
 
 struct device_stream {
@@ -33,6 +38,7 @@ struct device_stream {
 };
 
 enum { TYPE_AUTO, TYPE_GPU, TYPE_CPU };
+const bool device_has_flat_memory = false;
 const choice device_choices[] = {{"type", {"auto", "gpu", "cpu"}}, {NULL, {NULL}}};
 
 #define CALL(d, name, ...) loader_status((d)->cl.name(__VA_ARGS__), #name, message)
@@ -47,8 +53,7 @@ static alnplug_status open_card(device *d, int type, int index, device_info *inf
                                 alnplug_message *message) {
     TRY(loader_open(&d->cl, message));
     if (type != TYPE_CPU)
-        info->device_count =
-            loader_find(&d->cl, CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR, index, &d->id);
+        info->device_count = loader_find(&d->cl, CL_DEVICE_TYPE_GPU, index, &d->id);
     d->is_gpu = info->is_gpu = info->device_count > 0;
     if (type != TYPE_GPU && !d->is_gpu)
         info->device_count = loader_find(&d->cl, CL_DEVICE_TYPE_CPU, index, &d->id);
@@ -63,7 +68,8 @@ static alnplug_status open_card(device *d, int type, int index, device_info *inf
 
     char name[1024];
     cl_uint units = 0;
-    cl_ulong memory_bytes = 0;
+    cl_ulong memory_bytes = 0, largest_buffer = 0;
+    cl_device_fp_config doubles = 0;
     cl_bool is_little_endian = CL_FALSE;
     TRY(CALL(d, GetDeviceInfo, d->id, CL_DEVICE_NAME, sizeof name, name, NULL));
     TRY(CALL(d, GetDeviceInfo, d->id, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units, NULL));
@@ -71,7 +77,12 @@ static alnplug_status open_card(device *d, int type, int index, device_info *inf
              &is_little_endian, NULL));
     TRY(CALL(d, GetDeviceInfo, d->id, CL_DEVICE_GLOBAL_MEM_SIZE, sizeof memory_bytes, &memory_bytes,
              NULL));
+    TRY(CALL(d, GetDeviceInfo, d->id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof largest_buffer,
+             &largest_buffer, NULL));
+    TRY(CALL(d, GetDeviceInfo, d->id, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof doubles, &doubles, NULL));
     info->memory_bytes = memory_bytes;
+    info->largest_buffer = largest_buffer;
+    info->has_doubles = doubles != 0;
     (void)snprintf(info->name, sizeof info->name, "%.100s", name);
     if (!is_little_endian)
         return FAIL(message, ALNPLUG_NO_DEVICE, "the %s is big-endian", info->name);
@@ -91,7 +102,9 @@ alnplug_status device_open(device_choice which, device **out, device_info *info,
     *out = calloc(1, sizeof **out);
     if (*out == NULL)
         return FAIL_MEMORY(message, "a device");
-    pthread_mutex_init(&(*out)->lock, NULL);
+    for (int m = 0; m < DEVICE_MODULES; m++)
+        for (int k = 0; k < MODULE_KERNELS; k++)
+            pthread_mutex_init(&(*out)->kernels[m][k].lock, NULL);
     for (int i = 0; which.modules[i] != NULL; i++)
         (*out)->modules[i] = which.modules[i];
     const alnplug_status status =
@@ -101,14 +114,15 @@ alnplug_status device_open(device_choice which, device **out, device_info *info,
 
 void device_close(device *d) {
     for (int m = 0; m < DEVICE_MODULES; m++)
-        for (int k = 0; k < MODULE_KERNELS; k++)
-            if (d->kernels[m][k] != NULL)
-                d->cl.ReleaseKernel(d->kernels[m][k]);
+        for (built_kernel *k = d->kernels[m]; k < d->kernels[m] + MODULE_KERNELS; k++) {
+            if (k->kernel != NULL)
+                d->cl.ReleaseKernel(k->kernel);
+            pthread_mutex_destroy(&k->lock);
+        }
     if (d->mapping != NULL)
         d->cl.ReleaseCommandQueue(d->mapping);
     if (d->context != NULL)
         d->cl.ReleaseContext(d->context);
-    pthread_mutex_destroy(&d->lock);
     free(d);
 }
 
@@ -214,20 +228,18 @@ static alnplug_status build_kernel(device *d, const device_launch *launch, cl_ke
 }
 
 /* OpenCL does not say how many groups run at once. Those beyond it find no work left. */
-static alnplug_status launch_locked(device_stream *s, const device_launch *launch,
+static alnplug_status launch_locked(device_stream *s, const device_launch *launch, cl_kernel *built,
                                     alnplug_message *message) {
     device *d = s->device;
-    int module = 0;
-    while (d->modules[module] != launch->module)
-        module++;
-    cl_kernel *built = &d->kernels[module][launch->kernel];
     if (*built == NULL)
         TRY(build_kernel(d, launch, built, message));
     cl_kernel kernel = *built;
-    const cl_uint buffers = (cl_uint)launch->module->buffer_count;
+    const cl_uint own = (cl_uint)launch->module->buffer_count,
+                  buffers = own + (launch->module->has_index ? DEVICE_PARTS - 1 : 0);
     TRY(CALL(d, SetKernelArg, kernel, 0, launch->module->params_bytes, launch->params));
     for (cl_uint i = 0; i < buffers; i++) {
-        cl_mem buffer = buffer_of(launch->buffers[i]);
+        cl_mem buffer =
+            buffer_of(i < own ? launch->buffers[i] : launch->buffers[0] + 1 + (i - own));
         TRY(CALL(d, SetKernelArg, kernel, 1 + i, sizeof(cl_mem), &buffer));
     }
     TRY(CALL(d, SetKernelArg, kernel, 1 + buffers, (size_t)max64(launch->shared_bytes, 4), NULL));
@@ -239,9 +251,13 @@ static alnplug_status launch_locked(device_stream *s, const device_launch *launc
 
 alnplug_status stream_launch(device_stream *s, const device_launch *launch,
                              alnplug_message *message) {
-    pthread_mutex_lock(&s->device->lock);
-    const alnplug_status status = launch_locked(s, launch, message);
-    pthread_mutex_unlock(&s->device->lock);
+    int module = 0;
+    while (s->device->modules[module] != launch->module)
+        module++;
+    built_kernel *built = &s->device->kernels[module][launch->kernel];
+    pthread_mutex_lock(&built->lock);
+    const alnplug_status status = launch_locked(s, launch, &built->kernel, message);
+    pthread_mutex_unlock(&built->lock);
     return status;
 }
 

@@ -1,6 +1,7 @@
 #include "dna_pair_device.h"
 
 #include "cigar.h"
+#include "runtime/message.h"
 
 #include <string.h>
 
@@ -22,7 +23,7 @@ gpu_dna_job dna_plan(const planned_job *planned, const dna_job *j, dna_needs nee
                           .target_length = (int32_t)j->target.length,
                           .flags = j->flags,
                           .band = j->band};
-    if (needs.state <= MOST_SHARED_BYTES)
+    if (device_has_flat_memory && needs.state <= MOST_SHARED_BYTES)
         used->shared = max64(used->shared, needs.state);
     else
         places.state = (uint64_t)room_take(&used->scratch, needs.state, SCRATCH_ALIGNMENT);
@@ -59,13 +60,16 @@ alnplug_status dna_enqueue(launch *l, alnplug_message *message) {
                              .job_count = (uint32_t)l->count,
                              .jobs = (uint32_t)launch_records(l)};
     memcpy(params.matrix, s->matrix, sizeof s->matrix);
+    const device_memory *input;
+    TRY(launch_send_input(l, &input, message));
     const device_launch kernel = {.module = l->operation->kernels,
                                   .kernel = (int)(r->operation - r->spec->first_operation),
                                   .most_warps = params.job_count,
                                   .shared_bytes = (uint32_t)l->used.shared,
                                   .params = &params,
-                                  .buffers = {&l->input, &l->output, &l->scratch}};
-    return stream_launch(l->stream, &kernel, message);
+                                  .buffers = {input, launch_output(l), &l->scratch}};
+    TRY(stream_launch(l->stream, &kernel, message));
+    return launch_return_output(l, message);
 }
 
 alnplug_status dna_deliver(const launch *l, const planned_job *planned, const gpu_dna_job *places,

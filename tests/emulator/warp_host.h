@@ -83,9 +83,9 @@ DEVICE word_pair shared_load_pair(const word_pair *pair) {
     return *pair;
 }
 
-typedef struct quad {
+typedef struct four_words {
     _Alignas(16) uint32_t w[4];
-} quad;
+} four_words;
 
 DEVICE uint32_t funnel_right(uint32_t low, uint32_t high, uint32_t bits) {
     return (uint32_t)(((uint64_t)high << 32 | low) >> bits % 32);

@@ -153,8 +153,8 @@ static alnplug_status deliver(const launch *l, const planned_job *job, alnplug_m
 #define KERNEL_NAME(name) #name,
 static const char *const names[] = {OCCURRENCES_KERNELS(KERNEL_NAME)};
 static const uint64_t fatbin_magic = 0xba55ed50; /* all that the stand-in reads */
-static const kernel_module kernels = {(const unsigned char *)&fatbin_magic, names, 2,
-                                      sizeof(occurrences_params), BUFFERS};
+static const kernel_module kernels = {(const unsigned char *)&fatbin_magic, names,   2,
+                                      sizeof(occurrences_params),           BUFFERS, false};
 static const launch_steps steps = {sizeof(planned), 1,       can_merge, plan, pack, enqueue,
                                    output_wanted,   deliver, 0};
 static const device_operation occurrences = {

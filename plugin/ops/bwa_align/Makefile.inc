@@ -7,14 +7,17 @@ cpu_sources += \
 	plugin/ops/bwa_align/cpu_rules.c \
 	plugin/ops/bwa_align/cpu_rules.h
 vector_sources += plugin/ops/bwa_align/cpu_16.c plugin/ops/bwa_align/cpu_32.c
-cuda_sources += plugin/ops/bwa_align/device.c
+device_sources += plugin/ops/bwa_align/device.c
 
+# In the order of their includes.
 bwa_align_kernels = \
-	gpu/bwa_align/job.h \
-	gpu/bwa_align/kernels.cu \
 	gpu/bwa_align/layout.h \
-	gpu/bwa_align/row.h
-EXTRA_DIST += $(bwa_align_kernels)
+	gpu/bwa_align/row.h \
+	gpu/bwa_align/job.h
+EXTRA_DIST += $(bwa_align_kernels) gpu/bwa_align/kernels.cu
 emulated_sources += gpu/bwa_align/emulated.c
 fatbins += bwa_align.fatbin
-bwa_align.fatbin: $(bwa_align_kernels) $(dna_pair_kernels)
+bwa_align.fatbin: gpu/bwa_align/kernels.cu $(bwa_align_kernels) $(dna_pair_kernels)
+opencl_programs += bwa_align.opencl
+bwa_align.opencl: $(opencl_dna_pair) $(bwa_align_kernels) gpu/dna_pair/kernels.cl
+	$(join_opencl)

@@ -40,8 +40,9 @@ static alnplug_status deliver(const launch *l, const planned_job *base, alnplug_
 #define KERNEL_NAME(name, ...) #name,
 extern const unsigned char bwa_align_code[];
 static const char *const names[] = {GPU_BWA_KERNELS(KERNEL_NAME)};
-static const kernel_module kernels = {bwa_align_code, names, sizeof names / sizeof *names,
-                                      sizeof(gpu_dna_params), GPU_DNA_BUFFERS};
+static const kernel_module kernels = {
+    bwa_align_code,         names,           sizeof names / sizeof *names,
+    sizeof(gpu_dna_params), GPU_DNA_BUFFERS, false};
 
 static const launch_steps steps = {.planned_bytes = sizeof(planned),
                                    .record_bytes = sizeof(gpu_bwa_job),

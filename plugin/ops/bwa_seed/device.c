@@ -1,5 +1,5 @@
 /* Seeding on a GPU plugin. The reads are copied to the scratch, since lanes read them a byte at a
- * time. The second kernel writes straight to pinned memory. */
+ * time. The second kernel writes to the output. */
 #include "device/coalescer.h"
 #include "device/resident.h"
 #include "runtime/message.h"
@@ -99,9 +99,10 @@ static alnplug_status enqueue(launch *l, alnplug_message *message) {
                          .rules = r->rules,
                          .samples = (uint64_t)samples_offset(index),
                          .input = (uint64_t)room_take(&used, input_bytes, ALIGNMENT),
+                         .part_bytes = resident_part_bytes(l->card),
                          .job_count = (uint32_t)count,
                          .first_line = (uint32_t)first_line(l),
-                         .output_lines = (uint32_t)((int64_t)l->output.bytes / LINE_BYTES)};
+                         .output_lines = (uint32_t)(launch_output_bytes(l) / LINE_BYTES)};
     p.jobs = p.input + (uint64_t)launch_records(l);
     p.results = (uint64_t)room_take(&used, count * (int64_t)sizeof(gpu_seed_result), ALIGNMENT);
     p.seeds = (uint64_t)used;
@@ -122,8 +123,9 @@ static alnplug_status enqueue(launch *l, alnplug_message *message) {
                 .kernel = i,
                 .most_warps = (uint32_t)min64(warps[i], l->card->info.warps),
                 .params = &p,
-                .buffers = {resident_on(&index->base, l->card), &l->scratch, &l->output}},
+                .buffers = {resident_on(&index->base, l->card), &l->scratch, launch_output(l)}},
             message));
+    TRY(launch_return_output(l, message));
     return stream_download(l->stream, counters, message);
 }
 
@@ -153,8 +155,9 @@ static alnplug_status deliver(const launch *l, const planned_job *base, alnplug_
 #define KERNEL_NAME(name, ...) #name,
 extern const unsigned char bwa_seed_code[];
 static const char *const names[] = {GPU_SEED_KERNELS(KERNEL_NAME)};
-static const kernel_module kernels = {bwa_seed_code, names, sizeof names / sizeof *names,
-                                      sizeof(gpu_seed_params), GPU_SEED_BUFFERS};
+static const kernel_module kernels = {
+    bwa_seed_code,    names, sizeof names / sizeof *names, sizeof(gpu_seed_params),
+    GPU_SEED_BUFFERS, true};
 
 static const launch_steps steps = {.planned_bytes = sizeof(planned),
                                    .record_bytes = sizeof(gpu_seed_job),

@@ -68,8 +68,8 @@ static alnplug_status deliver(const launch *l, const planned_job *base, alnplug_
 #define KERNEL_NAME(name, ...) #name,
 extern const unsigned char ksw2_code[];
 static const char *const names[] = {GPU_KSW2_KERNELS(KERNEL_NAME)};
-static const kernel_module kernels = {ksw2_code, names, sizeof names / sizeof *names,
-                                      sizeof(gpu_dna_params), GPU_DNA_BUFFERS};
+static const kernel_module kernels = {
+    ksw2_code, names, sizeof names / sizeof *names, sizeof(gpu_dna_params), GPU_DNA_BUFFERS, false};
 
 static const launch_steps steps = {.planned_bytes = sizeof(planned),
                                    .record_bytes = sizeof(gpu_ksw2_job),

@@ -1,5 +1,5 @@
 /* Chaining on a GPU plugin. The reads are copied to the scratch, since a lane reads them a byte at
- * a time. The kernel writes straight to pinned memory. */
+ * a time. */
 #include "device/coalescer.h"
 #include "device/resident.h"
 #include "device_index.h"
@@ -69,9 +69,10 @@ static alnplug_status enqueue(launch *l, alnplug_message *message) {
     int64_t used = sizeof(gpu_chain_counters);
     gpu_chain_params p = {.rules = r->rules,
                           .input = (uint64_t)room_take(&used, input_bytes, ALIGNMENT),
+                          .part_bytes = resident_part_bytes(l->card),
                           .job_count = (uint32_t)count,
                           .first_line = (uint32_t)first_line(l),
-                          .output_lines = (uint32_t)(l->output.bytes / CHAIN_LINE_BYTES)};
+                          .output_lines = (uint32_t)(launch_output_bytes(l) / CHAIN_LINE_BYTES)};
     p.jobs = p.input + (uint64_t)launch_records(l);
     p.arena = (uint64_t)used;
     p.arena_lines = (uint32_t)min64(((int64_t)l->scratch.bytes - used) / CHAIN_LINE_BYTES, 1 << 30);
@@ -86,8 +87,9 @@ static alnplug_status enqueue(launch *l, alnplug_message *message) {
         .most_warps = (uint32_t)min64(count, divide_up(l->card->info.warps, 2)),
         .shared_bytes = CHAIN_LOCAL_BYTES,
         .params = &p,
-        .buffers = {resident_on(r->base.index, l->card), &l->scratch, &l->output}};
+        .buffers = {resident_on(r->base.index, l->card), &l->scratch, launch_output(l)}};
     TRY(stream_launch(l->stream, &kernel, message));
+    TRY(launch_return_output(l, message));
     return stream_download(l->stream, counters, message);
 }
 
@@ -111,8 +113,9 @@ static alnplug_status deliver(const launch *l, const planned_job *base, alnplug_
 #define KERNEL_NAME(name, ...) #name,
 extern const unsigned char minimap2_chain_code[];
 static const char *const names[] = {GPU_CHAIN_KERNELS(KERNEL_NAME)};
-static const kernel_module kernels = {minimap2_chain_code, names, sizeof names / sizeof *names,
-                                      sizeof(gpu_chain_params), GPU_CHAIN_BUFFERS};
+static const kernel_module kernels = {
+    minimap2_chain_code, names, sizeof names / sizeof *names, sizeof(gpu_chain_params),
+    GPU_CHAIN_BUFFERS,   true};
 
 static const launch_steps steps = {.planned_bytes = sizeof(planned),
                                    .record_bytes = sizeof(gpu_chain_job),

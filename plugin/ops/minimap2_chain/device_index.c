@@ -46,6 +46,11 @@ static void fill(const void *source, size_t offset, size_t bytes, uint8_t *to) {
 }
 
 alnplug_status minimizers_upload(void *set, resident *base, alnplug_message *message) {
+    const card_set *cards = set;
+    for (int i = 0; i < cards->count; i++)
+        if (!cards->cards[i].info.has_doubles)
+            return FAIL(message, ALNPLUG_UNSUPPORTED, "the %s lacks double precision",
+                        cards->cards[i].info.name);
     image m = {&((const minimizer_index *)base)->given, 0, NULL};
     m.bucket_count = (uint64_t)1 << m.index->bucket_bits;
     if ((m.begins = malloc((m.bucket_count + 1) * sizeof *m.begins)) == NULL)

@@ -19,8 +19,8 @@ static bool is_brief(const request *r) {
 #define KERNEL_NAME(name, ...) #name,
 extern const unsigned char pairwise_code[];
 static const char *const names[] = {GPU_KERNELS(KERNEL_NAME)};
-static const kernel_module kernels = {pairwise_code, names, GPU_KERNEL_COUNT, sizeof(gpu_params),
-                                      GPU_BUFFER_COUNT};
+static const kernel_module kernels = {pairwise_code,    names, GPU_KERNEL_COUNT, sizeof(gpu_params),
+                                      GPU_BUFFER_COUNT, false};
 
 const device_operation pairwise_device = {.base = {.spec = &pairwise_spec,
                                                    .load_index = resident_pool_load,
