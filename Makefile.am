@@ -27,6 +27,7 @@ nobase_dist_doc_DATA = \
 	docs/lengths.svg \
 	docs/performance.md \
 	docs/plugins.md \
+	docs/python.md \
 	docs/workflow.md \
 	docs/writing-a-plugin.md
 pkgconfigdir = $(libdir)/pkgconfig
@@ -34,12 +35,17 @@ pkgconfig_DATA = alnplug.pc
 
 noinst_LTLIBRARIES =
 CLEANFILES =
+TEST_EXTENSIONS = .sh
 # A folder that also exists in the build tree would bring its objects along, so name its files.
-EXTRA_DIST = bootstrap get-source examples/data examples/demo examples/host.c examples/seeds.c examples/workflow
+EXTRA_DIST = bootstrap get-source examples/data examples/demo examples/host.c examples/seeds.c \
+	examples/tool.c examples/barcodes.py examples/workflow MANIFEST.in pyproject.toml python setup.py
 
 include plugin/Makefile.inc
+include host/lib/Makefile.inc
+if HAVE_PROGRAMS
 include host/Makefile.inc
 include tests/Makefile.inc
+endif
 
 # libalnplug looks for plugins in a folder beside itself, so the build tree gets one too.
 all-local:

@@ -13,7 +13,11 @@ AM_PROG_AR
 AC_PROG_LN_S
 LT_INIT([disable-static dlopen])
 
-PKG_CHECK_MODULES([CLI], [glib-2.0 >= 2.70 htslib >= 1.13 libisal >= 2.30])
+PKG_CHECK_MODULES([CLI], [glib-2.0 >= 2.56 htslib >= 1.13 libisal >= 2.30], [have_programs=yes],
+  [have_programs="no (they need GLib 2.56, htslib 1.13 and ISA-L 2.30)" with_minimap2=no with_bwa=no])
+AM_CONDITIONAL([HAVE_PROGRAMS], [test "$have_programs" = yes])
+AC_DEFINE([GLIB_VERSION_MIN_REQUIRED], [GLIB_VERSION_2_56], [That of RHEL 8.])
+AC_DEFINE([GLIB_VERSION_MAX_ALLOWED], [GLIB_VERSION_2_56], [Anything newer gives a warning.])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
 WARNINGS="-Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wformat=2"
@@ -53,6 +57,7 @@ dnl Even with --quiet.
 echo "cuda plugin:       $have_cuda"
 echo "opencl plugin:     $have_opencl"
 echo "cpu plugin:        $have_cpu"
+echo "programs:          $have_programs"
 echo "alnplug-minimap2:  $have_minimap2"
 echo "alnplug-bwa:       $have_bwa"
 echo "test suites:       $have_tests"

@@ -1,39 +1,5 @@
 HOST_CPPFLAGS = $(BASE_CPPFLAGS) -I$(srcdir)/host $(patsubst -I%,-isystem %,$(CLI_CFLAGS))
 
-lib_LTLIBRARIES = lib/libalnplug.la
-lib_libalnplug_la_CPPFLAGS = $(BASE_CPPFLAGS)
-lib_libalnplug_la_LDFLAGS = -version-info 2:0:1 -Wl,--version-script=$(srcdir)/host/lib/exports.map
-lib_libalnplug_la_LIBADD = -ldl
-lib_libalnplug_la_SOURCES = \
-	host/lib/adapter.c \
-	host/lib/adapter.h \
-	host/lib/adapter_failure.c \
-	host/lib/adapter_flags.c \
-	host/lib/adapter_seeds.c \
-	host/lib/adapter_verify.c \
-	host/lib/call_batch.c \
-	host/lib/call_batch.h \
-	host/lib/copy.c \
-	host/lib/copy.h \
-	host/lib/plugin_instance.c \
-	host/lib/fallback.c \
-	host/lib/fiber.c \
-	host/lib/fiber.h \
-	host/lib/helpers.c \
-	host/lib/helpers.h \
-	host/lib/indexes.c \
-	host/lib/load.c \
-	host/lib/loop.c \
-	host/lib/loop.h \
-	host/lib/stacks.c \
-	host/lib/stacks.h \
-	host/lib/submission.c \
-	host/lib/round.c \
-	host/lib/round.h \
-	host/lib/session.c \
-	host/lib/session.h
-EXTRA_DIST += host/lib/exports.map
-
 noinst_LTLIBRARIES += libconformance.la
 libconformance_la_CPPFLAGS = $(HOST_CPPFLAGS)
 libconformance_la_SOURCES = \
@@ -90,6 +56,7 @@ libcli_la_SOURCES = \
 	host/cli/align/scoring.c \
 	host/cli/align/settings.c \
 	host/cli/align/settings.h \
+	host/cli/align/tags.c \
 	host/cli/align/tables.c \
 	host/cli/align/view.c \
 	host/cli/align/work.c \
@@ -98,14 +65,21 @@ libcli_la_SOURCES = \
 	host/cli/align/writers.h \
 	host/cli/bench/command.c \
 	host/cli/bench/workload.c \
-	host/cli/bench/workload.h
+	host/cli/bench/workload.h \
+	host/search/blosum62.h \
+	host/search/matrices.c \
+	host/search/matrices.h \
+	host/search/search.c \
+	host/search/search.h \
+	host/search/sites.c \
+	host/search/strands.c \
+	host/search/strands.h
 
 noinst_LTLIBRARIES += libio.la
 libio_la_CPPFLAGS = $(HOST_CPPFLAGS)
 libio_la_SOURCES = \
 	host/io/bam.c \
 	host/io/bam.h \
-	host/io/blosum62.h \
 	host/io/bytes.h \
 	host/io/candidates.c \
 	host/io/candidates.h \

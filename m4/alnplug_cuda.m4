@@ -24,10 +24,7 @@ AS_IF([test "$with_cuda" != no], [
       [grep cuGetProcAddress_v2 "$cuda_header" >/dev/null], [have_cuda=yes],
       [have_cuda="no ($NVCC is older than CUDA 12)"])
   ])
-  AS_IF([test "$with_cuda" = yes && test "$have_cuda" != yes],
-    [AC_MSG_ERROR([cannot build the cuda plugin: $have_cuda])])
 ])
-AM_CONDITIONAL([HAVE_CUDA], [test "$have_cuda" = yes])
 
 AS_IF([test "$have_cuda" = yes], [
   cuda_include=`dirname "$cuda_header"`
@@ -37,18 +34,29 @@ AS_IF([test "$have_cuda" = yes], [
     dnl Code for 80 also runs on 86 and 89. CUDA 12 knows 110 as 101.
     [all], [wanted=`for arch in 75 80 90 100 101 110 120; do echo "$known" | grep -x $arch; done`],
     [one], [wanted=`nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | head -n 1 | tr -d .`
-            echo "$known" | grep -x "$wanted" >/dev/null || wanted=90],
+            echo "$known" | grep -x "$wanted" >/dev/null && test "$wanted" -ge 75 || wanted=90],
     [wanted=`echo "$with_cuda_arch" | tr , '\n' | sed 's/^sm_//' | sort -n`])
   for arch in $wanted; do
     echo "$known" | grep -x "$arch" >/dev/null || AC_MSG_ERROR([$NVCC cannot compile for sm_$arch])
+    test "${arch%%[[a-z]]}" -ge 75 || AC_MSG_ERROR([the kernels need sm_75 or later, not sm_$arch])
     NVCC_TARGETS="$NVCC_TARGETS -gencode=arch=compute_$arch,code=sm_$arch"
     cuda_list="$cuda_list sm_$arch"
   done
   test -n "$cuda_list" || AC_MSG_ERROR([--with-cuda-arch names no compute capability])
   dnl The last as PTX too, for cards that are newer than all of them.
   NVCC_TARGETS="$NVCC_TARGETS -gencode=arch=compute_$arch,code=compute_$arch"
-  have_cuda="yes, for$cuda_list"
+  dnl A toolkit may be too old for this system's compiler or C library.
+  AC_MSG_CHECKING([whether nvcc compiles a kernel])
+  echo '__global__ void kernel(int *out) { *out = __popc(threadIdx.x); }' >conftest.cu
+  AS_IF([$NVCC -fatbin -arch=sm_$arch $NVCCFLAGS -o conftest.fatbin conftest.cu >&AS_MESSAGE_LOG_FD 2>&1],
+    [have_cuda="yes, for$cuda_list"],
+    [have_cuda="no ($NVCC cannot compile a kernel here; see config.log)"])
+  rm -f conftest.cu conftest.fatbin
+  AC_MSG_RESULT([$have_cuda])
 ])
+AS_IF([test "$with_cuda" = yes && test "${have_cuda%%,*}" != yes],
+  [AC_MSG_ERROR([cannot build the cuda plugin: $have_cuda])])
+AM_CONDITIONAL([HAVE_CUDA], [test "${have_cuda%%,*}" = yes])
 AC_SUBST([NVCC_TARGETS])
 AC_SUBST([CUDA_CPPFLAGS])
 ])

@@ -1,6 +1,6 @@
 as_test_module = -module -avoid-version -shared -rpath /nowhere
 EXTRA_DIST += tests/abi tests/cases.tsv tests/cross tests/fuzz tests/releases tests/run tests/scripts/common.sh \
-	$(TESTS) tests/speed/bwa tests/speed/genomes/pac2index.cu tests/speed/command tests/speed/hosts tests/speed/minimap2 tests/speed/reading tests/speed/sweep tests/speed/table
+	$(TESTS) tests/speed/bwa tests/speed/genomes/pac2index.cu tests/speed/command tests/speed/hosts tests/speed/minimap2 tests/speed/python.py tests/speed/reading tests/speed/sweep tests/speed/table
 
 check_LTLIBRARIES = tests/plugins/faulty.la tests/plugins/tiny.la
 tests_plugins_faulty_la_LDFLAGS = $(as_test_module)
@@ -43,10 +43,10 @@ tests_plugins_occurrences_la_SOURCES = tests/family/layout.h tests/family/occurr
 endif
 
 # The slowest come first, but the others that use opencl wait until PoCL has cached its kernels.
-TEST_EXTENSIONS = .sh
 TESTS = \
 	tests/scripts/conformance_opencl.sh \
 	tests/scripts/conformance_cuda.sh \
+	tests/scripts/python.sh \
 	tests/scripts/soak.sh \
 	tests/scripts/fuzz.sh \
 	tests/scripts/neon.sh \
@@ -58,6 +58,7 @@ TESTS = \
 	tests/scripts/conformance_cpu.sh \
 	tests/scripts/seeding.sh \
 	tests/scripts/chaining.sh \
+	tests/scripts/oclgrind.sh \
 	tests/scripts/bwa.sh \
 	tests/scripts/inputs.sh \
 	tests/scripts/reading.sh \
@@ -68,6 +69,7 @@ TESTS = \
 	tests/scripts/abi.sh \
 	tests/scripts/threads.sh \
 	tests/scripts/outputs.sh \
+	tests/scripts/sites.sh \
 	tests/scripts/workflow.sh \
 	tests/scripts/installed.sh \
 	tests/scripts/formats.sh

@@ -20,7 +20,9 @@ typedef ulong uint64_t;
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
 
+#ifndef DEVICE /* a simulator is better off without inlining */
 #define DEVICE static inline __attribute__((always_inline))
+#endif
 #define NOT_INLINED static
 #define EXCHANGE LOCAL uint32_t *exchange;
 #define GLOBAL __global

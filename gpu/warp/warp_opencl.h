@@ -24,8 +24,9 @@ DEVICE void warp_sync(const context *c) {
     MEET(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 }
 
+/* Kernels count on an exchange to come after their lanes' earlier use of memory. */
 DEVICE void publish(const context *c, uint32_t value) {
-    MEET(CLK_LOCAL_MEM_FENCE);
+    warp_sync(c);
     c->exchange[warp_lane()] = value;
     MEET(CLK_LOCAL_MEM_FENCE);
 }

@@ -2,6 +2,8 @@
  */
 #include "random_batch.h"
 
+#include "io/bytes.h"
+
 void random_pool_begin(random_pool *p, rng *random, uint64_t features) {
     const bool is_protein = features & ALNPLUG_HAS_MATRIX;
     p->text = g_string_new(NULL);
@@ -61,7 +63,7 @@ static uint8_t *encode(random_pool *p, rng *random) {
 
 void random_pool_finish(random_pool *p, rng *random, bool has_qualities) {
     p->pool.length = p->text->len;
-    p->pool.data = p->pool.encoding == ALNPLUG_ASCII ? g_memdup2(p->text->str, p->text->len)
+    p->pool.data = p->pool.encoding == ALNPLUG_ASCII ? duplicate(p->text->str, p->text->len)
                                                      : encode(p, random);
     if (!has_qualities)
         return;

@@ -1,5 +1,6 @@
 #include "small_index.h"
 
+#include "io/bytes.h"
 #include "repeats.h"
 
 #include <string.h>
@@ -36,7 +37,7 @@ static void write_bwt(small_index *s, const int *rows) {
         s->index.totals[c] = counts[c] + (c > 0 ? s->index.totals[c - 1] : 0);
     s->index.bwt_words = words->len;
     s->index.bwt =
-        g_memdup2(words->data, words->len * sizeof(uint32_t)); /* with no room after it */
+        duplicate(words->data, words->len * sizeof(uint32_t)); /* with no room after it */
     g_array_unref(words);
 }
 

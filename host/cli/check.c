@@ -131,7 +131,7 @@ bool check_command(int argc, char **argv, GError **error) {
         CLI_VALUE("seed", 0, &seed, "For other random batches (1)", "N"),
         CLI_VALUE("only", 0, &only, "Run these tests alone", "NAME,..."),
         CLI_VALUE("timeout", 0, &timeout, "Seconds after which a test counts as hung (300)", "N"),
-        G_OPTION_ENTRY_NULL};
+        {0}};
     const usage u = {"PLUGIN",
                      "Tests a plugin's answers against ref, and its keeping of the ABI's contract.",
                      "Example:\n  alnplug check ./my_plugin.so:device=1\n", 1};
@@ -153,7 +153,9 @@ bool check_command(int argc, char **argv, GError **error) {
     for (guint i = 0; i < tests->len; i++) {
         const test *t = tests->pdata[i];
         const verdict result = run_test(&p, t, g_string_truncate(why, 0));
-        g_string_replace(why, "\n", "\n      ", 0);
+        for (gssize at = (gssize)why->len; at > 0; at--)
+            if (why->str[at - 1] == '\n')
+                g_string_insert(why, at, "      ");
         printf("%-5s %s%s%s\n",
                result == PASSED    ? "ok"
                : result == SKIPPED ? "skip"

@@ -57,7 +57,7 @@ bool plugins_command(int argc, char **argv, GError **error) {
         "",
         "Lists the installed plugins with their devices and features, or why they cannot start.",
         "Example:\n  ALNPLUG_PATH=$HOME/plugins alnplug plugins\n", 0};
-    const GOptionEntry entries[] = {G_OPTION_ENTRY_NULL};
+    const GOptionEntry entries[] = {{0}};
     if (!cli_parse(&u, entries, &argc, &argv, error))
         return false;
     int count = 0;

@@ -1,4 +1,4 @@
-/* Faster ways to fill a GString. */
+/* Copying bytes, and faster ways to fill a GString. */
 #ifndef IO_BYTES_H
 #define IO_BYTES_H
 
@@ -6,6 +6,11 @@
 
 #include <glib.h>
 #include <string.h>
+
+/* NULL for no bytes. GLib before 2.68 can do this only up to 4 GiB. */
+static inline void *duplicate(const void *block, size_t count) {
+    return count > 0 ? memcpy(g_malloc(count), block, count) : NULL;
+}
 
 /* As g_string_append_len(), which is slow for a few bytes. */
 static inline void append_bytes(GString *to, const char *bytes, size_t count) {

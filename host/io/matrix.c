@@ -1,7 +1,7 @@
 #include "matrix.h"
 
-#include "blosum62.h"
 #include "lines.h"
+#include "search/blosum62.h"
 
 typedef struct draft {
     char alphabet[MATRIX_LETTERS + 1];

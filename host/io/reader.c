@@ -52,7 +52,7 @@ const char *reader_name(const reader *r) {
 }
 
 reader *reader_at(const reader *r, guint64 offset) {
-    reader *other = g_memdup2(r, sizeof *r);
+    reader *other = duplicate(r, sizeof *r);
     other->lines = lines_at(r->lines, (line_place){offset, 0});
     other->header = g_string_new(NULL);
     return other;

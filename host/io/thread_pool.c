@@ -45,7 +45,7 @@ thread_pool *thread_pool_start(GFunc work, gpointer context, int threads) {
 void thread_pool_push(thread_pool *t, gpointer item) {
     pthread_mutex_lock(&t->lock);
     g_queue_push_tail(&t->items, item);
-    pthread_cond_signal(&t->given);
+    pthread_cond_broadcast(&t->given); /* glibc before 2.41 can lose a signal */
     pthread_mutex_unlock(&t->lock);
 }
 

@@ -59,8 +59,7 @@ static bool is_automatic(const char *name) {
 
 /* After a GPU that lacks the operations, auto tries cpu. The aligner is faster than ref. */
 static bool finds_extension(const alnplug_adapter *a) {
-    return extension_in(alnplug_current(a->session), a->config.extension,
-                        a->config.extension_version) != NULL ||
+    return adapter_is_served_by(a, alnplug_current(a->session)) ||
            (is_automatic(a->flags.plugin) && adapter_has_cpu(a) &&
             alnplug_swap(a->session, "cpu", NULL) == ALNPLUG_OK);
 }

@@ -54,6 +54,11 @@ static inline bool is_declined(alnplug_status status) {
     return status == ALNPLUG_UNSUPPORTED || status == ALNPLUG_TOO_LARGE;
 }
 
+static inline bool adapter_is_served_by(const alnplug_adapter *a, const alnplug_plugin *table) {
+    return a->config.extension == NULL ||
+           extension_in(table, a->config.extension, a->config.extension_version) != NULL;
+}
+
 /* Whether there is a cpu plugin with the adapter's extension. */
 bool adapter_has_cpu(const alnplug_adapter *a);
 

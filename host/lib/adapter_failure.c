@@ -5,8 +5,7 @@
 bool adapter_has_cpu(const alnplug_adapter *a) {
     const alnplug_plugin *cpu;
     const char *options;
-    return alnplug_load("cpu", &cpu, &options, NULL) == ALNPLUG_OK &&
-           extension_in(cpu, a->config.extension, a->config.extension_version) != NULL;
+    return alnplug_load("cpu", &cpu, &options, NULL) == ALNPLUG_OK && adapter_is_served_by(a, cpu);
 }
 
 bool adapter_survive(alnplug_adapter *a, const alnplug_message *cause) {

@@ -5,6 +5,7 @@
  * placeholder. All then go to the plugin at once. The real run finds its calls among them by their
  * whole content, and makes the few that it does not find by themselves. */
 #include "calls.h"
+#include "io/bytes.h"
 #include "pair_call.h"
 
 #include <glib.h>
@@ -153,10 +154,10 @@ static void rehearse(const mm_mapopt_t *options, read_regions in) {
     int anchor_count = 0;
     for (int i = 0; i < in.count; i++)
         anchor_count = MAX(anchor_count, in.regions[i].as + in.regions[i].cnt);
-    mm128_t *anchors = g_memdup2(in.anchors, (gsize)anchor_count * sizeof *anchors);
+    mm128_t *anchors = duplicate(in.anchors, (gsize)anchor_count * sizeof *anchors);
     mm_reg1_t *left =
         stock_mm_align_skeleton(NULL, &o, in.index, in.length, in.bases, &in.count,
-                                g_memdup2(in.regions, (gsize)in.count * sizeof *left), anchors);
+                                duplicate(in.regions, (gsize)in.count * sizeof *left), anchors);
     for (int i = 0; i < in.count; i++)
         g_free(left[i].p);
     g_free(left);

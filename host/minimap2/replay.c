@@ -1,5 +1,7 @@
 #include "replay.h"
 
+#include "io/bytes.h"
+
 #include <glib.h>
 
 WRAPPED(mm_sketch);
@@ -40,7 +42,7 @@ mm_seed_t *our_mm_collect_matches(void *km, int *n_m, int qlen, int max_occ, int
         *n_a = *n_m = 0;
         *rep_len = (int)hit->repeat_length;
         *n_mini_pos = (int)hit->seed_count;
-        *mini_pos = g_memdup2(hit->seeds, hit->seed_count * sizeof *hit->seeds);
+        *mini_pos = duplicate(hit->seeds, hit->seed_count * sizeof *hit->seeds);
         return NULL;
     }
     mm_seed_t *seeds = stock_mm_collect_matches(km, n_m, qlen, max_occ, max_max_occ, dist, mi, mv,
@@ -56,8 +58,8 @@ static mm128_t *give_chains(mm128_t *no_anchors, int *count, uint64_t **chains) 
     const alnplug_minimap2_chain_hit *hit = current->hit;
     g_free(no_anchors);
     *count = (int)hit->chain_count;
-    *chains = g_memdup2(hit->chains, hit->chain_count * sizeof *hit->chains);
-    return g_memdup2(hit->anchors, hit->anchor_count * sizeof *hit->anchors);
+    *chains = duplicate(hit->chains, hit->chain_count * sizeof *hit->chains);
+    return duplicate(hit->anchors, hit->anchor_count * sizeof *hit->anchors);
 }
 
 mm128_t *our_mg_lchain_dp(int max_dist_x, int max_dist_y, int bw, int max_skip, int max_iter,

@@ -1,4 +1,4 @@
-/* What a command needs to offer --gpu-plugin for an extension's operations: the flags, the plugin's
+/* What a command needs to offer --gpu-plugin for its alignment calls: the flags, the plugin's
  * start, the fall-back to the aligner's own functions, --gpu-verify and the closing line.
  *
  * Unlike the rest of libalnplug, these calls write to standard error, and they end the process:
@@ -18,8 +18,8 @@ typedef struct alnplug_adapter alnplug_adapter;
 typedef struct alnplug_adapter_config {
     uint32_t size;
     uint32_t extension_version;
-    const char *extension;
-    const char *program; /* begins each message */
+    const char *extension; /* NULL for ALNPLUG_ALIGN */
+    const char *program;   /* begins each message */
     /* NULL, or what to do before a failure ends the process, which runs no exit handler. Other
      * threads may be at work. */
     void (*on_failure)(void);
@@ -64,8 +64,9 @@ enum {
     ALNPLUG_USE_BOTH = 2 /* run it, and give its result to alnplug_adapter_compare() */
 };
 
-/* Makes the call with alnplug_await(). Its hit must begin as those of ksw2.h and bwa.h do: a
- * status, a CIGAR's count, and the CIGAR. The plugin's hit may be ALNPLUG_NO_HIT. */
+/* Makes the call with alnplug_await(). Its hit must be an alnplug_hit, or begin as those of ksw2.h
+ * and bwa.h do: a status, a CIGAR's count, and the CIGAR. The plugin's hit may be ALNPLUG_NO_HIT.
+ */
 int alnplug_adapter_call(alnplug_adapter *adapter, const alnplug_call *call);
 
 /* The same with alnplug_await_all(). */
@@ -76,6 +77,18 @@ void alnplug_adapter_call_all(alnplug_adapter *adapter, const alnplug_call *call
  * and both, and ends the process. */
 void alnplug_adapter_compare(alnplug_adapter *adapter, const alnplug_call *call,
                              const char *function, const void *own_hit);
+
+/* A tool's own function. It fills in a hit that is all zero, as plugin.h would. */
+typedef void alnplug_own_function(void *context, const char *query, uint32_t query_length,
+                                  const char *target, uint32_t target_length, alnplug_hit *hit);
+
+/* Aligns two ASCII sequences with ALNPLUG_ALIGN. `own` does so instead outside a loop's body, and
+ * if the plugin declines or fails, and does so too under --gpu-verify. The plugin's CIGAR lasts
+ * until the body's next call. For a band or other limits, use alnplug_adapter_call(). */
+void alnplug_adapter_align(alnplug_adapter *adapter, const alnplug_params *params,
+                           const char *query, uint32_t query_length, const char *target,
+                           uint32_t target_length, alnplug_own_function *own, void *context,
+                           alnplug_hit *hit);
 
 /* Registers the index of an extension that takes whole reads: bwa_seed.h or minimap2_chain.h. After
  * ALNPLUG_UNSUPPORTED, which it has explained, the aligner should seed them itself. ALNPLUG_INVALID

@@ -10,6 +10,7 @@
 #include <stdlib.h>
 
 #define WARPS_PER_MULTIPROCESSOR 12 /* with 168 registers a lane */
+#define OLDEST_CAPABILITY 75
 #define SHARED_BYTES (25 * 1024)
 
 typedef struct loaded_module {
@@ -70,6 +71,25 @@ static alnplug_status find_kernel(device *d, const kernel_module *module, int nu
     return ALNPLUG_OK;
 }
 
+static alnplug_status explain_mismatch(device *d, const char *name, CUresult error,
+                                       alnplug_message *message) {
+    int major = 0, minor = 0;
+    TRY(CALL(d, DeviceGetAttribute, &major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR,
+             d->ordinal));
+    TRY(CALL(d, DeviceGetAttribute, &minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR,
+             d->ordinal));
+    const bool is_driver_old =
+        d->cu.version / 1000 < CUDA_VERSION / 1000 ||
+        (d->cu.version < CUDA_VERSION && error != CUDA_ERROR_NO_BINARY_FOR_GPU);
+    return FAIL(message, ALNPLUG_NO_DEVICE,
+                "kernels built with CUDA %d.%d do not load on the %s, of compute capability %d.%d, "
+                "whose driver is for CUDA %d.%d; %s",
+                VERSION_PARTS(CUDA_VERSION), name, major, minor, VERSION_PARTS(d->cu.version),
+                10 * major + minor < OLDEST_CAPABILITY ? "they need 7.5, so use the opencl plugin"
+                : is_driver_old ? "update the driver, or build with a toolkit no newer than it"
+                                : "configure with --with-cuda-arch=all");
+}
+
 static alnplug_status open_card(device *d, device_choice which, device_info *info,
                                 alnplug_message *message) {
     const int index = which.index;
@@ -89,10 +109,9 @@ static alnplug_status open_card(device *d, device_choice which, device_info *inf
         d->modules[i].source = which.modules[i];
         const CUresult loaded =
             IN_CONTEXT(d, ModuleLoadData, &d->modules[i].handle, which.modules[i]->code);
-        if (loaded == CUDA_ERROR_NO_BINARY_FOR_GPU)
-            return FAIL(message, ALNPLUG_NO_DEVICE,
-                        "this build has no kernels for the %s; configure with --with-cuda-arch=all",
-                        info->name);
+        if (loaded == CUDA_ERROR_NO_BINARY_FOR_GPU || loaded == CUDA_ERROR_INVALID_IMAGE ||
+            loaded == CUDA_ERROR_INVALID_PTX || loaded == CUDA_ERROR_UNSUPPORTED_PTX_VERSION)
+            return explain_mismatch(d, info->name, loaded, message);
         TRY(driver_status(&d->cu, loaded, "ModuleLoadData", message));
     }
     info->lanes = GPU_WARP;
@@ -101,12 +120,13 @@ static alnplug_status open_card(device *d, device_choice which, device_info *inf
     info->warps = d->multiprocessors * WARPS_PER_MULTIPROCESSOR;
     info->shared_bytes = SHARED_BYTES;
 
-    /* What counts is the architecture that the loaded code was compiled for, not the card's. */
+    /* What counts is the architecture that the loaded code was compiled for, not the card's. Thor,
+     * which is 101 to CUDA 12 and 110 later, has no packed DPX instructions. */
     CUfunction any = NULL;
     int architecture = 0;
     TRY(find_kernel(d, which.modules[0], 0, &any, message));
     TRY(CALL_IN_CONTEXT(d, FuncGetAttribute, &architecture, CU_FUNC_ATTRIBUTE_PTX_VERSION, any));
-    info->has_packed = architecture >= 90;
+    info->has_packed = architecture >= 90 && architecture != 101 && architecture != 110;
     return ALNPLUG_OK;
 }
 

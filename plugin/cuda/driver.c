@@ -11,6 +11,13 @@ typedef CUresult look_up(const char *name, void **address, int version, cuuint64
 
 #define DRIVER_ENTRY(name, parameters) {"cu" #name, offsetof(driver, name)},
 
+static CUresult ask_version(void *library, int *version) {
+    void *symbol = dlsym(library, "cuDriverGetVersion");
+    CUresult (*ask)(int *);
+    memcpy(&ask, &symbol, sizeof ask);
+    return ask != NULL ? ask(version) : CUDA_ERROR_NOT_FOUND;
+}
+
 alnplug_status driver_open(driver *out, alnplug_message *message) {
     static const struct {
         const char *name;
@@ -21,9 +28,17 @@ alnplug_status driver_open(driver *out, alnplug_message *message) {
     if (library == NULL)
         return FAIL(message, ALNPLUG_NO_DEVICE, "no NVIDIA driver: %s", dlerror());
     void *symbol = dlsym(library, "cuGetProcAddress_v2");
+    const CUresult asked = ask_version(library, &out->version);
     dlclose(library);
-    if (symbol == NULL)
-        return FAIL(message, ALNPLUG_NO_DEVICE, "the NVIDIA driver is older than CUDA 12");
+    if (asked == CUDA_ERROR_STUB_LIBRARY)
+        return FAIL(message, ALNPLUG_NO_DEVICE,
+                    "libcuda.so.1 is the toolkit's stub, not a driver; take its folder, `stubs`, "
+                    "off LD_LIBRARY_PATH");
+    if (symbol == NULL || out->version < DRIVER_API_VERSION)
+        return FAIL(message, ALNPLUG_NO_DEVICE,
+                    "the NVIDIA driver is for CUDA %d.%d, and 12.0 is needed; update it, or use "
+                    "the opencl plugin",
+                    VERSION_PARTS(out->version));
     look_up *find;
     memcpy(&find, &symbol, sizeof find);
     for (size_t i = 0; i < sizeof entries / sizeof *entries; i++) {

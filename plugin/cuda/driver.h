@@ -48,7 +48,10 @@
 #define DRIVER_FIELD(name, parameters) CUresult(*name) parameters;
 typedef struct driver {
     DRIVER_CALLS(DRIVER_FIELD)
+    int version; /* of CUDA */
 } driver;
+
+#define VERSION_PARTS(version) (version) / 1000, (version) % 1000 / 10
 
 /* The library is never closed: the host may use it too. */
 alnplug_status driver_open(driver *out, alnplug_message *message);

@@ -14,7 +14,8 @@
 #define NAP_SHARE 0.05
 #define LONGEST_NAP 1e-3
 
-#define BRIEF_STEPS 4 /* begin, plan, pack, launch */
+#define LONGEST_SLEEP 1.0 /* of a worker, since glibc before 2.41 can lose a signal */
+#define BRIEF_STEPS 4     /* begin, plan, pack, launch */
 
 void workers_init(workers *w) {
     pthread_condattr_t monotonic;
@@ -77,7 +78,7 @@ static void *work(void *argument) {
     double idle_since = seconds_now();
     pthread_mutex_lock(&w->lock);
     while (!w->is_stopping)
-        work_or_wait(w, &w->work, &idle_since, INFINITY);
+        work_or_wait(w, &w->work, &idle_since, seconds_now() + LONGEST_SLEEP);
     pthread_mutex_unlock(&w->lock);
     return NULL;
 }

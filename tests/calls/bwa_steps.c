@@ -9,6 +9,7 @@
 #include "bwa/rescue.h"
 #include "bwa/seeds.h"
 #include "check/random.h"
+#include "io/bytes.h"
 
 #include <alnplug/bwa.h>
 
@@ -179,7 +180,7 @@ static mem_alnreg_v compare_regions(trial *t, int number) {
 
 static mem_alnreg_v copy_of(mem_alnreg_v regions) {
     return (mem_alnreg_v){regions.n, regions.n,
-                          g_memdup2(regions.a, regions.n * sizeof *regions.a)};
+                          duplicate(regions.a, regions.n * sizeof *regions.a)};
 }
 
 static void compare_pair(void *context, uint64_t number, uint32_t slot) {

@@ -138,6 +138,17 @@ static CUresult GetErrorString(CUresult result, const char **text) {
     return CUDA_SUCCESS;
 }
 
+static int setting(const char *variable, int usual) {
+    const char *text = getenv(variable);
+    return text != NULL ? (int)strtol(text, NULL, 10) : usual;
+}
+
+/* A version of 0 plays the toolkit's stub. */
+EXPORT CUresult cuDriverGetVersion(int *driverVersion) {
+    *driverVersion = setting("STAND_IN_VERSION", CUDA_VERSION);
+    return *driverVersion > 0 ? CUDA_SUCCESS : CUDA_ERROR_STUB_LIBRARY;
+}
+
 static CUresult Init(unsigned flags) {
     static char name[64];
     char *plan = getenv("STAND_IN_FAIL");
@@ -173,9 +184,12 @@ static CUresult DeviceGetName(char *name, int size, CUdevice device) {
 
 static CUresult DeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice device) {
     MAY_FAIL();
-    insist(attribute == CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT && device < 2,
-           "an unknown attribute");
-    *value = MULTIPROCESSORS;
+    const int capability = setting("STAND_IN_CAPABILITY", 90);
+    *value = attribute == CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT       ? MULTIPROCESSORS
+             : attribute == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR ? capability / 10
+             : attribute == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR ? capability % 10
+                                                                         : -1;
+    insist(*value >= 0 && device < 2, "an unknown attribute");
     return CUDA_SUCCESS;
 }
 
@@ -389,7 +403,7 @@ static CUresult EventElapsedTime(float *milliseconds, CUevent from, CUevent to) 
 EXPORT CUresult cuGetProcAddress_v2(const char *symbol, void **pfn, int cudaVersion,
                                     cuuint64_t flags,
                                     CUdriverProcAddressQueryResult *symbolStatus) {
-    static const driver calls = {DRIVER_CALLS(STAND_IN_FIELD)};
+    static const driver calls = {DRIVER_CALLS(STAND_IN_FIELD) 0};
     static const char *const names[] = {DRIVER_CALLS(STAND_IN_NAME)};
     insist(cudaVersion == DRIVER_API_VERSION && flags == CU_GET_PROC_ADDRESS_LEGACY_STREAM &&
                symbolStatus == NULL,

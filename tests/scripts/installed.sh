@@ -37,3 +37,24 @@ for compiler in "cc -x c" "c++ -x c++"; do
     done
     alnplug check ./tiny.so --effort 1 --only local,newer-host
 done
+
+# The port of a tool that calls parasail prints what the tool does.
+cc -Wall -Wextra -Werror "$ALNPLUG_SOURCE/examples/tool.c" -lparasail -o tool 2>/dev/null || exit 0
+cc -Wall -Wextra -Werror -DALNPLUG "$ALNPLUG_SOURCE/examples/tool.c" -lparasail "${flags[@]}" -o ported
+simulate repeats 9000 900 0 1 | grep -v '>' | sed '1i>one' | simulate windows 12000 60 0.05 2 3>windows.fq | sed -n '2~4{s/GAT/GNT/;p}' >reads
+sed -n 2~4p windows.fq >windows
+paste reads windows <(tac windows) <(rev windows) >lines
+./tool <lines >expected
+export LD_LIBRARY_PATH=$ALNPLUG_BUILD_DIR/tests/driver/.libs:$library
+for plugin in $ALNPLUG_TEST_PLUGINS; do
+    ./ported --gpu-plugin "$plugin" --gpu-always --gpu-verify --no-fallback <lines >got 2>stderr || fail "$(cat stderr)"
+    same expected got
+    ran_share 100
+done
+if has_plugin cuda; then
+    STAND_IN_FAIL=LaunchKernel:1 ./ported --gpu-plugin cuda <lines >got 2>stderr
+    same expected got
+    grep -q 'so cpu takes over' stderr
+fi
+FAULT=neighbour ALNPLUG_PATH=$ALNPLUG_BUILD_DIR/tests/plugins/.libs \
+    refuses 1 "the faulty plugin and the tool's own function differ" ./ported --gpu-plugin faulty --gpu-verify <lines

@@ -81,6 +81,7 @@ gives "51M NM:i:9" edits acgtACGUuNRACGTAT ACGTacgTTNRACGTCu
 gives "51M NM:i:9" edits acgtACGUuNNACGTAT ACGTACGTTNNACGTCT
 gives "51M NM:i:3" edits acgtACGTtNRACGTAT ACGTacgTTNRACGTCt --matrix blosum62
 gives "24 0 4 0 4 4M" pair WLEF wieF --matrix blosum62
+gives "32 0 6 0 6 6M" pair WNQLSW WBZJXW --matrix blosum62 # 11 + 4 + 4 + 3 - 1 + 11, as in BLAST+
 printf '# a comment\r\n   A  B\r\nB -3 7 \r\n\r\nA  2 -1' >m.txt
 gives "5 0 4 0 4 4M" pair ABBA ABAZ --mode global --matrix m.txt
 

@@ -20,6 +20,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#define MOST_MISSES 1000000
 #define WINDOW_SURPLUS 50
 #define INTRON_MEDIAN 1400
 #define INTRON_SPREAD 1.4
@@ -185,8 +186,13 @@ int main(int argc, char **argv) {
                    is_short ? 0.9 : 1.0 / 3};
     const size_t wanted = (size_t)strtod(argv[2], NULL),
                  most = is_short ? (size_t)s.length : SIZE_MAX;
-    for (size_t number = 0, bases = 0; bases < wanted;) {
-        if (!choose_source(&s, kind))
+    for (size_t number = 0, bases = 0, misses = 0; bases < wanted;) {
+        misses = choose_source(&s, kind) ? 0 : misses + 1;
+        if (misses == MOST_MISSES) {
+            (void)fputs("simulate: no such read fits the genome\n", stderr);
+            return 1;
+        }
+        if (misses > 0)
             continue;
         if (windows != NULL) {
             (void)fprintf(windows, "@w%zu\n%s\n+\n%s\n", number + 1, source->str, source->str);

@@ -10,13 +10,14 @@
 
 #include <glib/gstdio.h>
 
-/* A block ends at any of these. Cells keep it to a fraction of a second on either kind of device.
- */
+/* A block ends at any of these. Cells keep it to a fraction of a second, since some drivers end
+ * longer work. On a GPU they follow the rate so far. */
 #define BLOCK_QUERIES 16384
 #define BLOCK_BASES (32 << 20)
 #define BLOCK_HITS (1 << 18)
 #define GPU_BLOCK_CELLS 4e11
 #define CPU_BLOCK_CELLS 4e9
+#define BLOCK_SECONDS 0.5
 
 #define LONG_RUN 512 /* pairs */
 
@@ -26,7 +27,8 @@ typedef struct run {
     preload *loading;   /* the targets, unless they only stream */
     partners *partners; /* with --paired */
     alnplug_session *session;
-    double block_cells;
+    report *progress;
+    double block_cells, most_block_cells;
     bool has_judged_qualities;
 } run;
 
@@ -53,7 +55,7 @@ static bool keeps_inputs(const settings *s, GError **error) {
 }
 
 static int reader_flags_of(const settings *s) {
-    return s->scoring.matrix != NULL ? READER_ANY_LETTER : 0;
+    return own_alphabet(s) != NULL ? READER_ANY_LETTER : 0;
 }
 
 static bool open_inputs(run *r, GError **error) {
@@ -110,7 +112,7 @@ static bool prepare_plugin(run *r, GError **error) {
          alnplug_register_pool(r->session, &targets, s->scoring.alphabet, &message) != ALNPLUG_OK))
         return FAILED(error, "the %s plugin failed: %s", alnplug_current(r->session)->name,
                       message.text);
-    r->block_cells = d.device_kind == ALNPLUG_DEVICE_GPU ? GPU_BLOCK_CELLS : CPU_BLOCK_CELLS;
+    r->most_block_cells = d.device_kind == ALNPLUG_DEVICE_GPU ? GPU_BLOCK_CELLS : CPU_BLOCK_CELLS;
     return true;
 }
 
@@ -194,6 +196,8 @@ static bool fill_block(run *r, work *w, GError **error) {
 /* True at the end of the queries, and if a writer has failed, which has its own error. */
 static bool stream_queries(run *r, writers *ws, GError **error) {
     for (guint64 count = 0;;) {
+        const double paced = BLOCK_SECONDS * report_rate(r->progress);
+        r->block_cells = CLAMP(paced, CPU_BLOCK_CELLS, r->most_block_cells);
         work *w = work_new(&r->goal);
         const bool is_read = fill_block(r, w, error);
         if (is_read && reads_count(w->queries) > 0) {
@@ -239,7 +243,7 @@ bool align_command(int argc, char **argv, GError **error) {
     output *out = output_open(s.output_path, s.format == FORMAT_BAM ? threads_of(&s) : 0, error);
     if (out == NULL)
         return false;
-    report *progress = report_start(&s, r.session, error);
+    report *progress = r.progress = report_start(&s, r.session, error);
     const bool is_complete =
         output_close(out, progress != NULL && write_all(&r, out, progress, error), error);
     if (progress != NULL)

@@ -1,21 +1,16 @@
 #include "record.h"
 
 #include "io/vectors.h"
+#include "search/strands.h"
 
 void letters_init(letters *l, const settings *s) {
-    static const char codes[] = "ACGTRYKMBVDHSWN", complements[] = "TGCAYRMKVBHDSWN";
-    const char *alphabet = s->scoring.alphabet;
+    const char *alphabet = own_alphabet(s);
+    letter_sets_init(&l->sets, alphabet, s->is_iupac);
     for (int c = 0; c < 256; c++) {
-        const char upper = g_ascii_toupper((char)c);
-        if (alphabet != NULL) {
-            l->forward[c] = l->reverse[c] = upper;
-            l->known[c] = (char)(upper != 'X' && strchr(alphabet, upper) != NULL ? upper : 0);
-            continue;
-        }
-        const char *code = upper != '\0' ? strchr(codes, upper == 'U' ? 'T' : upper) : NULL;
-        l->forward[c] = (char)(code != NULL ? *code : 'N');
-        l->reverse[c] = (char)(code != NULL ? complements[code - codes] : 'N');
-        l->known[c] = (char)(code != NULL && code < codes + 4 ? *code : 0);
+        l->forward[c] = (char)(alphabet != NULL ? g_ascii_toupper((char)c)
+                                                : complement_of(complement_of((char)c)));
+        l->reverse[c] =
+            (char)(alphabet != NULL ? complement_in(alphabet, (char)c) : complement_of((char)c));
     }
 }
 
@@ -120,4 +115,8 @@ void record_append_tags(const record *r, tally t, GString *out) {
     }
     if (r->hit->flags & ALNPLUG_HIT_DROPPED)
         append_field(out, "zd:i:1");
+    if (r->settings->has_md)
+        record_append_md(r, out);
+    if (r->settings->has_cs)
+        record_append_cs(r, out);
 }

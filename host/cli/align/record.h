@@ -8,7 +8,7 @@
 /* Tables by character, made once. */
 typedef struct letters {
     char forward[256], reverse[256]; /* as written out: upper case, and complemented */
-    char known[256];                 /* what it counts as, or 0 if it equals nothing */
+    letter_sets sets;
 } letters;
 
 void letters_init(letters *l, const settings *s);
@@ -32,8 +32,8 @@ static inline const char *record_target(const record *r) {
     return reads_bases(r->targets, r->hit->target);
 }
 
-static inline bool letters_equal(const letters *l, char a, char b) {
-    return l->known[(guint8)a] != 0 && l->known[(guint8)a] == l->known[(guint8)b];
+static inline bool letters_equal(const letters *l, char query, char target) {
+    return letters_match(&l->sets, query, target);
 }
 
 typedef struct tally {
@@ -43,8 +43,10 @@ typedef struct tally {
 /* Appends the CIGAR without clips, with = and X if they are asked for. */
 tally record_append_cigar(const record *r, GString *out);
 
-/* NM and AS, and for an extension qs and zd, each after a tab. */
+/* NM and AS, for an extension qs and zd, and MD and cs if they are asked for, each after a tab. */
 void record_append_tags(const record *r, tally t, GString *out);
+void record_append_md(const record *r, GString *out);
+void record_append_cs(const record *r, GString *out);
 
 void append_number(GString *out, gint64 number);
 

@@ -10,7 +10,7 @@ static const char *const stage_names[ALNPLUG_STAGE_COUNT] = {
     "plan", "pack", "copy in", "score", "rank", "trace", "copy out", "deliver"};
 
 struct report {
-    bool shows_timing;
+    bool shows_timing, compiles;
     gint64 began;
     GThread *progress; /* on a terminal */
     pthread_mutex_t lock;
@@ -35,10 +35,11 @@ static gpointer show_progress(gpointer argument) {
         if (pthread_cond_timedwait(&r->ended, &r->lock, &next) == 0)
             continue;
         /* The cursor goes back, so that any other line replaces this one. */
-        (void)fprintf(stderr,
-                      CLEAR_LINE "alnplug: %" G_GUINT64_FORMAT
-                                 " queries done in %.0f s, %.1f GCUPS\r",
-                      r->counts.queries, seconds_of(r), 1e-9 * r->counts.cells / seconds_of(r));
+        (void)fprintf(
+            stderr,
+            CLEAR_LINE "alnplug: %" G_GUINT64_FORMAT " queries done in %.0f s, %.1f GCUPS%s\r",
+            r->counts.queries, seconds_of(r), 1e-9 * r->counts.cells / seconds_of(r),
+            r->compiles && r->counts.queries == 0 ? "; the driver first compiles kernels" : "");
         has_shown = true;
     }
     pthread_mutex_unlock(&r->lock);
@@ -70,6 +71,7 @@ report *report_start(const settings *s, alnplug_session *session, GError **error
     pthread_mutex_init(&r->lock, NULL);
     pthread_cond_init(&r->ended, NULL);
     r->shows_timing = s->shows_timing;
+    r->compiles = strcmp(alnplug_current(session)->name, "opencl") == 0;
     r->began = g_get_monotonic_time();
     const alnplug_hooks hooks = {sizeof hooks, 0, r, s->shows_timing ? add_times : NULL,
                                  s->syncs ? say_stage : NULL};
@@ -91,6 +93,13 @@ void report_add(report *r, const counts *done) {
     r->counts.hits += done->hits;
     r->counts.cells += done->cells;
     pthread_mutex_unlock(&r->lock);
+}
+
+double report_rate(report *r) {
+    pthread_mutex_lock(&r->lock);
+    const double cells = r->counts.cells;
+    pthread_mutex_unlock(&r->lock);
+    return cells / MAX(seconds_of(r), 1e-6);
 }
 
 static void say_times(const alnplug_times *times) {

@@ -17,6 +17,9 @@ report *report_start(const settings *s, alnplug_session *session, GError **error
 /* Any thread may call it. */
 void report_add(report *r, const counts *done);
 
+/* Cells per second, so far. */
+double report_rate(report *r);
+
 /* Frees the report, once no batch is open. It sums up only a complete run. */
 void report_finish(report *r, bool is_complete);
 

@@ -101,6 +101,8 @@ bool sam_header(const settings *s, const reads *targets, GString *out, GError **
                           : "an earlier target has this name, and a SAM header cannot repeat it");
     for (size_t i = 0; i < reads_count(targets); i++)
         warn_once_of(reads_name(targets, i), "\\,\"`'()[]{}<>", "target");
+    if (s->read_group != NULL)
+        g_string_append_printf(out, "%s\n", s->read_group);
     g_string_append(out, "@PG\tID:alnplug\tPN:alnplug\tVN:" PACKAGE_VERSION "\tCL:alnplug ");
     for (const char *c = s->command_line; *c != '\0'; c++)
         g_string_append_c(out, g_ascii_isprint(*c) ? *c : '?');
@@ -145,13 +147,21 @@ static void append_sequence(const record *r, GString *out) {
             written[i] = qualities[length - 1 - i];
 }
 
+static void end_line(const record *r, GString *out) {
+    if (r->settings->read_group != NULL) {
+        append_field(out, "RG:Z:");
+        append_text(out, r->settings->read_group_id);
+    }
+    g_string_append_c(out, '\n');
+}
+
 void sam_append(const record *r, GString *out) {
     append_text(out, reads_name(r->queries, r->query));
     if (r->hit == NULL) {
         append_number_field(out, BAM_FUNMAP);
         g_string_append(out, "\t*\t0\t0\t*\t*\t0\t0");
         append_sequence(r, out);
-        g_string_append_c(out, '\n');
+        end_line(r, out);
         return;
     }
     append_number_field(out, (record_is_reverse(r) ? BAM_FREVERSE : 0) |
@@ -165,5 +175,5 @@ void sam_append(const record *r, GString *out) {
     append_text(out, "\t*\t0\t0");
     append_sequence(r, out);
     record_append_tags(r, t, out);
-    g_string_append_c(out, '\n');
+    end_line(r, out);
 }

@@ -66,6 +66,13 @@ bool settings_read_scoring(const scoring_words *words, settings *out, GError **e
         !read_gaps(words, s, error))
         return false;
     s->mismatch = -mismatch;
+    if (out->is_iupac && (words->matrix != NULL || words->quality != NULL))
+        return WRONG_CALL(error, "--iupac goes with neither --matrix nor --quality");
+    if (out->is_iupac) {
+        matrix_for_iupac(s, &out->matrix);
+        s->alphabet = out->matrix.alphabet;
+        s->matrix = out->matrix.scores;
+    }
     if (words->matrix == NULL)
         return words->quality == NULL || read_qualities(words->quality, out, error);
     if (words->match != NULL || words->mismatch != NULL || words->ambiguous != NULL ||
@@ -73,5 +80,8 @@ bool settings_read_scoring(const scoring_words *words, settings *out, GError **e
         return WRONG_CALL(error, "--matrix replaces -A, -B, --n-score and --quality");
     s->alphabet = out->matrix.alphabet;
     s->matrix = out->matrix.scores;
-    return matrix_load(words->matrix, &out->matrix, error);
+    if (!matrix_load(words->matrix, &out->matrix, error))
+        return false;
+    out->is_protein = !is_nucleotide_alphabet(s->alphabet);
+    return true;
 }

@@ -7,7 +7,7 @@
 typedef struct words {
     scoring_words scoring;
     char *mode, *free_ends, *format, *threads, *top, *padding, *band, *min_score, *initial_score,
-        *zdrop, *end_bonus;
+        *zdrop, *end_bonus, *read_group;
 } words;
 
 static void words_clear(words *w) {
@@ -23,6 +23,8 @@ void settings_clear(settings *s) {
     g_free(s->candidate_path);
     g_free(s->matrix_path);
     g_free(s->command_line);
+    g_free(s->read_group);
+    g_free(s->read_group_id);
 }
 
 static bool read_free_ends(const char *text, alnplug_params *params, GError **error) {
@@ -62,6 +64,31 @@ static bool read_mode(const words *w, settings *s, GError **error) {
                       error);
 }
 
+static bool check_strands(const settings *s, GError **error) {
+    if (s->wants_both_strands && (s->is_paired || s->is_forward_only))
+        return WRONG_CALL(error, "--both-strands goes with neither --paired nor --forward-only");
+    if (s->wants_both_strands && s->is_protein)
+        return WRONG_CALL(error,
+                          "--both-strands needs nucleotides, and the matrix has other letters");
+    if (is_search(s) && !s->is_protein && !s->is_forward_only && !has_reverse(s))
+        program_say(
+            "warning: with --matrix only the forward strand is searched; give --both-strands, or "
+            "--forward-only if that is meant");
+    return true;
+}
+
+static bool check_all_sites(const settings *s, GError **error) {
+    const bool is_local = s->params.mode == ALNPLUG_LOCAL;
+    if (!s->wants_all_sites)
+        return true;
+    if (!is_search(s) || s->band >= 0 || s->params.flags != 0 ||
+        (!is_local && s->params.mode != ALNPLUG_SEMIGLOBAL))
+        return WRONG_CALL(error, "--all-sites needs a local or semiglobal search, without "
+                                 "--paired, --candidates, --band or --free-ends");
+    return (s->has_min_score && (!is_local || s->min_score > 0)) ||
+           WRONG_CALL(error, "--all-sites needs --min-score, and in a local search one above 0");
+}
+
 static bool read_selection(const words *w, settings *s, GError **error) {
     if (s->is_paired && (s->candidate_path != NULL || w->top != NULL))
         return WRONG_CALL(error, "--paired goes with neither --candidates nor --top");
@@ -70,13 +97,14 @@ static bool read_selection(const words *w, settings *s, GError **error) {
     if (s->candidate_path != NULL && s->is_forward_only)
         return WRONG_CALL(error,
                           "--forward-only does not go with --candidates, which name their strands");
-    s->top = s->candidate_path != NULL ? 0 : 1;
+    s->top = s->candidate_path != NULL || s->wants_all_sites ? 0 : 1;
     s->padding = DEFAULT_PADDING;
     s->has_min_score = w->min_score != NULL || (is_search(s) && s->params.mode == ALNPLUG_LOCAL);
     s->min_score = s->has_min_score ? DEFAULT_MIN_MATCHES * s->scoring.match : 0;
     return cli_number("--top", w->top, 1, 65536, &s->top, error) &&
            cli_number("--padding", w->padding, 0, 1 << 30, &s->padding, error) &&
-           cli_number("--min-score", w->min_score, G_MININT32, G_MAXINT32, &s->min_score, error);
+           cli_number("--min-score", w->min_score, G_MININT32, G_MAXINT32, &s->min_score, error) &&
+           check_all_sites(s, error) && check_strands(s, error);
 }
 
 static bool read_format(const char *text, bool is_score_only, settings *s, GError **error) {
@@ -95,10 +123,37 @@ static bool read_format(const char *text, bool is_score_only, settings *s, GErro
     if (is_score_only && (s->format != FORMAT_TSV || s->has_eqx))
         return WRONG_CALL(error, "--score-only writes TSV without CIGARs, so it goes with no other "
                                  "format, nor with --eqx");
-    if (s->format == FORMAT_BAM && s->scoring.matrix != NULL)
+    if (s->format == FORMAT_BAM && own_alphabet(s) != NULL)
         return WRONG_CALL(error, "BAM holds only nucleotides, so it does not go with --matrix");
+    if ((s->has_md || s->has_cs) && !is_sam(s) && s->format != FORMAT_PAF)
+        return WRONG_CALL(error, "--MD and --cs are tags of SAM, BAM and PAF");
+    if (s->has_cs && s->is_protein)
+        return WRONG_CALL(error, "--cs holds only nucleotides, and the matrix has other letters");
     s->params.flags |= is_score_only ? 0 : ALNPLUG_CIGAR;
     return true;
+}
+
+/* As for BWA and minimap2, \t stands for a tab. */
+static bool read_group(const char *text, settings *s, GError **error) {
+    if (text == NULL)
+        return true;
+    g_auto(GStrv) typed = g_strsplit(text, "\\t", -1);
+    s->read_group = g_strjoinv("\t", typed);
+    g_auto(GStrv) fields = g_strsplit(s->read_group, "\t", -1);
+    if (!is_sam(s) || g_strcmp0(*fields, "@RG") != 0)
+        return WRONG_CALL(error,
+                          "-R goes with SAM or BAM, and takes a line such as '@RG\\tID:a\\tSM:b'");
+    for (char **field = fields + 1; *field != NULL; field++) {
+        if (!g_regex_match_simple("\\A[A-Za-z][A-Za-z0-9]:[^\\x01-\\x1f\\x7f]+\\z", *field,
+                                  G_REGEX_RAW, 0))
+            return WRONG_CALL(error, "-R: field %td is not TAG:VALUE on one line", field - fields);
+        for (char **earlier = fields + 1; earlier < field; earlier++)
+            if (strncmp(*earlier, *field, 2) == 0)
+                return WRONG_CALL(error, "-R has %.2s twice", *field);
+        if (g_str_has_prefix(*field, "ID:"))
+            s->read_group_id = g_strdup(*field + strlen("ID:"));
+    }
+    return s->read_group_id != NULL || WRONG_CALL(error, "-R has no ID");
 }
 
 bool settings_parse(int argc, char **argv, settings *out, GError **error) {
@@ -118,7 +173,12 @@ bool settings_parse(int argc, char **argv, settings *out, GError **error) {
         CLI_VALUE("padding", 0, &w.padding, "Target bases added to each side of a candidate (100)",
                   "N"),
         CLI_FLAG("forward-only", &out->is_forward_only, "Do not search the reverse strand"),
-        CLI_VALUE("top", 0, &w.top, "Hits per query (1; with --candidates, all)", "N"),
+        CLI_FLAG("both-strands", &out->wants_both_strands,
+                 "Search both strands with a nucleotide matrix"),
+        CLI_FLAG("all-sites", &out->wants_all_sites,
+                 "Every hit that reaches --min-score and overlaps no better one"),
+        CLI_VALUE("top", 0, &w.top, "Hits per query (1; with --candidates or --all-sites, all)",
+                  "N"),
         CLI_VALUE("min-score", 0, &w.min_score, "Drop hits below N (20 x match in a local search)",
                   "N"),
         CLI_VALUE("mode", 0, &w.mode, "local (default), global, semiglobal or extend", "MODE"),
@@ -142,6 +202,8 @@ bool settings_parse(int argc, char **argv, settings *out, GError **error) {
         CLI_VALUE("n-score", 0, &w.scoring.ambiguous, "Score of N against anything (-1)", "N"),
         CLI_VALUE("quality", 0, &w.scoring.quality,
                   "Match A and mismatch B for query bases below Phred Q", "Q:A:B,..."),
+        CLI_FLAG("iupac", &out->is_iupac,
+                 "A degenerate letter in a query matches each of its bases"),
         CLI_VALUE("matrix", 0, &w.scoring.matrix, "BLOSUM62, or a matrix file in NCBI's format",
                   "MATRIX"),
         CLI_VALUE("output", 'o', &out->output_path,
@@ -149,9 +211,13 @@ bool settings_parse(int argc, char **argv, settings *out, GError **error) {
         CLI_VALUE("format", 0, &w.format, "sam (default), bam, paf, tsv or view", "FORMAT"),
         CLI_FLAG("score-only", &is_score_only, "Scores and ends alone, as TSV"),
         CLI_FLAG("eqx", &out->has_eqx, "Write = and X for M in CIGARs"),
+        CLI_FLAG("MD", &out->has_md, "Add the MD tag"),
+        CLI_FLAG("cs", &out->has_cs, "Add minimap2's cs tag, in its short form"),
+        CLI_VALUE("read-group", 'R', &w.read_group,
+                  "A read group's header line, as in '@RG\\tID:a\\tSM:b'", "LINE"),
         CLI_FLAG("timing", &out->shows_timing, "Print the time of each stage"),
         CLI_FLAG("sync", &out->syncs, "Wait for the device after each stage, and report it"),
-        G_OPTION_ENTRY_NULL};
+        {0}};
     const usage u = {
         "TARGETS QUERIES",
         "Aligns each query to every target, on both strands. Files are FASTA or FASTQ, plain "
@@ -172,5 +238,6 @@ bool settings_parse(int argc, char **argv, settings *out, GError **error) {
     out->params = (alnplug_params){.size = sizeof out->params, .scoring = &out->scoring};
     return cli_number("-t", w.threads, 1, 1024, &out->threads, error) &&
            read_mode(&w, out, error) && settings_read_scoring(&w.scoring, out, error) &&
-           read_selection(&w, out, error) && read_format(w.format, is_score_only, out, error);
+           read_selection(&w, out, error) && read_format(w.format, is_score_only, out, error) &&
+           read_group(w.read_group, out, error);
 }

@@ -13,10 +13,13 @@ typedef enum format { FORMAT_SAM, FORMAT_BAM, FORMAT_PAF, FORMAT_TSV, FORMAT_VIE
 typedef struct settings {
     const char *target_path, *query_path;
     char *plugin, *output_path, *candidate_path, *matrix_path, *command_line;
+    char *read_group, *read_group_id; /* the header line, with real tabs; or NULL */
     gboolean is_paired, is_forward_only, has_eqx, shows_timing, syncs, has_no_fallback;
+    gboolean is_iupac, wants_all_sites, wants_both_strands, has_md, has_cs;
+    bool is_protein; /* there is a matrix, and its letters are not nucleotides */
     format format;
     int threads; /* 0 if not given */
-    int top;     /* 0 for all the candidates */
+    int top;     /* 0 for all the candidates or sites */
     int padding;
     int band; /* -1 for none */
     bool has_min_score;
@@ -30,6 +33,16 @@ typedef struct settings {
 
 static inline bool is_search(const settings *s) {
     return !s->is_paired && s->candidate_path == NULL;
+}
+static inline const char *own_alphabet(const settings *s) {
+    return s->is_iupac ? NULL : s->scoring.alphabet;
+}
+static inline bool has_reverse(const settings *s) {
+    return !s->is_forward_only && (own_alphabet(s) == NULL || s->wants_both_strands);
+}
+/* Such a search is run by search_run(), on a writer's thread. */
+static inline bool has_several_batches(const settings *s) {
+    return is_search(s) && (s->wants_all_sites || (has_reverse(s) && s->scoring.alphabet != NULL));
 }
 static inline int threads_of(const settings *s) {
     return s->threads > 0 ? s->threads : (int)MIN(g_get_num_processors(), 16);

@@ -17,8 +17,9 @@ void tsv_append(const record *r, GString *out) {
     append_number_field(out, r->hit->query_end);
     append_begin(r, r->hit->target_begin, out);
     append_number_field(out, r->hit->target_end);
-    append_field(out, r->hit->cigar_count == 0 ? "*" : "");
-    if (r->hit->cigar_count > 0)
+    const bool has_cigar = r->settings->params.flags & ALNPLUG_CIGAR && r->hit->cigar_count > 0;
+    append_field(out, has_cigar ? "" : "*");
+    if (has_cigar)
         record_append_cigar(r, out);
     g_string_append_c(out, '\n');
 }

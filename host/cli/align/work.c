@@ -21,6 +21,8 @@ void work_free(work *w) {
     g_array_unref(w->origins);
     g_free(w->hits);
     alnplug_blocks_free(&w->cigars);
+    strands_clear(&w->strands);
+    findings_clear(&w->findings);
     g_free(w);
 }
 
@@ -41,18 +43,17 @@ static alnplug_align_job job_limits(const settings *s, gint64 query_length, gint
 static void add_search(work *w, const goal *g, const read_record *query) {
     const settings *s = g->settings;
     const alnplug_align_job limits = job_limits(s, query->length, reads_at(g->targets, 0)->length);
-    const bool has_reverse = !s->is_forward_only && s->scoring.matrix == NULL;
     const alnplug_search_job job = {.query = {query->offset, query->length, 0},
                                     .target_count = (uint32_t)reads_count(g->targets),
-                                    .strands = has_reverse ? ALNPLUG_FORWARD | ALNPLUG_REVERSE
-                                                           : ALNPLUG_FORWARD,
+                                    .strands = has_reverse(s) ? ALNPLUG_FORWARD | ALNPLUG_REVERSE
+                                                              : ALNPLUG_FORWARD,
                                     .flags = limits.flags,
                                     .band_low = limits.band_low,
                                     .band_high = limits.band_high,
                                     .min_score = limits.min_score,
                                     .initial_score = limits.initial_score};
     g_array_append_val(w->jobs, job);
-    w->cells += (has_reverse ? 2.0 : 1.0) * query->length * (double)g->targets->bases->len;
+    w->cells += (has_reverse(s) ? 2.0 : 1.0) * query->length * (double)g->targets->bases->len;
 }
 
 static void add_pair(work *w, const goal *g, origin from, guint32 length) {
@@ -73,10 +74,11 @@ static bool add_candidates(work *w, const goal *g, guint32 query, GError **error
         return false;
     for (guint i = 0; found != NULL && i < found->len; i++) {
         const candidate *c = &g_array_index(found, candidate, i);
-        if (c->is_reverse && g->settings->scoring.matrix != NULL)
-            return FAILED(
-                error, "%s, line %" G_GUINT64_FORMAT ": with --matrix there is no reverse strand",
-                g->settings->candidate_path, c->line);
+        if (c->is_reverse && !has_reverse(g->settings))
+            return FAILED(error,
+                          "%s, line %" G_GUINT64_FORMAT
+                          ": with --matrix there is no reverse strand, but for --both-strands",
+                          g->settings->candidate_path, c->line);
         const guint32 padding = (guint32)g->settings->padding,
                       begin = c->begin - MIN(c->begin, padding);
         const guint32 end = MIN(c->end + padding, reads_at(g->targets, c->target)->length);
@@ -99,7 +101,7 @@ bool work_add_jobs(work *w, const goal *g, size_t count, GError **error) {
 
 static guint32 hits_per_job(const goal *g) {
     return is_search(g->settings)
-               ? (guint32)CLAMP(2 * reads_count(g->targets), 1, (size_t)g->settings->top)
+               ? (guint32)CLAMP(2 * reads_count(g->targets), 1, (size_t)MAX(g->settings->top, 1))
                : 1;
 }
 
@@ -107,22 +109,43 @@ size_t work_hit_count(const work *w, const goal *g) {
     return (size_t)w->jobs->len * hits_per_job(g);
 }
 
-alnplug_status work_submit(work *w, const goal *g, alnplug_session *session,
-                           alnplug_message *message) {
+static alnplug_params params_of(const goal *g) {
     alnplug_params params = g->settings->params;
     if (is_search(g->settings)) {
-        params.top = hits_per_job(g);
+        params.top = g->settings->wants_all_sites ? (uint32_t)g->settings->top : hits_per_job(g);
         params.targets = g->target_list;
         params.target_count = reads_count(g->targets);
     }
-    if (w->hits == NULL)
-        w->hits = g_new(alnplug_hit, work_hit_count(w, g));
-    const alnplug_pool queries = reads_pool(w->queries), targets = reads_pool(work_targets(w, g));
+    return params;
+}
+
+static bool prepare(work *w, const goal *g) {
+    const alnplug_pool queries = reads_pool(w->queries);
+    w->hits = g_new(alnplug_hit, work_hit_count(w, g));
+    if (!strands_init(&w->strands, &queries, g->settings->scoring.alphabet,
+                      g->candidates != NULL && has_reverse(g->settings)))
+        return false;
+    for (guint i = 0; w->strands.text != NULL && i < w->jobs->len; i++) {
+        alnplug_sequence *query = &g_array_index(w->jobs, alnplug_align_job, i).query;
+        *query = strand_of(&w->strands, (alnplug_sequence){query->offset, query->length, 0},
+                           query->flags != 0);
+    }
+    return true;
+}
+
+alnplug_status work_submit(work *w, const goal *g, alnplug_session *session,
+                           alnplug_message *message) {
+    if (has_several_batches(g->settings))
+        return ALNPLUG_OK;
+    if (w->strands.pool.size == 0 && !prepare(w, g))
+        return search_lacks_memory(message);
+    const alnplug_params params = params_of(g);
+    const alnplug_pool targets = reads_pool(work_targets(w, g));
     const alnplug_batch batch = {.size = sizeof batch,
                                  .operation =
                                      is_search(g->settings) ? ALNPLUG_SEARCH : ALNPLUG_ALIGN,
                                  .params = &params,
-                                 .queries = &queries,
+                                 .queries = &w->strands.pool,
                                  .targets = &targets,
                                  .jobs = w->jobs->data,
                                  .hits = w->hits,
@@ -133,8 +156,28 @@ alnplug_status work_submit(work *w, const goal *g, alnplug_session *session,
     return alnplug_submit(session, &batch, &w->ticket, message);
 }
 
-size_t work_query_of(const work *w, const goal *g, size_t job) {
+static size_t work_query_of(const work *w, const goal *g, size_t job) {
     return is_search(g->settings) ? job : g_array_index(w->origins, origin, job).query;
+}
+
+alnplug_status work_finish(work *w, const goal *g, alnplug_session *session, size_t *refused,
+                           alnplug_message *message) {
+    if (has_several_batches(g->settings)) {
+        const alnplug_pool queries = reads_pool(w->queries), targets = reads_pool(g->targets);
+        const alnplug_status status =
+            search_run(&(search){session, params_of(g), &queries, &targets,
+                                 (const alnplug_search_job *)(void *)w->jobs->data, w->jobs->len,
+                                 g->settings->wants_all_sites},
+                       &w->findings, message);
+        *refused = w->findings.has_refusal ? w->findings.refused_job : SIZE_MAX;
+        return status;
+    }
+    alnplug_completion done = {.size = sizeof done};
+    const alnplug_status status = alnplug_poll(session, w->ticket, ALNPLUG_FOREVER, &done, message);
+    *refused = status == ALNPLUG_OK && done.refused_count > 0
+                   ? work_query_of(w, g, done.first_refused)
+                   : SIZE_MAX;
+    return *refused != SIZE_MAX ? ALNPLUG_INVALID : status;
 }
 
 static gint by_rank(gconstpointer a, gconstpointer b) {
@@ -148,6 +191,12 @@ static gint by_rank(gconstpointer a, gconstpointer b) {
 
 void work_hits_of(const work *w, const goal *g, size_t query, size_t *next_job, GArray *found) {
     g_array_set_size(found, 0);
+    if (has_several_batches(g->settings)) {
+        for (; *next_job < w->findings.count && w->findings.hits[*next_job].job == query;
+             ++*next_job)
+            g_array_append_val(found, w->findings.hits[*next_job].hit);
+        return;
+    }
     if (is_search(g->settings)) {
         const alnplug_hit *hits = w->hits + query * hits_per_job(g);
         for (guint32 rank = 0; rank < hits_per_job(g) && hits[rank].status == ALNPLUG_OK; rank++)

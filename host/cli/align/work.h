@@ -3,6 +3,7 @@
 #define CLI_ALIGN_WORK_H
 
 #include "io/candidates.h"
+#include "search/search.h"
 #include "settings.h"
 
 /* What every block is aligned to. */
@@ -27,6 +28,8 @@ typedef struct work {
     double cells;
     alnplug_hit *hits;
     alnplug_blocks cigars;
+    strands strands;   /* of the queries, unless the search has several batches */
+    findings findings; /* if it has */
     alnplug_ticket ticket;
     guint64 number; /* of blocks before it */
 } work;
@@ -45,8 +48,10 @@ size_t work_hit_count(const work *w, const goal *g);
 alnplug_status work_submit(work *w, const goal *g, alnplug_session *session,
                            alnplug_message *message);
 
-/* The query of a job, in the block. */
-size_t work_query_of(const work *w, const goal *g, size_t job);
+/* Waits for the hits. If a job is to blame for a failure, *refused is its query, and else SIZE_MAX.
+ */
+alnplug_status work_finish(work *w, const goal *g, alnplug_session *session, size_t *refused,
+                           alnplug_message *message);
 
 /* Replaces `found` with a query's hits, best first, as a search would give them. Queries must be
  * asked for in order, and `next_job`, from 0, keeps the place. */

@@ -51,15 +51,16 @@ static bool blame_query(const writers *ws, const work *w, size_t query, GError *
 }
 
 static bool make_text(const writers *ws, work *w, GString *text, counts *done, GError **error) {
-    alnplug_completion completion = {.size = sizeof completion};
     alnplug_message message;
-    if (alnplug_poll(ws->session, w->ticket, ALNPLUG_FOREVER, &completion, &message) != ALNPLUG_OK)
+    size_t refused;
+    const alnplug_status status = work_finish(w, ws->goal, ws->session, &refused, &message);
+    if (refused != SIZE_MAX) {
+        program_set_error(error, EXIT_FAILED, "%s", message.text);
+        return blame_query(ws, w, refused, error);
+    }
+    if (status != ALNPLUG_OK)
         return FAILED(error, "the %s plugin failed: %s", alnplug_current(ws->session)->name,
                       message.text);
-    if (completion.refused_count > 0) {
-        program_set_error(error, EXIT_FAILED, "%s", message.text);
-        return blame_query(ws, w, work_query_of(w, ws->goal, completion.first_refused), error);
-    }
     g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(alnplug_hit));
     g_autoptr(GString) strand = g_string_new(NULL);
     record r = {.settings = ws->goal->settings,

@@ -220,7 +220,7 @@ bool bench_command(int argc, char **argv, GError **error) {
         CLI_FLAG("two-piece", &changes.has_two_pieces, "Add a second gap piece"),
         CLI_FLAG("qualities", &changes.has_qualities, "Score mismatches by base quality"),
         CLI_FLAG("json", &as_json, "Print one JSON object"),
-        G_OPTION_ENTRY_NULL};
+        {0}};
     const usage u = {
         "",
         "Times a plugin, as the median of five runs, and compares a sample of its hits with ref.",

@@ -1,0 +1,278 @@
+"""The Aligner."""
+
+from __future__ import annotations
+
+import os
+import struct
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, Literal, SupportsBytes, Union
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _core
+from ._hit import NOT_FOUND, ROW_FORMAT, Hit
+from ._hits import Hits, SearchHits
+from ._matrix import Matrix
+from ._running import BRIEF_CELLS, Answer, Progress, Session, as_bytes, run_in_parts, warn_of
+from ._settings import Settings, whole
+
+Text = Union[str, bytes, bytearray, SupportsBytes]
+Costs = Union[int, tuple[int, int]]
+
+NO_LIMIT = -(1 << 63)
+MOST_HITS = 65536
+FORWARD, BOTH_STRANDS = 1, 3
+_unpack_row = struct.Struct(ROW_FORMAT).unpack
+
+
+def _listed(name: str, items: Iterable[Any]) -> list[Any]:
+    is_one = isinstance(items, (str, bytes, bytearray)) or hasattr(
+        getattr(items, "seq", items), "__bytes__"
+    )
+    if is_one or not isinstance(items, Iterable):
+        raise TypeError(f"{name} must be an iterable of sequences, not {type(items).__name__}")
+    if hasattr(items, "keys") and not hasattr(items, "dtype"):
+        raise TypeError(
+            f"{name} is a {type(items).__name__}; give its sequences, such as its values()"
+        )
+    return list(items)
+
+
+class Aligner:
+    """A scoring, and a plugin to run it on. Threads may share one, and it can be pickled.
+
+    plugin: "auto", "cuda", "opencl", "cpu", "ref" or a path, then ":key=value,...". With "auto" the
+        variable ALNPLUG_PLUGIN is heeded. The plugin starts when it is first needed.
+    mode: "local", "global", "semiglobal" (the whole query, anywhere in the target) or "extend".
+    match, mismatch, n_score: a score, a cost, and the score of N against anything.
+    gap_open, gap_extend: a gap of k letters costs gap_open + k * gap_extend. Each may be a pair,
+        for deletions and for insertions. With gap_open2 and gap_extend2, a gap costs the cheaper.
+    matrix: "BLOSUM62", a file in NCBI's format, or a mapping of (query letter, target letter).
+    iupac: a degenerate letter in a query matches each base that it stands for.
+    quality: rising steps of (phred, match, mismatch), each for the query bases below that value.
+    free_ends: any of "query_begin", "query_end", "target_begin" and "target_end".
+    band: keeps within so many diagonals of those between the corners.
+    initial_score, zdrop, end_bonus: for the mode "extend".
+    min_score: a lower hit is none.
+    score_only: leaves out begins and CIGARs, which is faster.
+    threads: of the plugin; by default the processors, up to 16.
+    fallback: if the plugin fails or declines, the cpu plugin goes on after a RuntimeWarning.
+    progress: whether long work shows a line on standard error, as it does by default on a terminal
+        or in a notebook; or a function of the queries that are done and of all.
+    """
+
+    def __init__(
+        self,
+        plugin: str = "auto",
+        mode: Literal["local", "global", "semiglobal", "extend"] = "local",
+        match: int = 1,
+        mismatch: int = 4,
+        gap_open: Costs = 6,
+        gap_extend: Costs = 1,
+        *,
+        gap_open2: Costs | None = None,
+        gap_extend2: Costs | None = None,
+        n_score: int = -1,
+        matrix: Matrix | None = None,
+        iupac: bool = False,
+        quality: Iterable[tuple[int, int, int]] = (),
+        free_ends: str | Iterable[str] = (),
+        band: int | None = None,
+        initial_score: int = 0,
+        zdrop: int = 0,
+        end_bonus: int = 0,
+        min_score: int | None = None,
+        score_only: bool = False,
+        threads: int | None = None,
+        fallback: bool = True,
+        progress: Progress = None,
+    ) -> None:
+        quality = tuple(quality)
+        free_ends = free_ends if isinstance(free_ends, str) else tuple(free_ends)
+        self.__setstate__({name: value for name, value in locals().items() if name != "self"})
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self._given
+
+    def __setstate__(self, given: dict[str, Any]) -> None:
+        if not isinstance(given["plugin"], str):
+            raise TypeError(f"plugin must be str, not {type(given['plugin']).__name__}")
+        if given["threads"] is not None:
+            whole("threads", given["threads"], 1, 1024)
+        self._given = given
+        self._settings = Settings(given)
+        self._min_score = self._limit(given["min_score"], NO_LIMIT)
+        self._session: Session | None = None
+
+    @staticmethod
+    def _limit(min_score: int | None, otherwise: int) -> int:
+        if min_score is None:
+            return otherwise
+        return whole("min_score", min_score, -(1 << 31), (1 << 31) - 1)
+
+    def _open(self) -> Session:
+        session = self._session
+        if session is None or session.process != os.getpid():
+            plugin = None if self._given["plugin"] == "auto" else self._given["plugin"]
+            session = self._session = Session(
+                plugin, self._given["threads"], self._given["fallback"]
+            )
+        return session
+
+    @property
+    def plugin(self) -> str:
+        """The name of the plugin that has started, such as "cuda"."""
+        return self._open().plugin
+
+    @property
+    def devices(self) -> str:
+        return self._open().devices
+
+    def _qualities(self, qualities: Iterable[Text] | None, count: int) -> list[Any] | None:
+        if self._settings.has_qualities != (qualities is not None):
+            raise ValueError("the Aligner's quality and a call's qualities go together")
+        listed = None if qualities is None else _listed("qualities", qualities)
+        if listed is not None and len(listed) != count:
+            raise ValueError(f"there are {count} queries and {len(listed)} qualities")
+        return listed
+
+    def align(self, query: Text, target: Text, *, qualities: Text | None = None) -> Hit | None:
+        """Aligns one pair. None means that it is below min_score. Qualities are Phred + 33."""
+        session, settings = self._open(), self._settings
+        queries: list[Any] = [query]
+        targets: list[Any] = [target]
+        part, _, cells = _core.gather((queries, targets, None), 0, 1, 1, 1, as_bytes)
+        if cells >= BRIEF_CELLS or qualities is not None or settings.has_qualities:
+            return self.align_pairs(
+                queries, targets, qualities=None if qualities is None else [qualities]
+            )[0]
+        rows, words, notes = _core.pairs(session.core, settings.core, part, part, self._min_score)
+        if notes:
+            warn_of(notes)
+        row = _unpack_row(rows)
+        return (
+            None
+            if row[-1] & NOT_FOUND
+            else Hit(row, words, (queries[0], targets[0]), settings.letters)
+        )
+
+    def align_pairs(
+        self,
+        queries: Iterable[Text],
+        targets: Iterable[Text],
+        *,
+        qualities: Iterable[Text] | None = None,
+    ) -> Hits:
+        """Aligns each query to the target at its index, on the forward strand."""
+        texts = _listed("queries", queries), _listed("targets", targets)
+        if len(texts[0]) != len(texts[1]):
+            raise ValueError(f"there are {len(texts[0])} queries and {len(texts[1])} targets")
+        lists = *texts, self._qualities(qualities, len(texts[0]))
+        session, settings = self._open(), self._settings
+
+        def run(part: _core.Part) -> Answer:
+            return _core.pairs(session.core, settings.core, part, part, self._min_score)
+
+        parts = list(run_in_parts(session, run, lists, self._given["progress"]))
+        return Hits(parts, texts, settings.letters)
+
+    def _against_all(
+        self,
+        run: Callable[[_core.Session, _core.Settings, _core.Part, _core.Part], Answer],
+        texts: tuple[list[Any], list[Any]],
+        qualities: Iterable[Text] | None,
+        items_each: int,
+    ) -> Iterator[tuple[bytes, bytes]]:
+        """The targets are loaded once, and stay on the device for all the queries."""
+        lists = texts[0], None, self._qualities(qualities, len(texts[0]))
+        session, settings = self._open(), self._settings.core
+        loaded, _, width = _core.gather((None, texts[1], None), 0, sys.maxsize, np.inf, 1, as_bytes)
+        _core.load(settings, loaded)
+        _core.keep(session.core, settings, loaded, True)
+        try:
+            yield from run_in_parts(
+                session,
+                lambda part: run(session.core, settings, part, loaded),
+                lists,
+                self._given["progress"],
+                width,
+                items_each,
+            )
+        finally:
+            _core.keep(session.core, settings, loaded, False)
+
+    def search(
+        self,
+        queries: Iterable[Text],
+        targets: Iterable[Text],
+        top: int | None = None,
+        *,
+        both_strands: bool | None = None,
+        all_sites: bool = False,
+        min_score: int | None = None,
+        qualities: Iterable[Text] | None = None,
+    ) -> SearchHits:
+        """Finds each query's best hits, ranked by score, then target, then forward first.
+
+        top: how many; by default 1, and with all_sites all.
+        both_strands: by default, unless the matrix is a protein's.
+        all_sites: every hit that reaches min_score, from the best down, unless it overlaps an
+            earlier one on its strand of the target. Otherwise a strand gives one hit.
+        min_score: replaces the Aligner's. An empty local hit is never listed.
+        """
+        s = self._settings
+        texts = _listed("queries", queries), _listed("targets", targets)
+        least = self._limit(min_score, self._min_score)
+        if all_sites and (s.mode not in ("local", "semiglobal") or s.band >= 0 or s.free_ends):
+            raise ValueError(
+                "all_sites needs the mode local or semiglobal, without band or free_ends"
+            )
+        if all_sites and least == NO_LIMIT:
+            raise ValueError("all_sites needs min_score")
+        if both_strands and s.is_protein:
+            raise ValueError("both_strands needs nucleotides, and the matrix has other letters")
+        if (
+            s.band >= 0
+            and s.mode != "extend"
+            and len({len(as_bytes(t, "targets", i)) for i, t in enumerate(texts[1])}) > 1
+        ):
+            raise ValueError(
+                "a band depends on a target's length, so a search needs targets of one length"
+            )
+        least = max(least, 1) if s.mode == "local" else least
+        count = int(not all_sites) if top is None else whole("top", top, 1, sys.maxsize)
+        count = min(count, (1 << 32) - 1 if all_sites else max(2 * len(texts[1]), 1))
+        if count > MOST_HITS and not all_sites:
+            raise ValueError(f"top can be at most {MOST_HITS}; scores() gives every score")
+        strands = (
+            FORWARD if s.is_protein or not (both_strands is None or both_strands) else BOTH_STRANDS
+        )
+
+        def run(
+            session: _core.Session, settings: _core.Settings, part: _core.Part, loaded: _core.Part
+        ) -> Answer:
+            return _core.search(session, settings, part, loaded, least, count, strands, all_sites)
+
+        parts = list(self._against_all(run, texts, qualities, 1 if all_sites else count))
+        return SearchHits(Hits(parts, texts, s.letters), len(texts[0]))
+
+    def scores(
+        self,
+        queries: Iterable[Text],
+        targets: Iterable[Text],
+        *,
+        qualities: Iterable[Text] | None = None,
+    ) -> NDArray[np.int32]:
+        """Each query against each target, on the forward strand, whatever min_score is."""
+        texts = _listed("queries", queries), _listed("targets", targets)
+        scores = np.empty(len(texts[0]) * len(texts[1]), np.int32)
+        done = 0
+        for part, _ in self._against_all(_core.scores, texts, qualities, len(texts[1])):
+            scores[done : done + len(part) // 4] = np.frombuffer(part, np.int32)
+            done += len(part) // 4
+        return scores.reshape(len(texts[0]), len(texts[1]))
+
+    def __repr__(self) -> str:
+        return f"<Aligner: {self._settings.mode}, on {self._given['plugin']}>"

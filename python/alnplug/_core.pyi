@@ -1,0 +1,56 @@
+from collections.abc import Callable
+from typing import Any
+
+class Session: ...
+class Settings: ...
+class Part: ...
+
+# Rows or scores, CIGAR words, and the session's new notes, each after a digit for its level.
+_Answer = tuple[bytes, bytes, str | None]
+
+def open(plugin: str | None, options: str | None, fallback: bool, /) -> Session: ...
+def describe(session: Session, /) -> tuple[str, str, bool, str | None]:
+    """The plugin, its devices, whether those are GPUs, and notes."""
+
+def settings(
+    params: tuple[int, int, int, int],
+    limits: tuple[int, int],
+    scores: tuple[int, int, int],
+    gaps: tuple[int, ...],
+    matrix: tuple[str, bytes, bool],
+    quality: tuple[bytes, bytes],
+    /,
+) -> tuple[Settings, bytes, bytes]:
+    """Also gives the letters' sets, and their complements."""
+
+def blosum62() -> tuple[str, bytes]: ...
+def is_nucleotide(alphabet: str, /) -> bool: ...
+def gather(
+    lists: tuple[list[Any] | None, ...],
+    begin: int,
+    most: int,
+    most_cells: float,
+    width: float,
+    convert: Callable[[object, str, int], bytes],
+    /,
+) -> tuple[Part, int, float]:
+    """A part of the queries, targets and qualities, with its count and its cells."""
+
+def load(settings: Settings, targets: Part, /) -> None: ...
+def keep(session: Session, settings: Settings, targets: Part, keeps: bool, /) -> None: ...
+def pairs(
+    session: Session, settings: Settings, part: Part, same: Part, min_score: int, /
+) -> _Answer: ...
+def scores(session: Session, settings: Settings, part: Part, targets: Part, /) -> _Answer: ...
+def search(
+    session: Session,
+    settings: Settings,
+    part: Part,
+    targets: Part,
+    min_score: int,
+    top: int,
+    strands: int,
+    all_sites: bool,
+    /,
+) -> _Answer: ...
+def cigars(rows: bytes, words: bytes, /) -> list[str]: ...

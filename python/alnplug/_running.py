@@ -1,0 +1,136 @@
+"""A plugin's session, and work in parts. The parts run on other threads, so Ctrl-C is heard."""
+
+from __future__ import annotations
+
+import logging
+import os
+import sys
+import threading
+import time
+import warnings
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
+from typing import Any, Union
+
+from . import _core
+
+Progress = Union[bool, None, Callable[[int, int], object]]
+Answer = tuple[bytes, bytes, Union[str, None]]
+
+# A part takes a fraction of a second.
+GPU_PART_CELLS = 2e11
+CPU_PART_CELLS = 2e9
+PART_ITEMS = 1 << 16
+PARTS_AT_ONCE = 6
+BRIEF_CELLS = 1e8  # so little work needs no thread
+REPORT_SECONDS = 0.5
+
+
+def as_bytes(item: object, side: str, index: int) -> bytes:
+    """For what is not plainly str or bytes, such as Biopython's Seq and SeqRecord."""
+    text: Any = getattr(item, "seq", item)
+    if isinstance(text, str):
+        return text.encode("utf-8", "surrogatepass")
+    if (
+        isinstance(text, (bytearray, memoryview))
+        or hasattr(text, "__bytes__")
+        or isinstance(text, bytes)
+    ):
+        try:
+            return bytes(text)
+        except ValueError as error:
+            raise ValueError(f"{side}[{index}]: {error}") from None
+    raise TypeError(f"{side}[{index}] must be str, bytes or Seq, not {type(item).__name__}")
+
+
+class Session:
+    """A running plugin. It serves only the process that opened it."""
+
+    def __init__(self, plugin: str | None, threads: int | None, fallback: bool) -> None:
+        self.process = os.getpid()
+        options = None if threads is None else f"threads={threads if threads > 1 else 0}"
+        self.core = _core.open(plugin, options, fallback)
+        self.plugin, self.devices, is_gpu, notes = _core.describe(self.core)
+        for note in (notes or "").splitlines():
+            logging.getLogger("alnplug").info(note[1:])
+        self.part_cells = GPU_PART_CELLS if is_gpu else CPU_PART_CELLS
+        self.parts_at_once = 1 if threads == 1 else PARTS_AT_ONCE
+
+
+def warn_of(notes: str | None) -> None:
+    """Notes after the start say that work has left the plugin."""
+    for note in (notes or "").splitlines():
+        warnings.warn(f"alnplug: {note[1:]}", RuntimeWarning, stacklevel=4)
+
+
+class _Reporter:
+    def __init__(self, progress: Progress, total: int) -> None:
+        if progress is None:
+            progress = sys.stderr is not None and (
+                sys.stderr.isatty() or "ipykernel" in sys.modules
+            )
+        self.progress, self.total = progress, total
+        self.began = self.shown = time.monotonic()
+        self.width = 0
+
+    def show(self, done: int) -> None:
+        now = time.monotonic()
+        if callable(self.progress):
+            self.progress(done, self.total)
+        elif self.progress and now - self.shown >= REPORT_SECONDS and now - self.began >= 1:
+            line = f"alnplug: {done:,} of {self.total:,} done in {now - self.began:.0f} s"
+            print(line, end="\r", file=sys.stderr, flush=True)
+            self.shown, self.width = now, len(line)
+
+    def clear(self) -> None:
+        if self.width:
+            print(" " * self.width, end="\r", file=sys.stderr, flush=True)
+
+
+def _start(run: Callable[[_core.Part], Answer], part: _core.Part, is_brief: bool) -> Future[Answer]:
+    future: Future[Answer] = Future()
+
+    def work() -> None:
+        try:
+            future.set_result(run(part))
+        except Exception as error:
+            future.set_exception(error)
+
+    if is_brief:
+        work()
+    else:
+        threading.Thread(target=work, name="alnplug", daemon=True).start()
+    return future
+
+
+def run_in_parts(
+    session: Session,
+    run: Callable[[_core.Part], Answer],
+    lists: tuple[list[Any], list[Any] | None, list[Any] | None],
+    progress: Progress,
+    width: float = 1,
+    items_each: int = 1,
+) -> Iterator[tuple[bytes, bytes]]:
+    """Yields the answers in order. Each query meets `width` letters, or those of its pair."""
+    total = len(lists[0])
+    most = max(PART_ITEMS // max(items_each, 1), 1)
+    reporter = _Reporter(progress, total)
+    running: deque[tuple[Future[Answer], int]] = deque()
+    begun = done = 0
+    try:
+        while done < total:
+            while begun < total and len(running) < session.parts_at_once:
+                part, count, cells = _core.gather(
+                    lists, begun, most, session.part_cells, width, as_bytes
+                )
+                begun += count
+                running.append((_start(run, part, count == total and cells < BRIEF_CELLS), begun))
+            if wait([running[0][0]], REPORT_SECONDS).done:
+                future, done = running.popleft()
+                rows, words, notes = future.result()
+                warn_of(notes)
+                yield rows, words
+            reporter.show(done)
+    finally:
+        reporter.clear()

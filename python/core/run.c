@@ -1,0 +1,280 @@
+/* Running a part without the GIL, and turning its hits into plain data. */
+#include "core.h"
+
+#define NO_LIMIT INT64_MIN
+#define NOT_FOUND 0x80000000U /* among a row's flags */
+
+/* ROW in _hits.py. */
+typedef struct row {
+    int64_t query, target, cigar; /* the last is an offset in the part's words */
+    int32_t score, query_begin, query_end, target_begin, target_end, full_score;
+    int32_t matches, columns, cigar_count;
+    uint32_t flags;
+} row;
+
+typedef struct run {
+    session *session;
+    const settings *settings;
+    part *part;
+    const part *targets; /* loaded; the same part for pairs */
+    long long min_score;
+    unsigned top, strands;
+    int wants_all_sites;
+
+    findings found;
+    void *rows; /* or scores */
+    uint32_t *words;
+    size_t row_bytes, word_count;
+} run;
+
+typedef alnplug_status work(run *r, alnplug_message *message);
+
+/* A band is as in the command: around the diagonals between the two corners, or an extension's
+ * first. */
+static alnplug_align_job job_of(const run *r, size_t query, size_t target) {
+    const settings *s = r->settings;
+    alnplug_align_job job = {r->part->sequences[QUERIES][query],
+                             r->targets->sequences[TARGETS][target],
+                             .initial_score = s->initial_score};
+    if (r->min_score != NO_LIMIT) {
+        job.flags = ALNPLUG_MIN_SCORE;
+        job.min_score = (int32_t)r->min_score;
+    }
+    if (s->band >= 0) {
+        const int64_t corner = s->params.mode == ALNPLUG_EXTEND
+                                   ? 0
+                                   : (int64_t)job.target.length - job.query.length,
+                      low = (corner < 0 ? corner : 0) - s->band,
+                      high = (corner > 0 ? corner : 0) + s->band;
+        job.flags |= ALNPLUG_BANDED;
+        job.band_low = (int32_t)(low > INT32_MIN ? low : INT32_MIN);
+        job.band_high = (int32_t)(high < INT32_MAX ? high : INT32_MAX);
+    }
+    return job;
+}
+
+static void count_matches(const run *r, size_t query, size_t target, const alnplug_hit *hit,
+                          row *out) {
+    const alnplug_sequence own = r->part->sequences[QUERIES][query];
+    const uint8_t *q = (const uint8_t *)r->part->pools[QUERIES].data + own.offset;
+    const char *t = (const char *)r->targets->pools[TARGETS].data +
+                    r->targets->sequences[TARGETS][target].offset + hit->target_begin;
+    const letter_sets *sets = &r->settings->letters;
+    for (uint32_t n = 0, at = hit->query_begin; n < hit->cigar_count; n++) {
+        const uint32_t length = hit->cigar[n] >> 4, operation = hit->cigar[n] & 15,
+                       pairs = operation == ALNPLUG_CIGAR_M ? length : 0;
+        int32_t matches = 0;
+        for (uint32_t i = 0; i < pairs; i++)
+            matches +=
+                letters_match(sets,
+                              (char)(hit->flags & ALNPLUG_HIT_REVERSE
+                                         ? r->settings->complements[q[own.length - 1 - at - i]]
+                                         : q[at + i]),
+                              t[i]);
+        out->matches += matches;
+        out->columns += (int32_t)length;
+        at += operation != ALNPLUG_CIGAR_D ? length : 0;
+        t += operation != ALNPLUG_CIGAR_I ? length : 0;
+    }
+}
+
+static void add_row(run *r, size_t query, size_t target, const alnplug_hit *hit) {
+    const bool is_traced = r->settings->params.flags & ALNPLUG_CIGAR;
+    row *out = (row *)((char *)r->rows + r->row_bytes);
+    *out = (row){r->part->begin + (int64_t)query,
+                 r->targets->begin + (int64_t)target,
+                 (int64_t)r->word_count,
+                 hit->score,
+                 is_traced ? (int32_t)hit->query_begin : -1,
+                 (int32_t)hit->query_end,
+                 is_traced ? (int32_t)hit->target_begin : -1,
+                 (int32_t)hit->target_end,
+                 hit->full_score,
+                 .flags = hit->status == ALNPLUG_OK ? hit->flags : NOT_FOUND};
+    r->row_bytes += sizeof *out;
+    if (!is_traced || hit->cigar_count == 0)
+        return;
+    count_matches(r, query, target, hit, out);
+    memcpy(r->words + r->word_count, hit->cigar, hit->cigar_count * sizeof *r->words);
+    r->word_count += (size_t)(out->cigar_count = (int32_t)hit->cigar_count);
+}
+
+static bool reserve_rows(run *r, size_t rows, size_t words) {
+    r->rows = malloc(rows * sizeof(row) + words * sizeof *r->words + 1);
+    r->words = r->rows != NULL ? (uint32_t *)((row *)r->rows + rows) : NULL;
+    return r->rows != NULL;
+}
+
+/* Each query meets so many targets: its own, or all. The hits follow the jobs in *block. */
+static alnplug_status align_all(run *r, size_t each, uint32_t flags, void **block,
+                                const alnplug_hit **found, alnplug_message *message) {
+    const size_t count = (size_t)r->part->count * each;
+    alnplug_align_job *jobs = *block = malloc(count * (sizeof *jobs + sizeof **found) + 1);
+    if (jobs == NULL)
+        return search_lacks_memory(message);
+    for (size_t query = 0, i = 0; i < count; query++)
+        for (size_t target = 0; target < each; target++)
+            jobs[i++] = job_of(r, query, r->targets == r->part ? query : target);
+    alnplug_params params = r->settings->params;
+    params.flags = flags;
+    *found = (const alnplug_hit *)(jobs + count);
+    const alnplug_status status =
+        findings_run(&r->found, r->session->own,
+                     (alnplug_batch){sizeof(alnplug_batch), ALNPLUG_ALIGN, &params,
+                                     &r->part->pools[QUERIES], &r->targets->pools[TARGETS], jobs,
+                                     jobs + count, count, sizeof *jobs, sizeof **found, NULL},
+                     message);
+    r->found.refused_job /= each > 0 ? each : 1;
+    return status;
+}
+
+static alnplug_status align_pairs(run *r, alnplug_message *message) {
+    const size_t count = (size_t)r->part->count;
+    void *block;
+    const alnplug_hit *hits;
+    alnplug_status status = align_all(r, 1, r->settings->params.flags, &block, &hits, message);
+    size_t words = 0;
+    for (size_t i = 0; status == ALNPLUG_OK && i < count; i++)
+        words += hits[i].cigar_count;
+    if (status == ALNPLUG_OK && !reserve_rows(r, count, words))
+        status = search_lacks_memory(message);
+    for (size_t i = 0; status == ALNPLUG_OK && i < count; i++)
+        add_row(r, i, i, &hits[i]);
+    free(block);
+    return status;
+}
+
+static alnplug_status score_all(run *r, alnplug_message *message) {
+    const size_t each = (size_t)r->targets->count, count = (size_t)r->part->count * each;
+    void *block;
+    const alnplug_hit *hits;
+    alnplug_status status = align_all(r, each, r->settings->params.flags & ~(uint32_t)ALNPLUG_CIGAR,
+                                      &block, &hits, message);
+    int32_t *scores = r->rows = malloc(count * sizeof *scores + 1);
+    if (scores == NULL)
+        status = search_lacks_memory(message);
+    for (size_t i = 0; scores != NULL && status == ALNPLUG_OK && i < count; i++)
+        scores[i] = hits[i].score;
+    r->row_bytes = count * sizeof *scores;
+    free(block);
+    return status;
+}
+
+static alnplug_status search_all(run *r, alnplug_message *message) {
+    const size_t count = r->targets->count > 0 ? (size_t)r->part->count : 0;
+    alnplug_search_job *jobs = malloc(count * sizeof *jobs + 1);
+    if (jobs == NULL)
+        return search_lacks_memory(message);
+    for (size_t i = 0; i < count; i++) {
+        const alnplug_align_job j = job_of(r, i, 0);
+        jobs[i] = (alnplug_search_job){j.query,     0,           (uint32_t)r->targets->count,
+                                       r->strands,  j.flags,     j.band_low,
+                                       j.band_high, j.min_score, j.initial_score};
+    }
+    search s = {r->session->own,
+                r->settings->params,
+                &r->part->pools[QUERIES],
+                &r->targets->pools[TARGETS],
+                jobs,
+                count,
+                r->wants_all_sites};
+    s.params.top = r->top;
+    s.params.targets = r->targets->sequences[TARGETS];
+    s.params.target_count = (uint64_t)r->targets->count;
+    alnplug_status status = search_run(&s, &r->found, message);
+    size_t words = 0;
+    for (size_t i = 0; i < r->found.count; i++)
+        words += r->found.hits[i].hit.cigar_count;
+    if (status == ALNPLUG_OK && !reserve_rows(r, r->found.count, words))
+        status = search_lacks_memory(message);
+    for (size_t i = 0; status == ALNPLUG_OK && i < r->found.count; i++)
+        add_row(r, r->found.hits[i].job, r->found.hits[i].hit.target, &r->found.hits[i].hit);
+    free(jobs);
+    return status;
+}
+
+static PyObject *perform(work *task, PyObject *arguments) {
+    PyObject *capsules[4];
+    run r = {.min_score = NO_LIMIT};
+    if (!PyArg_ParseTuple(arguments, "OOOO|LIIp", &capsules[0], &capsules[1], &capsules[2],
+                          &capsules[3], &r.min_score, &r.top, &r.strands, &r.wants_all_sites) ||
+        (r.session = UNWRAP(session, capsules[0])) == NULL ||
+        (r.settings = UNWRAP(settings, capsules[1])) == NULL ||
+        (r.part = UNWRAP(part, capsules[2])) == NULL ||
+        (r.targets = UNWRAP(part, capsules[3])) == NULL)
+        return NULL;
+    alnplug_message message;
+    PyThreadState *state = PyEval_SaveThread();
+    alnplug_status status = part_load(r.part, r.settings, &message);
+    if (status == ALNPLUG_OK)
+        status = task(&r, &message);
+    part_unload(r.part);
+    PyEval_RestoreThread(state);
+    PyObject *result =
+        r.found.has_refusal
+            ? PyErr_Format(PyExc_ValueError, "queries[%zd]: %s",
+                           r.part->begin + (Py_ssize_t)r.found.refused_job, message.text)
+        : status != ALNPLUG_OK
+            ? raise_status(status, &message)
+            : Py_BuildValue("y#y#N", (const char *)r.rows, (Py_ssize_t)r.row_bytes,
+                            r.words != NULL ? (const char *)r.words : "",
+                            (Py_ssize_t)(r.word_count * sizeof *r.words), take_notes(r.session));
+    findings_clear(&r.found);
+    free(r.rows);
+    return result;
+}
+
+PyObject *run_pairs(PyObject *module, PyObject *arguments) {
+    (void)module;
+    return perform(align_pairs, arguments);
+}
+
+PyObject *run_search(PyObject *module, PyObject *arguments) {
+    (void)module;
+    return perform(search_all, arguments);
+}
+
+PyObject *run_scores(PyObject *module, PyObject *arguments) {
+    (void)module;
+    return perform(score_all, arguments);
+}
+
+static PyObject *spell(const char *words, size_t count) {
+    enum { WORD_LETTERS = 10 };
+    char *letters = malloc(count * WORD_LETTERS + 1), *end = letters + count * WORD_LETTERS,
+         *first = end;
+    if (letters == NULL)
+        return PyErr_NoMemory();
+    while (count-- > 0) {
+        uint32_t word;
+        memcpy(&word, words + count * sizeof word, sizeof word);
+        *--first = "MID?"[word & 3];
+        for (word >>= 4; word > 0; word /= 10)
+            *--first = (char)('0' + word % 10);
+    }
+    PyObject *spelled = PyUnicode_FromStringAndSize(first, end - first);
+    free(letters);
+    return spelled;
+}
+
+PyObject *spell_cigars(PyObject *module, PyObject *arguments) {
+    (void)module;
+    text rows, words;
+    if (!PyArg_ParseTuple(arguments, "y#y#", &rows.data, &rows.length, &words.data, &words.length))
+        return NULL;
+    const Py_ssize_t count = rows.length / (Py_ssize_t)sizeof(row);
+    PyObject *list = PyList_New(count);
+    for (Py_ssize_t i = 0; list != NULL && i < count; i++) {
+        row r;
+        memcpy(&r, rows.data + i * (Py_ssize_t)sizeof r, sizeof r);
+        PyObject *spelled =
+            r.cigar >= 0 && r.cigar_count >= 0 && r.cigar <= words.length / 4 - r.cigar_count
+                ? spell(words.data + 4 * r.cigar, (size_t)r.cigar_count)
+                : PyErr_Format(PyExc_ValueError, "a CIGAR lies outside its words");
+        if (spelled == NULL || PyList_SetItem(list, i, spelled) != 0) {
+            Py_DecRef(list);
+            return NULL;
+        }
+    }
+    return list;
+}

@@ -1,0 +1,163 @@
+"""Kinds of input, errors, threads and processes."""
+
+import multiprocessing
+import os
+import pickle
+import signal
+import threading
+import time
+
+import numpy as np
+import pandas as pd
+import pytest
+from alnplug import Aligner
+from Bio.Seq import MutableSeq, Seq
+from Bio.SeqRecord import SeqRecord
+from conftest import PLUGINS, related_pairs, sequence
+
+
+def test_any_iterable_of_any_text():
+    text = "GATTACAGATTACA"
+    forms = [text.lower(), text.encode(), bytearray(text.encode()), Seq(text), MutableSeq(text)]
+    forms += [SeqRecord(Seq(text)), np.str_(text), np.bytes_(text), text.replace("T", "U")]
+    given = list(forms)
+    aligner = Aligner("cpu")
+    expected = aligner.align(text, text)
+    assert [aligner.align(form, form) for form in forms] == [expected] * len(forms)
+    for targets in (text for _ in forms), np.array([text] * 9), pd.Series([text] * 9, range(9, 18)):
+        assert list(aligner.align_pairs(forms, targets)) == [expected] * len(forms)
+    assert all(a is b for a, b in zip(forms, given))
+
+
+def test_nothing_and_empty_sequences():
+    aligner = Aligner("cpu")
+    assert len(aligner.align_pairs([], [])) == len(aligner.align_pairs([], []).to_pandas()) == 0
+    assert aligner.scores([], ["A"]).shape == (0, 1) and aligner.scores(["A"], []).shape == (1, 0)
+    assert list(aligner.search(["A", "C"], [])) == [[], []] and not aligner.search([], ["A"])
+    assert list(aligner.search(["A", ""], ["C"])) == [[], []]
+    assert aligner.align("", "").score == 0
+    assert Aligner("cpu", "global").align("", "AC").cigar == "2D"
+
+
+def test_many_parts_keep_their_order(rng):
+    queries, targets = related_pairs(rng, 700)
+    calls = []
+    aligner = Aligner("cpu", progress=lambda *done: calls.append(done))
+    few = aligner.align_pairs(queries, targets)
+    many = aligner.align_pairs(queries * 200, targets * 200)
+    assert (many.score == np.tile(few.score, 200)).all() and list(many.cigar) == list(
+        few.cigar
+    ) * 200
+    assert (
+        many[-1] == few[-1] and many[-1].query == 139999 and many[69999:70001] == [few[-1], few[0]]
+    )
+    assert calls[-1] == (140000, 140000) and len(calls) > 3
+    assert (aligner.scores(queries, targets).diagonal() == few.score).all()
+    frame = many.to_pandas()
+    assert frame.shape == (140000, 11) and frame.cigar[70000] == few[0].cigar
+    with pytest.raises(ValueError, match=r"targets\[70000\] has '-' at position 1"):
+        aligner.align_pairs(["A"] * 70001, ["A"] * 70000 + ["A-"])
+    with pytest.raises(IndexError):
+        many[140000]
+
+
+@pytest.mark.parametrize(
+    "call, error, text",
+    [
+        (lambda a: a.align_pairs(["A", None], ["A", "C"]), TypeError, r"queries\[1\] must be str"),
+        (lambda a: a.align_pairs(["A", "C"], ["A", 7]), TypeError, r"targets\[1\] .* not int"),
+        (lambda a: a.align_pairs("ACGT", "ACGT"), TypeError, "iterable of sequences, not str"),
+        (lambda a: a.search(["A"], Seq("ACGT")), TypeError, "iterable of sequences, not Seq"),
+        (lambda a: a.search(["A"], {"CAT": "ACGT"}), TypeError, r"values\(\)"),
+        (lambda a: a.align_pairs(["A"], []), ValueError, "1 queries and 0 targets"),
+        (lambda a: a.align("AC\n", "A"), ValueError, r"'\\x0a' at position 2"),
+        (lambda a: a.align("Aé", "A"), ValueError, "not ASCII at position 1"),
+        (lambda a: a.align("A\ud800", "A"), ValueError, r"queries\[0\] is not ASCII"),
+        (lambda a: a.align(Seq(None, 5), "A"), ValueError, r"queries\[0\]"),
+        (lambda a: a.scores(["A"], ["A", "MKL"]), ValueError, r"targets\[1\] .* give a matrix"),
+        (lambda a: a.align("A", "A", qualities="I"), ValueError, "go together"),
+        (lambda a: a.search(["A"], ["A"], 0), ValueError, "top must be from 1"),
+        (lambda a: a.search(["A"], ["A"], all_sites=True), ValueError, "needs min_score"),
+        (
+            lambda a: a.align_pairs(["A", "A" * 600000], ["A", "A" * 600000]),
+            ValueError,
+            r"queries\[1\].*2\^38",
+        ),
+        (lambda a: Aligner(mode="sw"), ValueError, "mode must be one of"),
+        (lambda a: Aligner(mismatch=-4), ValueError, "without its sign"),
+        (lambda a: Aligner(gap_open=0.5), TypeError, "whole number"),
+        (lambda a: Aligner(gap_open2=3), ValueError, "go together"),
+        (lambda a: Aligner(zdrop=3), ValueError, "mode extend"),
+        (lambda a: Aligner(free_ends="query_end"), ValueError, "global or semiglobal"),
+        (lambda a: Aligner(matrix="BLOSUM63"), ValueError, "neither BLOSUM62 nor a file"),
+        (lambda a: Aligner(matrix={("A", "C"): 1}), ValueError, "no score for"),
+        (lambda a: Aligner(matrix="BLOSUM62", iupac=True), ValueError, "only one of"),
+        (lambda a: Aligner(band=1).search(["A"], ["A", "AC"]), ValueError, "one length"),
+        (
+            lambda a: Aligner(quality=[(9, 0, 1)]).align("AC", "A", qualities="I"),
+            ValueError,
+            "1 values",
+        ),
+        (lambda a: Aligner("nosuch").align("A", "A"), ValueError, "no plugin is named"),
+    ],
+)
+def test_bad_input(call, error, text):
+    with pytest.raises(error, match=text):
+        call(Aligner("cpu"))
+
+
+def best_of(work):
+    aligner, queries, targets = work
+    return aligner.search(queries, targets, 2)
+
+
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+@pytest.mark.parametrize("method", ["fork", "spawn"])
+def test_processes(rng, method):
+    aligner = Aligner("cpu", match=2)
+    work = aligner, *related_pairs(rng, 30)
+    expected = list(best_of(work))
+    context = multiprocessing.get_context(method)
+    with context.Pool(2) as pool:
+        assert [list(best) for best in pool.map(best_of, [work] * 3)] == [expected] * 3
+    if method == "fork":  # the child inherits the open session
+        child = context.Process(target=lambda: os._exit(list(best_of(work)) != expected))
+        child.start()
+        child.join()
+        assert child.exitcode == 0
+    assert str(pickle.loads(pickle.dumps(expected[0][0]))) == str(expected[0][0])
+
+
+def test_other_threads_run_and_ctrl_c_stops(rng):
+    long = [sequence(rng, 3000)] * 30000
+    threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
+    aligner = Aligner("cpu", threads=1)
+    began = time.monotonic()
+    with pytest.raises(KeyboardInterrupt):
+        aligner.align_pairs(long, long)
+    assert time.monotonic() - began < 2
+    assert aligner.align("ACGT", "ACGT").score == 4
+
+
+def test_progress_shows_on_long_work(rng, capsys):
+    aligner = Aligner("ref", threads=1, progress=True, score_only=True)
+    aligner.align("ACGT", "ACGT")
+    assert capsys.readouterr().err == ""
+    began, text = time.monotonic(), sequence(rng, 4000)
+    aligner.align(text, text)
+    count = int(2.5 / (time.monotonic() - began)) + 1
+    aligner.align_pairs([text] * count, [text] * count)
+    assert f" of {count} done in " in capsys.readouterr().err
+
+
+@pytest.mark.skipif("cuda" not in PLUGINS, reason="it needs the stand-in driver")
+def test_a_lost_card_is_told(monkeypatch):
+    monkeypatch.setenv("STAND_IN_FAIL", "LaunchKernel:1")
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        assert pool.apply(warnings_of_a_run) == (4, 1)
+
+
+def warnings_of_a_run():
+    with pytest.warns(RuntimeWarning, match="cuda") as caught:
+        score = Aligner("cuda").align("ACGT", "ACGT").score
+    return score, len(caught)
