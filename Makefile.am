@@ -29,7 +29,15 @@ nobase_dist_doc_DATA = \
 	docs/plugins.md \
 	docs/python.md \
 	docs/workflow.md \
-	docs/writing-a-plugin.md
+	docs/writing-a-plugin.md \
+	examples/barcodes.py \
+	examples/data/README.md \
+	examples/data/reads.fq \
+	examples/data/viruses.fa \
+	examples/host.c \
+	examples/plugin.c \
+	examples/seeds.c \
+	examples/tool.c
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = alnplug.pc
 
@@ -37,8 +45,8 @@ noinst_LTLIBRARIES =
 CLEANFILES =
 TEST_EXTENSIONS = .sh
 # A folder that also exists in the build tree would bring its objects along, so name its files.
-EXTRA_DIST = bootstrap get-source examples/data examples/demo examples/host.c examples/seeds.c \
-	examples/tool.c examples/barcodes.py examples/workflow MANIFEST.in pyproject.toml python setup.py
+EXTRA_DIST = bootstrap get-source examples/data examples/demo examples/workflow \
+	MANIFEST.in packaging pyproject.toml python setup.py
 
 include plugin/Makefile.inc
 include host/lib/Makefile.inc
@@ -52,10 +60,13 @@ all-local:
 	$(AM_V_at)$(MKDIR_P) lib/.libs
 	$(AM_V_at)test -L lib/.libs/alnplug || $(LN_S) ../../plugins/.libs lib/.libs/alnplug
 
-# Nothing links a plugin, so libtool's notes on them are of no use.
+# Nothing links a plugin, so libtool's notes on them are of no use. The docs link to the headers.
 install-data-hook:
 	rm -f $(DESTDIR)$(plugindir)/*.la
+	$(MKDIR_P) $(DESTDIR)$(docdir)/include
+	ln -sfnr $(DESTDIR)$(pkgincludedir) $(DESTDIR)$(docdir)/include/alnplug
 
 uninstall-local:
+	rm -f $(DESTDIR)$(docdir)/include/alnplug
 	rm -f $(stand_ins:%=$(DESTDIR)$(standindir)/%)
 	rm -f $(patsubst plugins/%.la,$(DESTDIR)$(plugindir)/%.so,$(plugin_LTLIBRARIES))

@@ -53,7 +53,9 @@ NVCC_TARGETS = $(foreach arch,$(archs),-gencode=arch=compute_$(arch),code=sm_$(a
 	-gencode=arch=compute_$(lastword $(archs)),code=compute_$(lastword $(archs))
 package/alnplug/cuda.so: $(on_device) $(call objects,$(call in_folder,plugin/cuda))
 plugin/cuda/%.o: flags += -idirafter $(dir $(cuda_header))
-plugin/cuda/plugin.o: $(fatbins)
+# ALNPLUG_KERNELS may name a build that has them already.
+plugin/cuda/plugin.o: $(if $(ALNPLUG_KERNELS),,$(fatbins))
+plugin/cuda/plugin.o: flags += $(ALNPLUG_KERNELS:%=-Wa,-I%)
 endif
 
 python/core/%.o: flags += -isystem headers

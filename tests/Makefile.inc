@@ -86,7 +86,8 @@ tests_reading_rate_LDADD = libio.la $(CLI_LIBS)
 tests_reading_rate_SOURCES = tests/speed/reading.c
 tests_soak_CPPFLAGS = $(HOST_CPPFLAGS)
 tests_soak_LDADD = libconformance.la lib/libalnplug.la $(CLI_LIBS) -ldl
-tests_soak_SOURCES = tests/endurance/soak.c tests/endurance/neighbour.c tests/endurance/neighbour.h
+tests_soak_SOURCES = tests/endurance/soak.c tests/endurance/extensions.c tests/endurance/extensions.h \
+	tests/endurance/neighbour.c tests/endurance/neighbour.h
 tests_simulate_CPPFLAGS = $(HOST_CPPFLAGS)
 tests_simulate_LDADD = $(CLI_LIBS) -lm
 tests_simulate_SOURCES = tests/speed/simulate.c

@@ -76,6 +76,7 @@ DEVICE uint64_t place_at(const context *c, uint64_t where, uint32_t index);
 DEVICE uint64_t target_at(const context *c, uint32_t index); /* alnplug_chain_target */
 
 #define IS_LEADER (warp_lane() == 0)
+// NOLINTNEXTLINE(bugprone-macro-parentheses): a declaration
 #define EACH_LANE(i, count) for (int i = warp_lane(); (i) < (count); (i) += GPU_WARP)
 
 DEVICE int from_leader(const work *w, int value) {

@@ -75,7 +75,7 @@ small_minimizers *small_minimizers_new(rng *random, int target_length,
     *g = (small_minimizers){.index = {sizeof shape, 2, shape.flags, shape.k, shape.w,
                                       shape.bucket_bits, buckets, g->targets, SMALL_TARGETS},
                             .target_length = target_length,
-                            .text = g_malloc((gsize)target_length * SMALL_TARGETS)};
+                            .text = g_malloc0((gsize)target_length * SMALL_TARGETS)};
     write_repeats(random, g->text, target_length * SMALL_TARGETS);
     GArray **by_bucket = g_new(GArray *, count);
     for (uint32_t i = 0; i < count; i++)

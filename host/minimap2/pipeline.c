@@ -137,7 +137,8 @@ static mapped_read map_chained(const batch *b, uint64_t index) {
     int use = b->use;
     if (b->hits == NULL && b->chainer != NULL)
         use = chainer_run(b->chainer, read, 1, &hit, &blocks);
-    else if (use != ALNPLUG_USE_OWN && (hit = b->hits[index]).status == ALNPLUG_TOO_LARGE)
+    else if (b->hits != NULL && use != ALNPLUG_USE_OWN &&
+             (hit = b->hits[index]).status == ALNPLUG_TOO_LARGE)
         use = chainer_retry(b->chainer, read, &hit, &blocks);
     const mapped_read mapped =
         replay_read(b->pipeline->index, b->pipeline->options, read, &hit, use);
@@ -233,13 +234,15 @@ static void write_batch(pipeline *p, batch *b) {
 static void *run_stage(void *shared, int stage, void *item) {
     if (stage == STAGE_READ)
         return read_batch(shared);
+    if (stage == STAGE_WRITE) {
+        write_batch(shared, item);
+        return NULL;
+    }
     if (stage == STAGE_CHAIN)
         chain_batch(shared, item);
-    else if (stage == STAGE_MAP)
-        start_mapping(item);
     else
-        write_batch(shared, item);
-    return stage == STAGE_WRITE ? NULL : item;
+        start_mapping(item);
+    return item;
 }
 
 void pipeline_map(alnplug_adapter *adapter, const mm_idx_t *index, const char *path,

@@ -5,11 +5,6 @@
 
 #define BUSY_WAIT 200 /* microseconds */
 
-alnplug_status search_lacks_memory(alnplug_message *message) {
-    *message = (alnplug_message){"out of memory for a search"};
-    return ALNPLUG_OUT_OF_MEMORY;
-}
-
 bool findings_add(findings *f, size_t job, alnplug_hit hit) {
     if (f->count == f->room) {
         found_hit *larger = realloc(f->hits, (2 * f->room + 16) * sizeof *larger);

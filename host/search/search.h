@@ -45,6 +45,10 @@ alnplug_status findings_run(findings *f, alnplug_session *session, alnplug_batch
 bool findings_add(findings *f, size_t job, alnplug_hit hit);
 alnplug_status search_sites(const search *s, const strands *both, findings *out,
                             alnplug_message *message);
-alnplug_status search_lacks_memory(alnplug_message *message);
+
+static inline alnplug_status search_lacks_memory(alnplug_message *message) {
+    *message = (alnplug_message){"out of memory for a search"};
+    return ALNPLUG_OUT_OF_MEMORY;
+}
 
 #endif

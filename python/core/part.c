@@ -56,9 +56,8 @@ static bool gather_items(part *p, Py_ssize_t most, double most_cells, double wid
     PyObject *lists[SIDES];
     Py_ssize_t end = 0;
     for (int side = 0; side < SIDES; side++)
-        if ((lists[side] = PyTuple_GetItem(p->lists, side)) == NULL)
-            return false;
-        else if (lists[side] != Py_None && (end = PyList_Size(lists[side])) < 0)
+        if ((lists[side] = PyTuple_GetItem(p->lists, side)) == NULL ||
+            (lists[side] != Py_None && (end = PyList_Size(lists[side])) < 0))
             return false;
     most = most < end - p->begin ? most : end - p->begin;
     for (int side = 0; side < SIDES; side++)

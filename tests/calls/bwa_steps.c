@@ -150,7 +150,7 @@ static void compare_chains(trial *t, const bseq1_t *read, chain_list ours) {
 }
 
 static bool are_same(mem_alnreg_v a, mem_alnreg_v b) {
-    bool are = a.n == b.n;
+    bool are = a.n == b.n && (a.n == 0 || (a.a != NULL && b.a != NULL));
     for (size_t i = 0; are && i < a.n; i++)
         are = memcmp(&a.a[i], &b.a[i], offsetof(mem_alnreg_t, frac_rep) + sizeof(float)) == 0;
     return are;

@@ -42,7 +42,7 @@ static int vary(trial *t, int usual, int most) {
 }
 
 static void make_index(trial *t, const mm_idxopt_t *o) {
-    uint8_t genome[TARGETS * LONGEST_TARGET];
+    uint8_t genome[TARGETS * LONGEST_TARGET] = {0};
     const char *targets[TARGETS];
     t->length = rng_between(&t->random, 300, t->longest);
     write_repeats(&t->random, genome, TARGETS * t->length);

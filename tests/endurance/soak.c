@@ -1,7 +1,7 @@
 /* Random batches from many threads, each compared with ref, on one session that keeps swapping its
  * plugin and one that keeps the first. Memory is measured between rounds, and must not grow.
  * usage: soak SECONDS PLUGIN... */
-#include "check/conformance.h"
+#include "extensions.h"
 #include "neighbour.h"
 
 #include <malloc.h>
@@ -14,6 +14,7 @@
 #define ROUNDS 10
 #define WARM_ROUNDS 3
 #define MOST_CALLERS 12
+#define EXTENSION_EVERY 5   /* batches */
 #define BUDGET "memory=32M" /* of the lasting session, which may take so much more at any time */
 #define SLACK_MIB 48.0
 #define PATIENCE_SECONDS 120 /* for what is under way when a round ends */
@@ -70,6 +71,8 @@ static recipe recipe_for(long number) {
 static bool run_batch(soak *s, long number) {
     conformance *e = s->conformance;
     alnplug_session *session = number % 2 == 0 ? s->swapping : s->lasting;
+    if (number % EXTENSION_EVERY == 0)
+        return run_extension(e, session, number / EXTENSION_EVERY);
     g_autoptr(random_batch) t = conformance_batch(e, recipe_for(number), 0);
     g_autoptr(attempt) a = attempt_new(t);
     const bool registers = number % 7 == 0;

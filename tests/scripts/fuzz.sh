@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Fuzzes the parsers and batch checking under ASan and UBSan: a short seeded run, or with
+# Fuzzes the parsers, and the checking of batches and indexes, under ASan and UBSan: a short seeded run, or with
 # ALNPLUG_FUZZ_SECONDS so long for each, a processor to each. A failing input is printed in base 64.
 source "$(dirname "$0")/common.sh"
 export G_SLICE=always-malloc
@@ -14,8 +14,11 @@ read -ra libraries < <(pkg-config --cflags --libs glib-2.0 htslib libisal)
 "${compile[@]}" "$root"/tests/fuzz/options.c "$root"/plugin/runtime/{options,message}.c -o options
 "${compile[@]}" "$root"/tests/fuzz/batch.c "$root"/plugin/ops/{{pairwise,ksw2,bwa_align}/spec,dna_pair,pairwise/{job,scheme}}.c \
     "$root"/plugin/runtime/{alphabet,message,pool,registry,request,sized,task}.c -o batch
+mapfile -t ref < <(find "$root"/plugin/ops -name '*.c' \( -path '*/ref/*' -o -name '*ref*.c' -o -name spec.c -o -name index.c \))
+"${compile[@]}" -ffp-contract=off -I"$root" "$root"/tests/fuzz/indexes.c "$root"/host/check/small_{index,minimizers}.c "${ref[@]}" \
+    "$root"/plugin/{runtime,ref}/*.c "$root"/plugin/ops/{dna_pair,pairwise/{job,scheme}}.c "${libraries[@]}" -o indexes
 
-mkdir {reads,paf,matrix,options,batch}.seeds
+mkdir {reads,paf,matrix,options,batch,indexes}.seeds
 printf '>a b\r\nACGT\nac\n\n>c\nN' >reads.seeds/fasta
 printf '@a\nAC\nGT\n+a\n@I\n+I\n@b\n\n+\n\n' | tee reads.seeds/fastq | gzip >reads.seeds/gzip
 printf 'a\t8\t0\t8\t-\tb\t4\t1\t3\t2\t2\t60\ttp:A:P\n' >paf.seeds/one
@@ -27,7 +30,7 @@ done
 
 length=(-runs=20000 -seed=1)
 [[ -z ${ALNPLUG_FUZZ_SECONDS-} ]] || length=("-max_total_time=$ALNPLUG_FUZZ_SECONDS")
-targets=(reads paf matrix options batch)
+targets=(indexes reads paf matrix options batch)
 for target in "${targets[@]}"; do
     program=files
     [[ ! -x $target ]] || program=$target

@@ -15,6 +15,9 @@ alnplug plugins | grep "$library/alnplug/ref.so" >/dev/null
 for page in alnplug alnplug-bwa alnplug-minimap2; do
     [[ -n $(find "$scratch/root" -path "*/man1/$page.1") ]] || fail "$page has no man page"
 done
+while IFS=: read -r page link; do
+    [[ -e $(dirname "$page")/$link ]] || fail "the installed ${page##*/} has a dead link to $link"
+done < <(find "$scratch/root" -name '*.md' -exec grep -HoP '\]\(\K(?!https?:)[^)#]+' {} +)
 
 cc -Wall -Wextra -Werror "$ALNPLUG_SOURCE/examples/seeds.c" "${flags[@]}" -o seeds
 if command -v bwa >/dev/null; then

@@ -14,7 +14,7 @@ gives 'primer t + 19 * 19 * 19 *' rows "${sites[@]}" --min-score 14 --top 1 --sc
 gives $'primer t + 19 0 19 0 19 19M\nprimer t - 19 0 19 9038 9057 19M' rows --iupac --min-score 9 --top 9 genome.fa primer.fa
 alnplug align --gpu-plugin ref "${sites[@]}" --min-score 14 --MD genome.fa primer.fa >expected 2>/dev/null
 gives $'0 NM:i:0 MD:Z:3C4A10\n256 NM:i:0 MD:Z:3T4C10\n272 NM:i:0 MD:Z:10T4A3\n256 NM:i:1 MD:Z:3A4A10' \
-    awk '!/^@/ { print $2, $12, $14 }' expected
+    cut -f 2,12,14 <(grep -v '^@' expected)
 for plugin in $ALNPLUG_TEST_PLUGINS; do
     alnplug align --gpu-plugin "$plugin" --no-fallback "${sites[@]}" --min-score 14 --MD genome.fa primer.fa >got 2>/dev/null
     same expected got

@@ -46,7 +46,7 @@ const uint8_t *screen_targets(const pairwise_request *r, const job *j, const isa
     const screening s = {r,
                          j,
                          zero_of(&r->scheme),
-                         4 * letters / set->vector_bytes,
+                         4 * letters / max64(set->vector_bytes, 1),
                          block + column_bytes,
                          block,
                          block + column_bytes + j->query.length};
