@@ -37,7 +37,8 @@ nobase_dist_doc_DATA = \
 	examples/host.c \
 	examples/plugin.c \
 	examples/seeds.c \
-	examples/tool.c
+	examples/tool.c \
+	examples/workflow/Snakefile
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = alnplug.pc
 

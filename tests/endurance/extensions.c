@@ -1,5 +1,8 @@
 #include "extensions.h"
 
+#include <alnplug/timing.h>
+#include <string.h>
+
 static _Thread_local alnplug_session *own_session;
 
 /* The session as a plugin, so that the extensions' conformance cases can run on it. */
@@ -46,6 +49,8 @@ static alnplug_status drop_index(alnplug_instance *instance, const void *index,
 static const void *extension(const char *name, uint32_t version) {
     static const alnplug_index_table table = {{sizeof table, 1}, add_index, drop_index};
     (void)version;
+    if (!strcmp(name, ALNPLUG_TIMING_NAME)) /* a session keeps the times to itself */
+        return NULL;
     extension_name = name;
     return &table;
 }
