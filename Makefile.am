@@ -19,6 +19,7 @@ nobase_dist_doc_DATA = \
 	LICENSE \
 	README.md \
 	docs/adding-the-flag.md \
+	docs/aligners.svg \
 	docs/answers.md \
 	docs/architecture.md \
 	docs/building.md \
@@ -47,7 +48,7 @@ CLEANFILES =
 TEST_EXTENSIONS = .sh
 # A folder that also exists in the build tree would bring its objects along, so name its files.
 EXTRA_DIST = bootstrap get-source examples/data examples/demo examples/workflow \
-	MANIFEST.in packaging pyproject.toml python setup.py
+	MANIFEST.in debian packaging pyproject.toml python setup.py
 
 include plugin/Makefile.inc
 include host/lib/Makefile.inc

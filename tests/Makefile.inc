@@ -133,6 +133,8 @@ tests_units_SOURCES = \
 	tests/faults/scarcity.h \
 	tests/suites/cases.c \
 	tests/suites/driver.c \
+	tests/suites/extension_work.c \
+	tests/suites/extension_work.h \
 	tests/suites/faults.c \
 	tests/suites/fibers.c \
 	tests/suites/indexes.c \

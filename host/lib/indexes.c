@@ -79,7 +79,13 @@ static alnplug_status add_to_session(alnplug_session *s, const kept_index *k,
         (void)add(s->fallback, k, NULL);
     if (!is_left_to_fallback(s, status) || s->current == s->fallback)
         return FAILURE(message, status, "%s", cause.text);
-    warn(s, s->current, status, &cause);
+    /* A lost device fails all that follows too, and gets one warning. */
+    pthread_mutex_lock(&s->lock);
+    const bool is_known = status == ALNPLUG_DEVICE_LOST && s->has_warned;
+    s->has_warned |= status == ALNPLUG_DEVICE_LOST;
+    pthread_mutex_unlock(&s->lock);
+    if (!is_known)
+        warn(s, s->current, status, &cause);
     const alnplug_status started = session_start_fallback(s, message);
     return started == ALNPLUG_OK ? add(s->fallback, k, message) : started;
 }

@@ -15,6 +15,15 @@ alnplug plugins | grep "$library/alnplug/ref.so" >/dev/null
 for page in alnplug alnplug-bwa alnplug-minimap2; do
     [[ -n $(find "$scratch/root" -path "*/man1/$page.1") ]] || fail "$page has no man page"
 done
+for command in 'alnplug '{align,check,bench} alnplug-minimap2 'alnplug-bwa mem'; do
+    command -v "${command%% *}" >/dev/null || continue
+    sed 's/\\-/-/g' "$ALNPLUG_SOURCE/man/${command%% *}.1" >page
+    pattern='--[A-Za-z][-A-Za-z0-9]*'
+    [[ $command == 'alnplug '* ]] || pattern='--(gpu-[a-z]+|no-fallback)'
+    $command --help >help 2>&1
+    grep -oE -- "$pattern" help | grep -vx -- --help >options
+    while read -r option; do grep -qwF -- "$option" page || fail "the man page of $command lacks $option"; done <options
+done
 while IFS=: read -r page link; do
     [[ -e $(dirname "$page")/$link ]] || fail "the installed ${page##*/} has a dead link to $link"
 done < <(find "$scratch/root" -name '*.md' -exec grep -HoP '\]\(\K(?!https?:)[^)#]+' {} +)

@@ -1,6 +1,7 @@
 /* Each allocation, thread start and driver call fails in turn. A batch then gives ref's hits or a
  * status, every ticket completes, and all is given back. */
 #include "emulator/stand_in.h"
+#include "extension_work.h"
 #include "faults/opencl.h"
 #include "faults/scarcity.h"
 #include "suites.h"
@@ -17,7 +18,8 @@ typedef struct scenario {
     const char *plugin;
     uint32_t flags;
     int batch_count;
-    bool has_loop;
+    bool has_extensions;
+    extension_work *extensions;
     random_batch *batches[MOST_BATCHES];
     attempt *answers[MOST_BATCHES];
     _Atomic long failures;
@@ -32,16 +34,19 @@ static void scenario_begin(scenario *s) {
         ck_assert_int_eq(poll_attempt(ref, s->answers[i]), ALNPLUG_OK);
     }
     alnplug_close(ref);
+    s->extensions = extension_work_new();
 }
 
 static void scenario_end(scenario *s) {
+    extension_work_free(s->extensions);
     for (int i = 0; i < s->batch_count; i++) {
         attempt_free(s->answers[i]);
         random_batch_free(s->batches[i]);
     }
 }
 
-static bool succeeds(scenario *s, alnplug_status status) {
+static bool succeeds(void *context, alnplug_status status) {
+    scenario *s = context;
     ck_assert_msg(status == ALNPLUG_OK || status == ALNPLUG_OUT_OF_MEMORY ||
                       status == ALNPLUG_DEVICE_LOST || status == ALNPLUG_NO_DEVICE,
                   "the status is %s", alnplug_status_name(status));
@@ -89,8 +94,10 @@ static void use_session(scenario *s, alnplug_session *session) {
     }
     const alnplug_loop loop = {
         .size = sizeof loop, .threads = 2, .count = 4, .body = align_globally, .context = s};
-    if (s->has_loop)
+    if (s->has_extensions) {
         succeeds(s, alnplug_for(session, &loop, NULL, NULL));
+        extension_work_run(s->extensions, session, succeeds, s);
+    }
     for (int i = 0; i < count; i++) {
         attempt *a = attempts[i];
         if (a->ticket != 0 && succeeds(s, poll_attempt(session, a)))
@@ -114,7 +121,8 @@ static bool scenario_run(scenario *s) {
     s->failures -= status != ALNPLUG_OK;
     alnplug_close(session);
     const char *warning = strstr(session_log->str, "warning: ");
-    ck_assert(warning == NULL || strstr(warning + 1, "warning: ") == NULL);
+    ck_assert_msg(warning == NULL || strstr(warning + 1, "warning: ") == NULL, "%s",
+                  session_log->str);
     return warning != NULL;
 }
 
@@ -132,7 +140,7 @@ START_TEST(each_allocation_and_thread_start_fails_in_turn) {
     scenario s = {.plugin = plugin,
                   .flags = _i % 3 == 0 ? ALNPLUG_NO_FALLBACK : 0,
                   .batch_count = is_opencl ? 1 : MOST_BATCHES,
-                  .has_loop = !is_opencl};
+                  .has_extensions = !is_opencl};
     scenario_begin(&s);
     long request = 0, leaked;
     for (bool has_failed = true; has_failed;) {
@@ -153,7 +161,7 @@ START_TEST(each_cuda_call_fails_in_turn) {
     scenario s = {.plugin = "cuda:threads=0",
                   .flags = _i & 2 ? ALNPLUG_NO_FALLBACK : 0,
                   .batch_count = MOST_BATCHES,
-                  .has_loop = true};
+                  .has_extensions = true};
     scenario_begin(&s);
     long call = 0, warnings = 0;
     do {
