@@ -130,6 +130,7 @@ def test_processes(rng, method):
 
 def test_other_threads_run_and_ctrl_c_stops(rng):
     long = [sequence(rng, 3000)] * 30000
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
     aligner = Aligner("cpu", threads=1)
     began = time.monotonic()

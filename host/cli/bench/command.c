@@ -169,8 +169,8 @@ static void print_result(const bench *b, bool as_json) {
            b->times.device_bytes);
     for (int stage = 0; stage < ALNPLUG_STAGE_COUNT; stage++)
         printf("%s%.6f", stage > 0 ? ", " : "", b->times.stage_seconds[stage]);
-    printf("], \"checked\": %zu, \"wrong\": %zu, \"checked_by_cpu\": %zu}\n", b->checked, b->wrong,
-           b->checked_by_cpu);
+    printf("], \"checked_by_cpu\": %zu, \"checked\": %zu, \"wrong\": %zu}\n", b->checked_by_cpu,
+           b->checked, b->wrong);
 }
 
 static bool find_kind(const char *name, const workload_kind **kind, GError **error) {
