@@ -46,7 +46,7 @@ chained() {
 }
 
 runs=('-t1 -a' '-t7 -K9k -ay' '-K1 --paf-no-hit' '-cx map-hifi --cs' '-ax map-pb --MD' '-ax asm5' '-x asm20' '-ax splice -G2k'
-    '-c -k16 -w1' '-c --max-chain-skip 0' '-c -f2,40' '-e0 --q-occ-frac 0' '-c -r10,20' '-c --for-only' '--rev-only -N50 -p0' '-a --alt alt.txt'
+    '-c -k16 -w1' '-c --max-chain-skip 0' '-c -f2,40' '-e0 --q-occ-frac 0' '-c -r10,20' '-c --for-only' '--rev-only -N50 -p0'
     '-a --sam-hit-only --secondary=no -Q' '-a -I40k' '-a -I40k --split-prefix part' '-I40k --split-prefix part --paf-no-hit'
     '-a --max-qlen 2000' '-a -z3' '-a -m0 -n1 -s0')
 [[ $("$stock" --help) != *-j\ FILE* ]] || runs+=('-x splice --write-junc -G2k')
@@ -55,6 +55,9 @@ for options in "${runs[@]}"; do
     agree "$plugin --no-fallback" $options hard.fa reads.fq
     chained "$plugin" 70
 done
+# minimap2 never closes that file.
+ASAN_OPTIONS=$ASAN_OPTIONS:detect_leaks=0 agree "$plugin --no-fallback" -a --alt alt.txt hard.fa reads.fq
+chained "$plugin" 70
 agree "$plugin" -a -K20k hard.mmi reads.fq reads.fq
 untimed() { sed -n 's/::[0-9.]*\*[-0-9.a-z]*\]/]/; /^\[M::m[m_]\|^\[M::worker/p' "$1"; }
 cmp <(untimed stock.log) <(untimed stderr)
