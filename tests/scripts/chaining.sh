@@ -49,12 +49,17 @@ runs=('-t1 -a' '-t7 -K9k -ay' '-K1 --paf-no-hit' '-cx map-hifi --cs' '-ax map-pb
     '-c -k16 -w1' '-c --max-chain-skip 0' '-c -f2,40' '-e0 --q-occ-frac 0' '-c -r10,20' '-c --for-only' '--rev-only -N50 -p0'
     '-a --sam-hit-only --secondary=no -Q' '-a -I40k' '-a -I40k --split-prefix part' '-I40k --split-prefix part --paf-no-hit'
     '-a --max-qlen 2000' '-a -z3' '-a -m0 -n1 -s0')
-[[ $("$stock" --help) != *-j\ FILE* ]] || runs+=('-x splice --write-junc -G2k')
 for options in "${runs[@]}"; do
     # shellcheck disable=SC2086 # words
     agree "$plugin --no-fallback" $options hard.fa reads.fq
     chained "$plugin" 70
 done
+if [[ $("$stock" --help) == *-j\ FILE* ]]; then
+    simulate genome 30000 0 0 7 >genes.fa
+    simulate spliced 12000 120 0.02 8 <genes.fa >cdna.fq
+    agree "$plugin --no-fallback" -x splice --write-junc genes.fa cdna.fq
+    chained "$plugin" 70
+fi
 # minimap2 never closes that file.
 ASAN_OPTIONS=$ASAN_OPTIONS:detect_leaks=0 agree "$plugin --no-fallback" -a --alt alt.txt hard.fa reads.fq
 chained "$plugin" 70
