@@ -145,10 +145,8 @@ static bool try_round(conformance *e, rng *random, small_index *const *genomes) 
     }
     for (int i = count - 1; i >= 0; i--)
         PASSES(finish(e, samples[i]));
-    alnplug_message message = {""};
-    PASSES(conformance_expect(
-        e, e->table->submit(e->instance, &samples[0]->batch, &samples[0]->ticket, &message),
-        ALNPLUG_UNSUPPORTED, "a batch of a dropped index", &message));
+    PASSES(conformance_submits(e, &samples[0]->batch, &samples[0]->ticket, ALNPLUG_UNSUPPORTED,
+                               "a batch of a dropped index"));
     for (int i = 0; i < count; i++)
         sample_free(samples[i]);
     return true;

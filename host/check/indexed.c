@@ -22,6 +22,13 @@ bool conformance_drops(conformance *e, const char *extension, const void *index)
     return true;
 }
 
+bool conformance_submits(conformance *e, const alnplug_batch *batch, alnplug_ticket *ticket,
+                         alnplug_status wanted, const char *what) {
+    alnplug_message message = {""};
+    return conformance_expect(e, e->table->submit(e->instance, batch, ticket, &message), wanted,
+                              what, &message);
+}
+
 bool conformance_start_indexed(conformance *e, const char *extension, const void *index,
                                alnplug_batch *batch, void *hits, alnplug_ticket *ticket) {
     const alnplug_index_table *ref = extension_of(e->ref_table, extension);
@@ -36,8 +43,7 @@ bool conformance_start_indexed(conformance *e, const char *extension, const void
             "the ref plugin failed: %s", message.text);
     batch->hits = hits;
     PASSES(conformance_registers(e, extension, index, ALNPLUG_OK, "registering an index"));
-    PASSES(conformance_expect(e, e->table->submit(e->instance, batch, ticket, &message), ALNPLUG_OK,
-                              "submit", &message));
+    PASSES(conformance_submits(e, batch, ticket, ALNPLUG_OK, "submit"));
     return conformance_drops(e, extension, index);
 }
 

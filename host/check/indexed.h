@@ -11,6 +11,9 @@ bool conformance_registers(conformance *e, const char *extension, const void *in
                            alnplug_status wanted, const char *what);
 bool conformance_drops(conformance *e, const char *extension, const void *index);
 
+bool conformance_submits(conformance *e, const alnplug_batch *batch, alnplug_ticket *ticket,
+                         alnplug_status wanted, const char *what);
+
 /* Runs the batch on ref. Then submits it to the plugin, with these hits in place of its own. The
  * index is registered only for so long, since an open batch must keep it. */
 bool conformance_start_indexed(conformance *e, const char *extension, const void *index,

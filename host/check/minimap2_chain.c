@@ -198,12 +198,6 @@ static bool registers(conformance *e, const alnplug_minimap2_index *index, alnpl
     return conformance_registers(e, ALNPLUG_MINIMAP2_CHAIN_NAME, index, wanted, what);
 }
 
-static bool submits(conformance *e, sample *s, alnplug_status wanted, const char *what) {
-    alnplug_message message = {""};
-    return conformance_expect(e, e->table->submit(e->instance, &s->batch, &s->ticket, &message),
-                              wanted, what, &message);
-}
-
 static small_minimizers *genome_new(rng *random, bool is_usual) {
     const alnplug_minimap2_index usual = {.k = 15, .w = 10, .bucket_bits = 6},
                                  other = {.flags = rng_one_in(random, 3),
@@ -227,7 +221,8 @@ static bool try_round(conformance *e, rng *random, bool has_usual) {
     }
     for (int i = count - 1; i >= 0; i--)
         PASSES(finish(e, samples[i]));
-    PASSES(submits(e, samples[0], ALNPLUG_UNSUPPORTED, "a batch of a dropped index"));
+    PASSES(conformance_submits(e, &samples[0]->batch, &samples[0]->ticket, ALNPLUG_UNSUPPORTED,
+                               "a batch of a dropped index"));
     for (int i = 0; i < count; i++) {
         sample_free(samples[i]);
         small_minimizers_free(genomes[i]);
@@ -264,8 +259,9 @@ static bool refuses_bad_params(conformance *e, rng *random, const small_minimize
     bad[7].skip_cost = 1e9F;
     for (size_t i = 0; i < G_N_ELEMENTS(bad); i++) {
         s->params = bad[i];
-        PASSES(submits(e, s, i < invalid ? ALNPLUG_INVALID : ALNPLUG_UNSUPPORTED,
-                       "a batch with a wrong or unknown param"));
+        PASSES(conformance_submits(e, &s->batch, &s->ticket,
+                                   i < invalid ? ALNPLUG_INVALID : ALNPLUG_UNSUPPORTED,
+                                   "a batch with a wrong or unknown param"));
     }
     sample_free(s);
     return true;

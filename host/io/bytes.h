@@ -13,7 +13,7 @@ static inline void *duplicate(const void *block, size_t count) {
 }
 
 /* As g_string_append_len(), which is slow for a few bytes. */
-static inline void append_bytes(GString *to, const char *bytes, size_t count) {
+static inline void append_bytes(GString *to, const void *bytes, size_t count) {
     if (to->len + count >= to->allocated_len) {
         g_string_append_len(to, bytes, (gssize)count);
         return;

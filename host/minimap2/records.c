@@ -1,20 +1,18 @@
 #include "records.h"
 
-#define LINE_BYTES 256 /* at a guess, without the bases, their qualities and the CIGAR */
+#include "io/bytes.h"
 
-static void add_bytes(GString *out, const void *bytes, size_t count) {
-    g_string_append_len(out, bytes, (gssize)count);
-}
+#define LINE_BYTES 256 /* at a guess, without the bases, their qualities and the CIGAR */
 
 /* mm_split_merge() reads this. */
 static void add_split_record(GString *out, const mm_mapopt_t *o, const mapped_read *m) {
     const int head[] = {m->count, m->repeat_length, m->fragment_gap};
-    add_bytes(out, head, sizeof head);
+    append_bytes(out, head, sizeof head);
     for (const mm_reg1_t *r = m->regions; m->count > 0 && r < m->regions + m->count; r++) {
-        add_bytes(out, r, sizeof *r);
+        append_bytes(out, r, sizeof *r);
         if (o->flag & MM_F_CIGAR) {
-            add_bytes(out, &r->p->capacity, sizeof r->p->capacity);
-            add_bytes(out, r->p, r->p->capacity * sizeof(uint32_t));
+            append_bytes(out, &r->p->capacity, sizeof r->p->capacity);
+            append_bytes(out, r->p, r->p->capacity * sizeof(uint32_t));
         }
     }
 }
@@ -55,10 +53,10 @@ GString *records_of(const mm_idx_t *index, const mm_mapopt_t *o, const mm_bseq1_
         add_split_record(out, o, &mapped);
     for (int i = mapped.count > 0 ? 0 : -1; o->split_prefix == NULL && i < mapped.count; i++) {
         format_line(&line, index, o, read, &mapped, i);
-        if (line.l > 0)
-            add_bytes(out, line.s, line.l);
-        if (line.l > 0)
+        if (line.l > 0) {
+            append_bytes(out, line.s, line.l);
             g_string_append_c(out, '\n');
+        }
     }
     g_free(line.s);
     for (int i = 0; i < mapped.count; i++)
