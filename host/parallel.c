@@ -43,7 +43,7 @@ void parallel_for(int threads, void (*body)(void *data, long index, int thread),
 typedef struct line_of_stages {
     void *(*run)(void *shared, int stage, void *item);
     void *shared;
-    int stages;
+    int stages, free_stage;
     pthread_mutex_t lock;
     pthread_cond_t passed;
     long begun, finished[MOST_STAGES]; /* items */
@@ -58,7 +58,7 @@ static void *run_stages(void *argument) {
         const long number = l->begun++;
         void *item = NULL;
         for (int stage = 0; stage < l->stages; stage++) {
-            while (l->finished[stage] < number)
+            while (stage != l->free_stage && l->finished[stage] < number)
                 pthread_cond_wait(&l->passed, &l->lock);
             if (stage == 0 ? !l->has_ended : item != NULL) {
                 pthread_mutex_unlock(&l->lock);
@@ -75,12 +75,13 @@ static void *run_stages(void *argument) {
 }
 
 void parallel_stages(int threads, void *(*run)(void *shared, int stage, void *item), void *shared,
-                     int stages) {
+                     int stages, int free_stage) {
     if (stages > MOST_STAGES)
         abort();
     line_of_stages l = {.run = run,
                         .shared = shared,
                         .stages = stages,
+                        .free_stage = free_stage,
                         .lock = PTHREAD_MUTEX_INITIALIZER,
                         .passed = PTHREAD_COND_INITIALIZER};
     run_on_threads(threads, run_stages, &l);

@@ -10,8 +10,10 @@ void parallel_for(int threads, void (*body)(void *data, long index, int thread),
 
 /* Takes items through stages. Each stage has one item at a time, in order, and each thread one
  * item. Stage 0 makes an item from NULL, and each stage returns it for the next. NULL from any but
- * the last means that there are no more. */
+ * the last means that there are no more. The free stage, if not NO_FREE_STAGE, has any number at
+ * once. */
+#define NO_FREE_STAGE (-1)
 void parallel_stages(int threads, void *(*run)(void *shared, int stage, void *item), void *shared,
-                     int stages);
+                     int stages, int free_stage);
 
 #endif

@@ -24,7 +24,8 @@ enum { PASS_SCORE, PASS_CHECKPOINT, PASS_DIRECTIONS };
 /* Every function that takes a variant is inlined with a constant one, so tests on its fields cost
  * nothing and arrays stay in registers. */
 typedef struct variant {
-    int halves; /* pairs per group of lanes: 2 in 16-bit x 2, or 1 in 32 bits, which has the band */
+    int halves; /* pairs per group of lanes: 2 in 16-bit x 2, or 1 in 32 bits */
+    bool is_half, has_band, is_multi_warp, screens;
     bool is_sweep16; /* it runs sweep16.h */
     bool keyed;      /* scores are small enough to carry their column in 16 bits */
     int ends;
@@ -34,11 +35,16 @@ typedef struct variant {
     int columns;         /* per lane, once a sweep has chosen among them */
 } variant;
 
-DEVICE variant variant_of(int arithmetic, int ends, int pieces, uint64_t column_set) {
+DEVICE variant variant_of(int method, int ends, int pieces, uint64_t column_set) {
     variant v;
-    v.halves = arithmetic == GPU_WIDE ? 1 : 2;
-    v.is_sweep16 = arithmetic == GPU_SWEEP16 || arithmetic == GPU_SWEEP16_HIGH;
-    v.keyed = arithmetic == GPU_SWEEP16 && ends == GPU_ENDS_LOCAL;
+    v.is_half = method >= GPU_HALF;
+    method %= GPU_HALF;
+    v.halves = method == GPU_WIDE || method == GPU_MULTI_WARP ? 1 : 2;
+    v.has_band = v.halves == 1 || method == GPU_BANDED;
+    v.is_multi_warp = method == GPU_MULTI_WARP;
+    v.screens = method == GPU_SCREEN;
+    v.is_sweep16 = method == GPU_SWEEP16 || method == GPU_SWEEP16_HIGH || v.screens;
+    v.keyed = method == GPU_SWEEP16 && ends == GPU_ENDS_LOCAL;
     v.ends = ends;
     v.pieces = pieces;
     v.pass = PASS_SCORE;

@@ -9,14 +9,14 @@
 static void run_lane(const kernel_call *call, uint32_t *shared_memory) {
     static const struct kernel {
         void (*body)(const context *, variant);
-        int arithmetic, ends, pieces;
+        int method, ends, pieces;
         uint64_t column_set;
     } kernels[] = { GPU_KERNELS(KERNEL_ROW) };
     void *const *b = call->buffers;
     const context c = {
         (const gpu_params *)call->params, b[0], b[1], b[2], b[3], b[4], b[5], shared_memory};
     const struct kernel *k = &kernels[call->kernel];
-    k->body(&c, variant_of(k->arithmetic, k->ends, k->pieces, k->column_set));
+    k->body(&c, variant_of(k->method, k->ends, k->pieces, k->column_set));
 }
 
 EMULATE(GPU_KERNELS, gpu_params, GPU_BUFFER_COUNT, run_lane)

@@ -53,7 +53,12 @@ DEVICE notes notes_begin(const context *c, variant v, const pair *p, int score) 
 DEVICE scores columns_holding(variant v, const lane_row *lane, scores best) {
     scores first = 0xffffffffU;
     UNROLL
-    for (int k = 0; k < v.columns; k++) {
+    for (int k = v.columns - 1; v.is_half && k >= 0; k--) {
+        const uint32_t differs = above_half2(best, lane->h[k]);
+        first = (first & differs) | (scores_splat(v, k) & ~differs);
+    }
+    UNROLL
+    for (int k = 0; !v.is_half && k < v.columns; k++) {
         const scores differs = min_u16x2(lane->h[k] ^ best, scores_splat(v, 1));
         first = min_u16x2(first, differs * (1U << GPU_KEY_BITS) + scores_splat(v, k));
     }

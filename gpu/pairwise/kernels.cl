@@ -1,6 +1,6 @@
 /* The OpenCL entry point. The host builds a program for each kernel when it first needs it, with
  * KERNEL as its number. A driver aligns `profile` only as its type demands. */
-#define RUN_IF_CHOSEN(name, body, arithmetic, ends, pieces, column_set)                            \
+#define RUN_IF_CHOSEN(name, body, method, ends, pieces, column_set)                                \
     if (KERNEL == GPU_KERNEL_##name)                                                               \
         body(&c, variant_of(GPU_WIDE, ends, pieces, column_set));
 

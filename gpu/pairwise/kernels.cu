@@ -11,7 +11,7 @@
 #endif
 
 /* Twelve warps per multiprocessor leave each lane 168 registers. */
-#define DEFINE_KERNEL(name, body, arithmetic, ends, pieces, column_set)                            \
+#define DEFINE_KERNEL(name, body, method, ends, pieces, column_set)                                \
     extern "C" __global__ void __launch_bounds__(GPU_WARP, 12)                                     \
         name(const __grid_constant__ gpu_params params, uint8_t *chunk, const uint32_t *queries,   \
              const uint32_t *targets, const gpu_segment *segments, uint8_t *scratch,               \
@@ -19,8 +19,9 @@
         extern __shared__ word_pair profile[];                                                     \
         const context c = {&params,  chunk,   queries, targets,                                    \
                            segments, scratch, cigars,  &profile->x};                               \
-        if (arithmetic == GPU_WIDE || HAS_PACKED_DPX)                                              \
-            body(&c, variant_of(arithmetic, ends, pieces, column_set));                            \
+        if (HAS_PACKED_DPX || (method) == GPU_WIDE || (method) == GPU_MULTI_WARP ||                \
+            (method) >= GPU_HALF)                                                                  \
+            body(&c, variant_of(method, ends, pieces, column_set));                                \
         else                                                                                       \
             __trap();                                                                              \
     }

@@ -14,6 +14,7 @@
 #define GPU_MAX_COLUMNS 40   /* per lane; at most 32 in 32 bits, where a band's mask is one word */
 #define GPU_MAX_BLOCKS (GPU_MAX_COLUMNS / GPU_BLOCK)
 #define GPU_TRACE_COLUMNS 16
+#define GPU_SCREEN_LANES 16   /* that have a profile of their own; see profile.h */
 #define GPU_KEY_BITS 6        /* a keyed score leaves this many low bits for its column */
 #define GPU_ZDROP_INTERVAL 32 /* as in the ABI */
 
@@ -80,9 +81,9 @@ typedef struct gpu_run {
     uint32_t first_unit;
     uint32_t first_job, job_count;
     uint32_t segments, strands;
-    uint32_t lane_bits; /* a group has 1 << lane_bits lanes */
-    uint32_t columns;   /* per lane */
-    uint32_t reserved;
+    uint32_t lane_bits;  /* a group has 1 << lane_bits lanes */
+    uint32_t columns;    /* per lane */
+    uint32_t of_winners; /* not 0: `segments` counts a job's ranked hits instead */
 } gpu_run;
 
 /* What scoring leaves for each candidate. Pair 7's is number first_end + 3 = 9. If it is its job's
@@ -112,7 +113,7 @@ typedef struct gpu_hit {
 #define GPU_WINDOWS 2
 #define GPU_QUEUES 9
 #define GPU_QUEUE_CELLS(queue) ((int64_t)128 << 3 * (queue)) /* the last has no limit */
-#define GPU_SCORE_LAUNCHES 4
+#define GPU_SCORE_LAUNCHES 7
 
 typedef struct gpu_queue {
     uint32_t count;
@@ -128,7 +129,7 @@ typedef struct gpu_counters {
     gpu_queue queues[GPU_QUEUES];
     uint32_t cigar_words;    /* may exceed the buffer; then the host enlarges it and runs again */
     uint32_t scratch_wanted; /* likewise, in GPU_SCRATCH_UNIT, if the scratch held no single hit */
-    uint32_t reserved[2];
+    uint32_t reserved[3];
 } gpu_counters;
 
 enum {
@@ -157,6 +158,7 @@ typedef struct gpu_params {
     gpu_gap deletion[2], insertion[2];
     int32_t best_substitution; /* at least 0 */
     int32_t packed_never;      /* minus infinity in 16 bits */
+    int32_t lift;              /* see arithmetic.h */
     uint32_t key_scale;        /* 1 << GPU_KEY_BITS; see score/sweep16_row.h */
     int32_t zdrop, end_bonus;
     uint32_t letters;     /* in a target */
@@ -181,15 +183,27 @@ typedef struct gpu_params {
     uint32_t multi_warp_stripes; /* not 0: each stripe of a unit goes to its own warp */
 } gpu_params;
 
-/* A kernel's arithmetic. The last stands in for GPU_PACKED where the scoring allows. */
-enum { GPU_SWEEP16, GPU_PACKED, GPU_WIDE, GPU_SWEEP16_HIGH };
+/* A kernel's method. All but the second group hold two pairs in 16 bits. */
+enum {
+    GPU_SWEEP16, /* score/sweep16.h */
+    GPU_SCREEN,  /* the same for a search's scores, without their ends */
+    GPU_PACKED,  /* sweep.h */
+    GPU_BANDED,  /* the same with a band */
+
+    GPU_WIDE,       /* sweep.h */
+    GPU_MULTI_WARP, /* multi_warp_sweep.h */
+
+    GPU_SWEEP16_HIGH, /* stands in for GPU_PACKED where the scoring allows */
+    GPU_HALF = 8      /* added to one of these: in half precision, without DPX */
+};
 enum { GPU_ENDS_LOCAL, GPU_ENDS_EDGES, GPU_ENDS_EXTEND }; /* where it looks for the end */
 
 /* The numbers of columns per lane that a score kernel is compiled for, as sets of bits. Each costs
  * compile time, so only the commonest work gets a close fit. Z-drop needs divisors of 32. */
 #define GPU_COLUMNS(count) ((uint64_t)1 << (count))
 #define GPU_FEW (GPU_COLUMNS(8) | GPU_COLUMNS(16))
-#define GPU_TWO_PIECE (GPU_FEW | GPU_COLUMNS(20) | GPU_COLUMNS(24))
+#define GPU_TWENTY (GPU_FEW | GPU_COLUMNS(20))
+#define GPU_TWO_PIECE (GPU_TWENTY | GPU_COLUMNS(24))
 #define GPU_COARSE (GPU_FEW | GPU_COLUMNS(32))
 #define GPU_MEDIUM                                                                                 \
     (GPU_COARSE | GPU_COLUMNS(12) | GPU_COLUMNS(20) | GPU_COLUMNS(24) | GPU_COLUMNS(28))
@@ -197,14 +211,16 @@ enum { GPU_ENDS_LOCAL, GPU_ENDS_EDGES, GPU_ENDS_EXTEND }; /* where it looks for 
     (GPU_MEDIUM | GPU_COLUMNS(22) | GPU_COLUMNS(26) | GPU_COLUMNS(30) | GPU_COLUMNS(34) |          \
      GPU_COLUMNS(36) | GPU_COLUMNS(38) | GPU_COLUMNS(40))
 
-/* X(name, body, arithmetic, ends, gap pieces, column counts) for each kernel. */
+#define GPU_WIDEST (GPU_MEDIUM | GPU_COLUMNS(40))
+
+/* X(name, body, method, ends, gap pieces, column counts) for each kernel. */
 #define GPU_KERNELS(X)                                                                             \
     X(rank, rank_jobs, GPU_WIDE, GPU_ENDS_LOCAL, 1, 0)                                             \
     X(triage, triage_hits, GPU_WIDE, GPU_ENDS_LOCAL, 1, 0)                                         \
     X(score_sweep16_local, score_units, GPU_SWEEP16, GPU_ENDS_LOCAL, 1, GPU_FINE)                  \
     X(score_sweep16_edges, score_units, GPU_SWEEP16, GPU_ENDS_EDGES, 1, GPU_FINE)                  \
-    X(score_sweep16_high_local, score_units, GPU_SWEEP16_HIGH, GPU_ENDS_LOCAL, 1,                  \
-      GPU_MEDIUM | GPU_COLUMNS(40))                                                                \
+    X(score_sweep16_high_local, score_units, GPU_SWEEP16_HIGH, GPU_ENDS_LOCAL, 1, GPU_WIDEST)      \
+    X(score_screen, score_units, GPU_SCREEN, GPU_ENDS_LOCAL, 1, GPU_FINE)                          \
     X(score_packed_local, score_units, GPU_PACKED, GPU_ENDS_LOCAL, 1, GPU_COARSE)                  \
     X(score_packed_edges, score_units, GPU_PACKED, GPU_ENDS_EDGES, 1, GPU_COARSE)                  \
     X(score_packed_extend, score_units, GPU_PACKED, GPU_ENDS_EXTEND, 1, GPU_COARSE)                \
@@ -218,6 +234,26 @@ enum { GPU_ENDS_LOCAL, GPU_ENDS_EDGES, GPU_ENDS_EXTEND }; /* where it looks for 
     X(score_wide_local2, score_units, GPU_WIDE, GPU_ENDS_LOCAL, 2, GPU_FEW)                        \
     X(score_wide_edges2, score_units, GPU_WIDE, GPU_ENDS_EDGES, 2, GPU_FEW)                        \
     X(score_wide_extend2, score_units, GPU_WIDE, GPU_ENDS_EXTEND, 2, GPU_FEW)                      \
+    X(score_banded_edges, score_units, GPU_BANDED, GPU_ENDS_EDGES, 1, GPU_COARSE)                  \
+    X(score_banded_extend, score_units, GPU_BANDED, GPU_ENDS_EXTEND, 1, GPU_COARSE)                \
+    X(score_banded_edges2, score_units, GPU_BANDED, GPU_ENDS_EDGES, 2, GPU_FEW)                    \
+    X(score_banded_extend2, score_units, GPU_BANDED, GPU_ENDS_EXTEND, 2, GPU_FEW)                  \
+    X(score_multi_warp_local, score_units, GPU_MULTI_WARP, GPU_ENDS_LOCAL, 1, GPU_FEW)             \
+    X(score_multi_warp_edges, score_units, GPU_MULTI_WARP, GPU_ENDS_EDGES, 1, GPU_FEW)             \
+    X(score_multi_warp_extend, score_units, GPU_MULTI_WARP, GPU_ENDS_EXTEND, 1, GPU_FEW)           \
+    X(score_multi_warp_local2, score_units, GPU_MULTI_WARP, GPU_ENDS_LOCAL, 2, GPU_FEW)            \
+    X(score_multi_warp_edges2, score_units, GPU_MULTI_WARP, GPU_ENDS_EDGES, 2, GPU_FEW)            \
+    X(score_multi_warp_extend2, score_units, GPU_MULTI_WARP, GPU_ENDS_EXTEND, 2, GPU_FEW)          \
+    X(score_half16_local, score_units, GPU_HALF + GPU_SWEEP16, GPU_ENDS_LOCAL, 1, GPU_FINE)        \
+    X(score_half16_edges, score_units, GPU_HALF + GPU_SWEEP16, GPU_ENDS_EDGES, 1, GPU_WIDEST)      \
+    X(score_half16_high_local, score_units, GPU_HALF + GPU_SWEEP16_HIGH, GPU_ENDS_LOCAL, 1,        \
+      GPU_COARSE)                                                                                  \
+    X(score_half_local, score_units, GPU_HALF + GPU_PACKED, GPU_ENDS_LOCAL, 1, GPU_TWENTY)         \
+    X(score_half_edges, score_units, GPU_HALF + GPU_PACKED, GPU_ENDS_EDGES, 1, GPU_TWENTY)         \
+    X(score_half_extend, score_units, GPU_HALF + GPU_PACKED, GPU_ENDS_EXTEND, 1, GPU_FEW)          \
+    X(score_half_local2, score_units, GPU_HALF + GPU_PACKED, GPU_ENDS_LOCAL, 2, GPU_TWENTY)        \
+    X(score_half_edges2, score_units, GPU_HALF + GPU_PACKED, GPU_ENDS_EDGES, 2, GPU_TWENTY)        \
+    X(score_half_extend2, score_units, GPU_HALF + GPU_PACKED, GPU_ENDS_EXTEND, 2, GPU_FEW)         \
     X(window_local, window_queue, GPU_WIDE, GPU_ENDS_LOCAL, 1, 0)                                  \
     X(window_edges, window_queue, GPU_WIDE, GPU_ENDS_EDGES, 1, 0)                                  \
     X(window_local2, window_queue, GPU_WIDE, GPU_ENDS_LOCAL, 2, 0)                                 \
@@ -227,7 +263,7 @@ enum { GPU_ENDS_LOCAL, GPU_ENDS_EDGES, GPU_ENDS_EXTEND }; /* where it looks for 
     X(trace_local2, trace_queue, GPU_WIDE, GPU_ENDS_LOCAL, 2, 0)                                   \
     X(trace_edges2, trace_queue, GPU_WIDE, GPU_ENDS_EDGES, 2, 0)
 
-#define GPU_KERNEL_ID(name, body, arithmetic, ends, pieces, column_set) GPU_KERNEL_##name,
+#define GPU_KERNEL_ID(name, body, method, ends, pieces, column_set) GPU_KERNEL_##name,
 typedef enum gpu_kernel { GPU_KERNELS(GPU_KERNEL_ID) GPU_KERNEL_COUNT } gpu_kernel;
 #define GPU_FIRST_SCORE_KERNEL GPU_KERNEL_score_sweep16_local
 

@@ -3,18 +3,18 @@
  * one large pair fills the card. Work is taken in order from a counter, so a warp only ever waits
  * for one that is already running.
  *
- * The scratch begins with a word of progress for each stripe of each unit: the last row that it has
- * saved. For one unit of four stripes, {STRIPE_DONE, 4096, 3968, 0} means that the third stripe's
- * warp may compute up to row 4,096, and that the fourth has not reported yet. A slab for each unit
- * follows, which holds its saved columns. */
+ * The scratch begins with a word of progress for each stripe of each unit. For one unit of three
+ * stripes, {STRIPE_DONE, STRIPE_SWEPT, 0} means that the third stripe's warp may read all that the
+ * others have saved, and what the first has found. A slab for each unit follows, which holds its
+ * saved columns. */
 #ifndef GPU_PAIRWISE_MULTI_WARP_H
 #define GPU_PAIRWISE_MULTI_WARP_H
 
 #include "context.h"
 #include "gpu/warp/warp.h"
 
-#define STRIPE_DONE 0x7fffffff
-#define PROGRESS_INTERVAL 64 /* rows between two reports of progress */
+/* Only a unit's first stripe reports that it has begun. The other two cover all on its left too. */
+enum { STRIPE_BEGUN = 1, STRIPE_SWEPT, STRIPE_DONE };
 
 typedef struct schedule {
     GLOBAL uint32_t *counter;
@@ -26,32 +26,27 @@ typedef struct schedule {
 /* The piece of work that a warp has drawn from the counter. */
 typedef struct turn {
     uint32_t unit, slab;
-    int stripe; /* if multi-warp */
-    GLOBAL int32_t
-        *progress; /* if multi-warp: this stripe's last finished row. [-1] is its neighbour's. */
+    int stripe;               /* if multi-warp */
+    GLOBAL int32_t *progress; /* if multi-warp: this stripe's, and at [-1] its neighbour's */
 } turn;
 
-DEVICE bool is_multi_warp_turn(variant v, GLOBAL const int32_t *progress) {
-    return HAS_MULTI_WARP && v.halves == 1 && progress != NULL;
-}
-
-/* Waits until the word reaches `row`, and returns it. */
-DEVICE int progress_wait(const context *c, GLOBAL const int32_t *progress, int row) {
-    int reached = -warp_max(c, -shared_load(progress));
-    while (reached < row) {
+DEVICE void progress_wait(const context *c, GLOBAL const int32_t *progress, int stage) {
+    while (warp_ballot(c, shared_load(progress) < stage) != 0)
         shared_pause();
-        reached = -warp_max(c, -shared_load(progress));
-    }
     shared_fence();
-    return reached;
 }
 
 /* Makes the warp's writes visible, then reports. */
-DEVICE void progress_report(const context *c, GLOBAL int32_t *progress, int row) {
+DEVICE void progress_report(const context *c, GLOBAL int32_t *progress, int stage) {
     shared_fence();
     warp_sync(c);
     if (warp_lane() == 0)
-        shared_store(progress, row);
+        shared_store(progress, stage);
+}
+
+DEVICE void wait_for_left(const context *c, const turn *t, int stage) {
+    if (t->stripe > 0)
+        progress_wait(c, t->progress - 1, stage);
 }
 
 DEVICE uint64_t scratch_room(const context *c) {

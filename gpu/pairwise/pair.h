@@ -190,4 +190,9 @@ DEVICE int last_row_of(const pair *p, int column) {
     return imin(p->rows, column + p->band_high);
 }
 
+/* The most that any column has. */
+DEVICE int column_rows(const pair *p) {
+    return (int)umin32((uint32_t)p->rows, (uint32_t)p->band_high - (uint32_t)p->band_low + 1);
+}
+
 #endif

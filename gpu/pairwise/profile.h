@@ -12,14 +12,24 @@
  *     byte 520    -4  1 -4 -4 -4 -4  1  1     target letter C, block 0
  *
  * The second pair of a group follows after all the letters of the first. A lane reads only what it
- * wrote, so no barrier is needed. */
+ * wrote, so no barrier is needed.
+ *
+ * Twenty amino acids make such profiles so large that few warps fit a multiprocessor. But in a
+ * screen all of a warp's pairs have one query. So they share a profile, of as many lanes as load
+ * from it at once, which takes a quarter of the room. */
 #ifndef GPU_PAIRWISE_PROFILE_H
 #define GPU_PAIRWISE_PROFILE_H
 
 #include "pair.h"
 
+DEVICE size_t profile_lanes(variant v) {
+    return v.screens ? GPU_SCREEN_LANES : GPU_WARP;
+}
+
 /* In bytes: where the lane's part of a pair's first letter lies. */
-DEVICE uint32_t profile_start(const context *c, int side) {
+DEVICE uint32_t profile_start(const context *c, variant v, int side) {
+    if (v.screens)
+        return (uint32_t)warp_lane() % GPU_SCREEN_LANES * (uint32_t)sizeof(word_pair);
     return (uint32_t)warp_lane() * (uint32_t)sizeof(word_pair) +
            (uint32_t)side * c->params->letters * c->params->profile_stride;
 }
@@ -28,9 +38,9 @@ DEVICE LOCAL word_pair *profile_at(const context *c, uint32_t offset) {
     return (LOCAL word_pair *)((LOCAL uint8_t *)c->profile + offset);
 }
 
-/* Block b of the letter is at [b * GPU_WARP]. */
-DEVICE LOCAL word_pair *profile_of(const context *c, int side, uint32_t letter) {
-    return profile_at(c, profile_start(c, side) + letter * c->params->profile_stride);
+/* Block b of the letter is at [b * profile_lanes()]. */
+DEVICE LOCAL word_pair *profile_of(const context *c, variant v, int side, uint32_t letter) {
+    return profile_at(c, profile_start(c, v, side) + letter * c->params->profile_stride);
 }
 
 /* Adds a number below 128 to each byte. */
@@ -73,15 +83,15 @@ DEVICE void profiles_from_bases(const context *c, variant v, const pair *pairs,
                           padded);
             UNROLL
             for (uint32_t letter = 0; letter < GPU_BASES; letter++)
-                profile_of(c, side, letter)[(size_t)block * GPU_WARP] =
+                profile_of(c, v, side, letter)[(size_t)block * GPU_WARP] =
                     pair_of(permute(tables[letter][0], tables[letter][1], symbols),
                             permute(tables[letter][0], tables[letter][1], symbols >> 16));
         }
     }
 }
 
-DEVICE void profile_from_table(const context *c, const pair *p, int side, int first_column,
-                               int columns, uint32_t bias) {
+DEVICE void profile_from_table(const context *c, variant v, const pair *p, int side,
+                               int first_column, int columns, uint32_t bias) {
     const uint32_t letters = c->params->letters;
     NO_UNROLL
     for (int word = 0; word * 4 < columns; word++) {
@@ -108,8 +118,8 @@ DEVICE void profile_from_table(const context *c, const pair *p, int side, int fi
             UNROLL
             for (uint32_t i = 0; i < 4; i++)
                 if (letter + i < letters)
-                    ((LOCAL uint32_t *)(profile_of(c, side, letter + i) +
-                                        (size_t)word / 2 * GPU_WARP))[word % 2] =
+                    ((LOCAL uint32_t *)(profile_of(c, v, side, letter + i) +
+                                        (size_t)word / 2 * profile_lanes(v)))[word % 2] =
                         permute(i < 2 ? low01 : high01, i < 2 ? low23 : high23,
                                 i % 2 ? HIGH_HALVES : LOW_HALVES);
         }
@@ -119,13 +129,19 @@ DEVICE void profile_from_table(const context *c, const pair *p, int side, int fi
 /* Columns below 1 pad the query on the left, and score 0. Every score gains `bias`. */
 DEVICE void profiles_build(const context *c, variant v, const pair *pairs, const int *first_columns,
                            int columns, uint32_t bias) {
+    if (v.screens) {
+        profile_from_table(c, v, pairs, 0, first_columns[0],
+                           warp_lane() < GPU_SCREEN_LANES ? columns : 0, bias);
+        warp_sync(c);
+        return;
+    }
     if (c->params->query_log == 2) {
         profiles_from_bases(c, v, pairs, first_columns, columns, bias);
         return;
     }
     UNROLL
     for (int side = 0; side < v.halves; side++)
-        profile_from_table(c, &pairs[side], side, first_columns[side], columns, bias);
+        profile_from_table(c, v, &pairs[side], side, first_columns[side], columns, bias);
 }
 
 #endif

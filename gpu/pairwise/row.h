@@ -14,6 +14,7 @@
 typedef struct costs {
     scores deletion_first[2], deletion_next[2];
     scores insertion_first[2], insertion_next[2];
+    scores never, lift;
     uint32_t key_scale; /* a run-time multiplier; score/sweep16_row.h says why */
 } costs;
 
@@ -38,7 +39,7 @@ typedef struct row_input {
     LOCAL const word_pair *profile[2]; /* of this row's letter in each pair */
     scores diagonal;                   /* H above the left edge */
     bool masked;
-    uint32_t in_band; /* a bit per column, if masked */
+    uint32_t in_band[2]; /* if masked: of each pair, a bit per column */
 } row_input;
 
 typedef struct row_output {
@@ -48,6 +49,8 @@ typedef struct row_output {
 
 DEVICE costs costs_of(const context *c, variant v) {
     costs k;
+    k.never = scores_splat(v, never(c, v));
+    k.lift = scores_splat(v, -c->params->lift);
     k.key_scale = c->params->key_scale >> (GPU_KEY_BITS - WIDE_KEY_BITS);
     UNROLL
     for (int i = 0; i < 2; i++) {
@@ -70,7 +73,7 @@ DEVICE costs costs_of(const context *c, variant v) {
  * Masking H is enough for a band, because a gap that leaves it never comes back.
  * Replaces `left` with the cell in column k. */
 DEVICE void compute_cell(variant v, const costs *cost, lane_row *lane, int k, scores diagonal_step,
-                         bool in_band, edge *left, planes *bits) {
+                         uint32_t in_band, edge *left, planes *bits) {
     const bool directions = v.pass == PASS_DIRECTIONS;
     scores h = diagonal_step;
     UNROLL
@@ -101,7 +104,22 @@ DEVICE void compute_cell(variant v, const costs *cost, lane_row *lane, int k, sc
             bits->not_insertion =
                 push_sign(bits->not_insertion, (int)(left->f[0] + cost->insertion_first[0] - h));
     }
-    lane->h[k] = left->h = in_band ? h : (scores)GPU_NEVER;
+    lane->h[k] = left->h = v.halves == 2  ? (h & in_band) | (cost->never & ~in_band)
+                           : in_band != 0 ? h
+                                          : (scores)GPU_NEVER;
+}
+
+#define ALL_IN_BAND 0xffffffffU
+
+/* In 16 bits it is a mask for each half: the column's bit is shifted to the top of its byte, from
+ * where a permute spreads it. */
+DEVICE uint32_t in_band_at(variant v, const row_input *in, int k) {
+    if (!in->masked)
+        return ALL_IN_BAND;
+    if (v.halves == 1)
+        return in->in_band[0] >> k & 1;
+    return permute(in->in_band[0] << (7 - k % 8), in->in_band[1] << (7 - k % 8),
+                   BYTES(SIGN_OF(k / 8), SIGN_OF(k / 8), SIGN_OF(4 + k / 8), SIGN_OF(4 + k / 8)));
 }
 
 DEVICE scores row_key(variant v, const costs *cost, scores h, int k) {
@@ -114,10 +132,10 @@ DEVICE row_output compute_row(variant v, const costs *cost, const row_input *in,
     const planes no_bits = {0, 0, {0, 0}, 0, {0, 0}, {0, 0}};
     row_output out;
     out.planes = no_bits;
-    out.best = v.halves == 2 ? EACH_HALF * HALF_SIGN : WORD_SIGN;
+    out.best = v.is_half ? cost->never : v.halves == 2 ? EACH_HALF * HALF_SIGN : WORD_SIGN;
     /* Each diagonal step is taken a column early, before its H is overwritten. */
     word_pair first = in->profile[0][0], second = in->profile[v.halves - 1][0];
-    scores next_step = scores_step(v, in->diagonal, first, second, 0);
+    scores next_step = scores_step(v, in->diagonal, first, second, 0, cost->lift);
     UNROLL
     for (int k = 0; k < v.columns; k++) {
         const scores step = next_step;
@@ -127,10 +145,9 @@ DEVICE row_output compute_row(variant v, const costs *cost, const row_input *in,
                 first = in->profile[0][word];
                 second = in->profile[v.halves - 1][word];
             }
-            next_step = scores_step(v, lane->h[k], first, second, k + 1);
+            next_step = scores_step(v, lane->h[k], first, second, k + 1, cost->lift);
         }
-        compute_cell(v, cost, lane, k, step, !in->masked || (in->in_band >> k & 1), left,
-                     &out.planes);
+        compute_cell(v, cost, lane, k, step, in_band_at(v, in, k), left, &out.planes);
         if (k % 2 == 1 && v.pass == PASS_SCORE && v.ends != GPU_ENDS_EDGES)
             out.best = scores_max3(v, out.best, row_key(v, cost, lane->h[k - 1], k - 1),
                                    row_key(v, cost, lane->h[k], k));

@@ -3,10 +3,13 @@
 #define GPU_PAIRWISE_STRIPE_H
 
 #include "gpu/pairwise/score/sweep16.h"
+#include "multi_warp_sweep.h"
 
 DEVICE void sweep_as(const context *c, variant v, const pair *pairs, const stripe *s, notes *n) {
     if (v.is_sweep16)
         sweep16_rows(c, v, pairs, s, n);
+    else if (HAS_MULTI_WARP && v.is_multi_warp)
+        sweep_tiles(c, v, pairs, s, n);
     else
         sweep_rows(c, v, pairs, s, n);
 }
@@ -25,13 +28,14 @@ DEVICE void sweep(const context *c, variant v, const pair *pairs, const stripe *
     const bool rests =
         !v.is_sweep16 && s->first_row > s->last_row; /* its lanes must branch together */
     profiles_build(c, v, pairs, first_columns, rests ? 0 : s->columns,
-                   v.is_sweep16 ? sweep16_bias(c, v) : 0);
+                   (v.is_sweep16 ? sweep16_bias(c, v) : 0) +
+                       (has_lift(v) ? (uint32_t)c->params->lift : 0));
 #if GPU_WARP == 1 /* on a processor, one body does as well and compiles sooner */
     v.columns = s->columns;
     sweep_rows(c, v, pairs, s, n);
 #else
     if (v.pass != PASS_SCORE) {
-        sweep_rows(c, v, pairs, s, n);
+        sweep_as(c, v, pairs, s, n);
         return;
     }
     switch (s->columns) {

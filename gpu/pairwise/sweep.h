@@ -65,9 +65,11 @@ typedef struct stripe {
     int first_row, last_row; /* the group rests if first_row > last_row */
     /* They may be the same memory, since a row is read before it is written. */
     saved_column left, right;
-    saved_column directions;  /* PASS_DIRECTIONS: this lane's, by step */
-    GLOBAL int32_t *progress; /* as in multi_warp.h */
-    bool waits;               /* for progress[-1] */
+    saved_column directions; /* PASS_DIRECTIONS: this lane's, by step */
+    /* Not in PASS_SCORE: this lane's H and D by column, above the first row and in the last. */
+    saved_column top, bottom;
+    GLOBAL four_words *relay; /* see multi_warp_sweep.h */
+    int number;               /* among its pair's stripes, if multi-warp */
 } stripe;
 
 DEVICE int stripe_count(int columns, int width) {
@@ -136,10 +138,10 @@ DEVICE void store_directions(variant v, const saved_column *directions, int step
 DEVICE int above(const context *c, variant v, const pair *p, int first_row, int column) {
     const uint32_t flags = c->params->flags;
     const int row = first_row - 1;
-    if (v.halves == 1 && (row - column < p->band_low || row - column > p->band_high))
-        return GPU_NEVER;
-    if (v.halves == 1 && row > 0)
-        return column <= 0 && flags & GPU_FREE_TARGET_BEGIN ? 0 : GPU_NEVER;
+    if (v.has_band && (row - column < p->band_low || row - column > p->band_high))
+        return never(c, v);
+    if (v.has_band && row > 0)
+        return column <= 0 && flags & GPU_FREE_TARGET_BEGIN ? 0 : never(c, v);
     if (v.ends == GPU_ENDS_LOCAL)
         return 0;
     if (column < 0)
@@ -156,30 +158,64 @@ DEVICE scores scores_above(const context *c, variant v, const pair *pairs, const
         above(c, v, &pairs[v.halves - 1], s->first_row, s->first_column[v.halves - 1] + offset));
 }
 
+/* The rows that a column has in the band of either pair. The offset is from the stripe's first. */
+DEVICE int first_row_at(variant v, const pair *pairs, const stripe *s, int offset) {
+    const int other = v.halves - 1;
+    return !v.has_band ? 1
+                       : imin(first_row_of(&pairs[0], s->first_column[0] + offset),
+                              first_row_of(&pairs[other], s->first_column[other] + offset));
+}
+
+DEVICE int last_row_at(variant v, const pair *pairs, const stripe *s, int offset) {
+    const int other = v.halves - 1;
+    return !v.has_band ? imax(pairs[0].rows, pairs[other].rows)
+                       : imax(last_row_of(&pairs[0], s->first_column[0] + offset),
+                              last_row_of(&pairs[other], s->first_column[other] + offset));
+}
+
 /* The rows of the columns on a stripe's two sides, and what lies left of the first stripe. */
 typedef struct sides {
     int left_first, left_last, right_first, right_last;
-    scores padding;
+    scores padding, never;
 } sides;
 
-DEVICE sides sides_of(const context *c, variant v, const pair *p, const stripe *s) {
-    const int left = s->first_column[0] - 1, right = left + s->lanes * s->columns;
+DEVICE sides sides_of(const context *c, variant v, const pair *pairs, const stripe *s) {
+    const int right = s->lanes * s->columns - 1;
     const bool is_free = v.ends == GPU_ENDS_LOCAL || c->params->flags & GPU_FREE_TARGET_BEGIN;
     sides d;
-    d.left_first = v.halves == 2 ? 1 : first_row_of(p, left);
-    d.left_last = v.halves == 2 ? s->last_row : last_row_of(p, left);
-    d.right_first = v.halves == 2 ? 1 : first_row_of(p, right);
-    d.right_last = kept_in_register(c, v.halves == 2 ? s->last_row : last_row_of(p, right));
-    d.padding = scores_splat(v, is_free ? 0 : never(c, v));
+    d.left_first = first_row_at(v, pairs, s, -1);
+    d.left_last = last_row_at(v, pairs, s, -1);
+    d.right_first = first_row_at(v, pairs, s, right);
+    d.right_last = kept_in_register(c, last_row_at(v, pairs, s, right));
+    d.never = scores_splat(v, never(c, v));
+    d.padding = is_free ? 0 : d.never;
     return d;
 }
 
 DEVICE edge left_input(variant v, const stripe *s, const sides *d, int row) {
-    if (v.halves == 1 && (row < d->left_first || row > d->left_last))
-        return flat_edge((scores)GPU_NEVER);
-    if (s->left.rows != NULL) /* in 16 bits, the column has one spare row at its end */
+    if (v.has_band && (row < d->left_first || row > d->left_last))
+        return flat_edge(d->never);
+    if (s->left.rows != NULL) /* without a band, the column has one spare row at its end */
         return load_edge(v, &s->left, row - d->left_first);
     return flat_edge(d->padding);
+}
+
+/* The rows in which all of a lane's columns are in the band of each pair, counted from the stripe's
+ * first row. */
+typedef struct clear_rows {
+    int first, past;
+} clear_rows;
+
+DEVICE clear_rows clear_rows_of(variant v, const pair *pairs, const stripe *s) {
+    int low = s->first_row, high = s->last_row;
+    UNROLL
+    for (int side = 0; side < v.halves; side++) {
+        const lane_place place = place_in(s, side);
+        low = imax(low, place.last_column + pairs[side].band_low);
+        high = imin(high, place.first_column + pairs[side].band_high);
+    }
+    const clear_rows clear = {low - s->first_row, imax(high, 0) + 1 - s->first_row};
+    return clear;
 }
 
 /* Bit k is set if the lane's column k is inside the band. */
@@ -225,40 +261,68 @@ DEVICE void sweep_begin(const context *c, variant v, const pair *pairs, const st
     f->window[0] = f->window[1] = 0;
 }
 
+DEVICE void load_top(const context *c, variant v, const stripe *s, front *f) {
+    UNROLL
+    for (int k = 0; k < v.columns && s->top.rows != NULL; k++) {
+        const edge e = load_edge(v, &s->top, k);
+        f->lane.h[k] = e.h;
+        f->lane.e[0][k] = e.f[0];
+        f->lane.e[1][k] = e.f[1];
+    }
+    const scores on_left = warp_up(c, f->lane.h[v.columns - 1], 1, s->lanes);
+    f->diagonal = s->top.rows != NULL ? on_left : f->diagonal;
+}
+
+DEVICE void store_bottom(variant v, const stripe *s, const front *f) {
+    UNROLL
+    for (int k = 0; k < v.columns && s->bottom.rows != NULL; k++) {
+        const edge e = {f->lane.h[k], {f->lane.e[0][k], f->lane.e[1][k]}};
+        store_edge(v, &s->bottom, k, &e);
+    }
+}
+
+/* Each lane gets the edge of the one on its left, and the first of a group `coming`. */
+DEVICE edge hand_over(const context *c, variant v, int lanes, const edge *right, edge coming) {
+    const bool is_first = (warp_lane() & (lanes - 1)) == 0;
+    const scores handed_h = warp_up(c, right->h, 1, lanes);
+    coming.h = is_first ? coming.h : handed_h;
+    UNROLL
+    for (int i = 0; i < v.pieces; i++) {
+        const scores handed_f = warp_up(c, right->f[i], 1, lanes);
+        coming.f[i] = is_first ? coming.f[i] : handed_f;
+    }
+    return coming;
+}
+
 DEVICE void sweep_rows(const context *c, variant v, const pair *pairs, const stripe *s, notes *n) {
     const lane_place place = place_in(s, 0);
     const bool is_first = place.lane == 0;
     const bool saves = place.lane == s->lanes - 1 && s->right.rows != NULL;
-    const bool is_multi_warp = is_multi_warp_turn(v, s->progress);
     const int rows = kept_in_register(c, imax(s->last_row - s->first_row + 1, 0));
     const int steps = warp_max(c, rows > 0 ? rows + s->lanes - 1 : 0);
     const uint32_t log = c->params->target_log, letter_mask = (1U << (1U << log)) - 1;
     const int window_rows = (int)(32U >> log);
     const costs cost = costs_of(c, v);
-    const sides d = sides_of(c, v, &pairs[0], s);
+    const sides d = sides_of(c, v, pairs, s);
 
     const bool has_keys = has_room_for_keys(c, v, &pairs[0]);
 
     front f;
     sweep_begin(c, v, pairs, s, &f);
+    if (v.pass != PASS_SCORE)
+        load_top(c, v, s, &f);
     row_view view = {&f.lane, 0, 0, f.right.h};
     if (v.pass == PASS_SCORE && s->first_row == 1)
         note_edges(c, v, pairs, s, &view, n);
 
     /* The steps during which no lane meets the edge of its band. */
     int clear_from = 0, clear_to = 0;
-    if (v.halves == 1 && v.pass != PASS_DIRECTIONS) {
-        const int low = first_row_of(&pairs[0], place.last_column),
-                  high = last_row_of(&pairs[0], place.first_column);
-        clear_from =
-            warp_max(c, rows > 0 && low > s->first_row ? low - s->first_row + place.lane : 0);
-        clear_to = -warp_max(c, rows > 0 && high < s->last_row
-                                    ? s->first_row - 1 - place.lane - imax(high, 0)
-                                    : -steps);
+    if (v.has_band && v.pass != PASS_DIRECTIONS) {
+        const clear_rows clear = clear_rows_of(v, pairs, s);
+        clear_from = warp_max(c, rows > 0 && clear.first > 0 ? clear.first + place.lane : 0);
+        clear_to = -warp_max(c, rows > 0 && clear.past < rows ? -clear.past - place.lane : -steps);
     }
 
-    int ready =
-        is_multi_warp && s->waits ? progress_wait(c, s->progress - 1, s->first_row) : STRIPE_DONE;
     if (is_first && rows > 0) {
         if (s->first_row > 1)
             f.diagonal = left_input(v, s, &d, s->first_row - 1).h;
@@ -275,12 +339,6 @@ DEVICE void sweep_rows(const context *c, variant v, const pair *pairs, const str
 
     for (int step = 0; step < steps;) {
         const int window_end = imin(step + window_rows, steps);
-        if (is_multi_warp) {
-            if (step % PROGRESS_INTERVAL == 0 && step >= s->lanes)
-                progress_report(c, s->progress, s->first_row + step - s->lanes);
-            if (ready < s->first_row + window_end)
-                ready = progress_wait(c, s->progress - 1, s->first_row + window_end);
-        }
         UNROLL
         for (int side = 0; side < v.halves; side++) {
             const uint32_t next = feed_next(&feeds[side], log);
@@ -293,37 +351,31 @@ DEVICE void sweep_rows(const context *c, variant v, const pair *pairs, const str
             for (int side = 0; side < v.halves; side++) {
                 const uint32_t window =
                     funnel_right(f.window[side], f.window[side], rotation[side]);
-                in.profile[side] = profile_of(c, side, window & letter_mask);
+                in.profile[side] = profile_of(c, v, side, window & letter_mask);
                 f.window[side] = warp_up(c, window, 1, s->lanes);
             }
-            edge left = f.coming;
-            const scores handed_h = warp_up(c, f.right.h, 1, s->lanes);
-            left.h = is_first ? left.h : handed_h;
-            UNROLL
-            for (int i = 0; i < v.pieces; i++) {
-                const scores handed_f = warp_up(c, f.right.f[i], 1, s->lanes);
-                left.f[i] = is_first ? left.f[i] : handed_f;
-            }
+            edge left = hand_over(c, v, s->lanes, &f.right, f.coming);
             if ((uint32_t)(step - place.lane) >= (uint32_t)rows)
                 continue;
 
             const int row = s->first_row + step - place.lane;
-            if (is_first && (v.halves == 1 || s->left.rows != NULL))
+            if (is_first && (v.has_band || s->left.rows != NULL))
                 f.coming = left_input(v, s, &d, row + 1);
             in.diagonal = f.diagonal;
             f.diagonal = left.h;
             row_output out;
-            if (v.halves == 2 || (step >= clear_from && step < clear_to)) {
+            if (!v.has_band || (step >= clear_from && step < clear_to)) {
                 in.masked = false;
-                in.in_band = 0;
                 out = compute_row(v, &cost, &in, &f.lane, &left);
             } else {
                 in.masked = true;
-                in.in_band = band_mask(&pairs[0], place.first_column, row);
+                UNROLL
+                for (int side = 0; side < v.halves; side++)
+                    in.in_band[side] = band_mask(&pairs[side], place_in(s, side).first_column, row);
                 out = compute_row(v, &cost, &in, &f.lane, &left);
             }
             f.right = left;
-            if (saves && (v.halves == 2 || (row >= d.right_first && row <= d.right_last)))
+            if (saves && (!v.has_band || (row >= d.right_first && row <= d.right_last)))
                 store_edge(v, &s->right, row - d.right_first, &left);
             if (v.pass == PASS_DIRECTIONS)
                 store_directions(v, &s->directions, step, &out.planes);
@@ -339,6 +391,8 @@ DEVICE void sweep_rows(const context *c, variant v, const pair *pairs, const str
             }
         }
     }
+    if (v.pass == PASS_CHECKPOINT)
+        store_bottom(v, s, &f);
     warp_sync(c);
 }
 

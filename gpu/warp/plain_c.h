@@ -8,6 +8,7 @@
 #define DEVICE static inline
 #define NOT_INLINED static __attribute__((noinline))
 #define UNROLL
+#define UNROLL_BY_FOUR
 #define NO_UNROLL
 #define SELDOM(condition) (condition)
 #define GLOBAL

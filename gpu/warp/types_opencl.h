@@ -28,6 +28,7 @@ typedef ulong uint64_t;
 #define GLOBAL __global
 #define LOCAL __local
 #define SELDOM(condition) (condition)
+#define UNROLL_BY_FOUR
 #define NO_UNROLL _Pragma("unroll 1")
 #if GPU_WARP == 1 /* a processor, which has too few registers to gain by it */
 #define UNROLL

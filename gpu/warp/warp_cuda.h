@@ -9,6 +9,7 @@
 #define DEVICE static __device__ __forceinline__
 #define NOT_INLINED static __device__ __noinline__
 #define UNROLL _Pragma("unroll")
+#define UNROLL_BY_FOUR _Pragma("unroll 4")
 #define NO_UNROLL _Pragma("unroll 1")
 #define SELDOM(condition) __builtin_expect(condition, 0)
 #define ALL_LANES 0xffffffffU
@@ -66,7 +67,7 @@ DEVICE void shared_fence(void) {
     __threadfence();
 }
 DEVICE void shared_pause(void) {
-    __nanosleep(200);
+    __nanosleep(50);
 }
 DEVICE int32_t shared_load(const int32_t *word) {
     return *(const volatile int32_t *)word;
@@ -105,6 +106,21 @@ typedef struct __align__(16) four_words {
     uint32_t w[4];
 }
 four_words;
+
+/* Between warps. Another warp sees all four words of a store, or none. */
+DEVICE four_words shared_load_four(const four_words *from) {
+    four_words q;
+    asm volatile("ld.volatile.global.v4.u32 {%0, %1, %2, %3}, [%4];"
+                 : "=r"(q.w[0]), "=r"(q.w[1]), "=r"(q.w[2]), "=r"(q.w[3])
+                 : "l"(__cvta_generic_to_global(from)));
+    return q;
+}
+DEVICE void shared_store_four(four_words *to, four_words q) {
+    asm volatile("st.volatile.global.v4.u32 [%4], {%0, %1, %2, %3};"
+                 :
+                 : "r"(q.w[0]), "r"(q.w[1]), "r"(q.w[2]), "r"(q.w[3]),
+                   "l"(__cvta_generic_to_global(to)));
+}
 
 DEVICE int count_bits(uint32_t word) {
     return __popc(word);
@@ -182,5 +198,41 @@ DEVICE int32_t add_max_zero_32(int32_t a, int32_t b, int32_t c) {
 DEVICE int32_t max3_32(int32_t a, int32_t b, int32_t c) {
     return __vimax3_s32(a, b, c);
 }
+
+/* Two numbers of half precision, subnormal ones included. above_half2() gives a mask for each. */
+DEVICE uint32_t add_half2(uint32_t a, uint32_t b) {
+    uint32_t sum;
+    asm("add.rn.f16x2 %0, %1, %2;" : "=r"(sum) : "r"(a), "r"(b));
+    return sum;
+}
+DEVICE uint32_t above_half2(uint32_t a, uint32_t b) {
+    uint32_t masks;
+    asm("set.gt.u32.f16x2 %0, %1, %2;" : "=r"(masks) : "r"(a), "r"(b));
+    return masks;
+}
+#if __CUDA_ARCH__ >= 800
+DEVICE uint32_t max_half2(uint32_t a, uint32_t b) {
+    uint32_t most;
+    asm("max.f16x2 %0, %1, %2;" : "=r"(most) : "r"(a), "r"(b));
+    return most;
+}
+DEVICE uint32_t add_zero_half2(uint32_t a, uint32_t b) {
+    const uint32_t ones = 0x3c003c00;
+    uint32_t sum;
+    asm("fma.rn.relu.f16x2 %0, %1, %2, %3;" : "=r"(sum) : "r"(a), "r"(ones), "r"(b));
+    return sum;
+}
+#else
+DEVICE uint32_t max_half2(uint32_t a, uint32_t b) {
+    const uint32_t masks = above_half2(a, b);
+    return (a & masks) | (b & ~masks);
+}
+/* Saturation also lowers a sum to 1.0, which as a score is 2^24. */
+DEVICE uint32_t add_zero_half2(uint32_t a, uint32_t b) {
+    uint32_t sum;
+    asm("add.rn.sat.f16x2 %0, %1, %2;" : "=r"(sum) : "r"(a), "r"(b));
+    return sum;
+}
+#endif
 
 #endif

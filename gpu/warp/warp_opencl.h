@@ -88,6 +88,13 @@ typedef struct __attribute__((aligned(16))) four_words {
     uint32_t w[4];
 } four_words;
 
+DEVICE four_words shared_load_four(GLOBAL const four_words *from) {
+    return *from;
+}
+DEVICE void shared_store_four(GLOBAL four_words *to, four_words q) {
+    *to = q;
+}
+
 DEVICE int count_bits(uint32_t word) {
     return (int)popcount(word);
 }
@@ -152,3 +159,7 @@ DEVICE uint32_t min_u16x2(uint32_t a, uint32_t b) {
 #define add_max_zero_16x2(a, b, c) 0
 #define max3_zero_16x2(a, b, c) 0
 #define max_holds_u16x2(a, b, holds) 0
+#define add_half2(a, b) 0
+#define above_half2(a, b) 0
+#define max_half2(a, b) 0
+#define add_zero_half2(a, b) 0

@@ -104,7 +104,7 @@ static bool run_mem(run *r, int argc, char **argv, char *program_line, GError **
         return false;
     r->aligner = aligner_new(o, r->index, r->adapter);
     const int chunks = (int)CLAMP(BASES_UNDER_WAY / o->chunk_bases, 2, MOST_CHUNKS);
-    parallel_stages(o->is_serial ? 1 : chunks, run_stage, r, STAGES);
+    parallel_stages(o->is_serial ? 1 : chunks, run_stage, r, STAGES, NO_FREE_STAGE);
     for (int stage = 0; stage < STAGES; stage++)
         if (r->errors[stage] != NULL && *error == NULL)
             *error = g_steal_pointer(&r->errors[stage]);

@@ -70,7 +70,7 @@ static bool gapped_paths(conformance *e, const test *self) {
 
 /* Scores on both sides of each limit of narrow arithmetic, for every mode. */
 static bool score_limits(conformance *e, const test *self) {
-    static const int limits[] = {127, 255, 1023, 2047, 16383, 32767, 65535};
+    static const int limits[] = {127, 255, 495, 1023, 2047, 16383, 32767, 65535};
     for (int round = 0; round < (int)G_N_ELEMENTS(limits) * 4 * (1 + e->effort / 3);
          round += e->stride) {
         const int limit = limits[(size_t)round / 4 % G_N_ELEMENTS(limits)];
@@ -87,7 +87,7 @@ static bool score_limits(conformance *e, const test *self) {
 
 /* The same for gap costs. Each batch has one scoring, so there are many small ones. */
 static bool gap_limits(conformance *e, const test *self) {
-    static const int limits[] = {127, 255, 16383, 32767, 32767, 32767};
+    static const int limits[] = {127, 255, 2047, 16383, 32767, 32767, 32767};
     for (int round = 0; round < 2000 * e->effort; round += e->stride) {
         recipe r = self->recipe;
         r.gap_limit = limits[(size_t)round / 2 % G_N_ELEMENTS(limits)];
@@ -123,6 +123,37 @@ static bool tall_paths(conformance *e, const test *self) {
     return true;
 }
 
+/* Or less than a column for each part of the query. Unlike sequences leave the band wide. */
+static bool wide_paths(conformance *e, const test *self) {
+    for (int round = 0; round < ROUNDS * e->effort; round += e->stride) {
+        if (round % ROUNDS < e->stride)
+            PASSES(conformance_restart(e, round / ROUNDS % 2 == 0 ? "memory=2M" : "memory=16M"));
+        recipe r = self->recipe;
+        r.jobs = round % 2 == 0 ? r.jobs : 1;
+        g_autoptr(random_batch) t = conformance_batch(
+            e, r,
+            ALNPLUG_HAS_SEARCH | (round % 3 != 0 ? ALNPLUG_HAS_EXTEND | ALNPLUG_HAS_BAND : 0));
+        PASSES(conformance_try(e, t));
+    }
+    return true;
+}
+
+/* Paths from the origin, in bands that are narrower than their targets. */
+static bool anchored_bands(conformance *e, const test *self) {
+    for (int round = 0; round < 2 * ROUNDS * e->effort; round += e->stride) {
+        recipe r = self->recipe;
+        r.is_long = round % 4 != 3;
+        r.jobs *= round % ROUNDS == 0 ? e->effort * e->effort : 1;
+        r.exact_match = round % 5 == 4 ? 8 * (1 + round % 7) : 0;
+        g_autoptr(random_batch) t =
+            conformance_batch(e, r,
+                              ALNPLUG_HAS_LOCAL | ALNPLUG_HAS_SEMIGLOBAL | ALNPLUG_HAS_FREE_ENDS |
+                                  ALNPLUG_HAS_SEARCH);
+        PASSES(conformance_try(e, t));
+    }
+    return true;
+}
+
 /* A plugin may rank many hits in another way than few, or first screen the targets by score. */
 static bool many_targets(conformance *e, const test *self) {
     const uint64_t never = self->recipe.top > 0 ? 0 : ALNPLUG_HAS_BAND | ALNPLUG_HAS_TWO_PIECE;
@@ -131,6 +162,7 @@ static bool many_targets(conformance *e, const test *self) {
         recipe r = self->recipe;
         r.top = MIN(r.top, (int)e->description.max_top / 2);
         r.is_long = round % 2 == 0;
+        r.longest_query *= r.top == 0 && round % 3 == 0 ? 9 : 1;
         g_autoptr(random_batch) t = conformance_batch(e, r, never);
         PASSES(conformance_try(e, t));
     }
@@ -185,10 +217,10 @@ const test answer_tests[] = {
     {"protein-search",
      many_targets,
      {.always = ALNPLUG_HAS_SEARCH | ALNPLUG_HAS_LOCAL | ALNPLUG_HAS_MATRIX,
-      .jobs = 2 * 150,
+      .jobs = 2 * 201,
       .longest_query = 90,
       .longest_target = 70,
-      .database = 150}},
+      .database = 201}},
     {"tall-paths",
      tall_paths,
      {.always = ALNPLUG_HAS_CIGAR,
@@ -196,6 +228,16 @@ const test answer_tests[] = {
       .longest_query = 300,
       .longest_target = 5000,
       .is_long = true}},
+    {"wide-paths",
+     wide_paths,
+     {.always = ALNPLUG_HAS_CIGAR,
+      .jobs = 3,
+      .longest_query = 4500,
+      .longest_target = 4000,
+      .is_long = true}},
+    {"anchored-bands",
+     anchored_bands,
+     {.always = ALNPLUG_HAS_BAND, .jobs = 24, .longest_query = 700, .longest_target = 700}},
     {"middle-lengths", random_batches, {.jobs = 5, .longest_query = 1400, .longest_target = 1400}},
     {"long-pairs",
      long_batches,

@@ -173,7 +173,9 @@ static void run_items(worker *w) {
     const alnplug_loop *loop = &w->plan->loop;
     w->rounds = (rounds){.session = w->plan->session,
                          .is_device = w->plan->is_device,
-                         .round_calls = loop->round_calls};
+                         .small_session = loop->small_rounds,
+                         .round_calls = loop->round_calls,
+                         .min_calls = loop->min_calls};
     this_worker = w;
     for (;;) {
         call_batch *b = rounds_take(&w->rounds);
@@ -182,7 +184,7 @@ static void run_items(worker *w) {
         else if (has_item(w))
             begin_item(w);
         else if (w->items > 0)
-            rounds_stall(&w->rounds, w->unanswered < loop->min_calls, loop->small_rounds);
+            rounds_stall(&w->rounds, w->unanswered);
         else
             break;
     }

@@ -8,7 +8,8 @@
 #define SIZE_CLASSES 4
 #define FIRST_CLASS_CELLS ((uint64_t)1 << 18) /* each next class takes eight times as many */
 #define NARROWEST_WIDTH 128                   /* a device gains nothing from a narrower job */
-#define MOST_THIN_AWAY 2                      /* of a kind; later calls wait, and fill a batch */
+#define FIRST_SLOW_CLASS 2
+#define MOST_THIN_AWAY 2 /* of a kind; later calls wait, and fill a batch */
 
 /* In microseconds. */
 #define POLL_INTERVAL 100
@@ -64,7 +65,15 @@ static bool send(rounds *r, call_batch **link, alnplug_session *session) {
     return true;
 }
 
+/* A device gives a call one warp, which is several times slower than a core. So a few large calls
+ * wait for more, or for their thread to have nothing better to do. */
+static bool suits_processor(const rounds *r, const call_batch *b) {
+    return r->small_session != NULL && b->size_class >= FIRST_SLOW_CLASS && b->count < r->min_calls;
+}
+
 static bool may_leave(const rounds *r, const call_batch *b) {
+    if (suits_processor(r, b))
+        return false;
     int away = 0;
     for (const call_batch *other = r->away; other != NULL; other = other->next)
         away += other->size_class == b->size_class && other->kind.operation == b->kind.operation;
@@ -109,10 +118,24 @@ static void collect_finished(rounds *r) {
     r->next_poll = microseconds_now() + POLL_INTERVAL;
 }
 
-void rounds_stall(rounds *r, bool is_small, alnplug_session *small_session) {
-    if (!is_small)
+/* One batch, since more work may come back meanwhile. */
+static void run_large_calls(rounds *r) {
+    call_batch **open = &r->open, **last = &r->away;
+    while (*open != NULL && !suits_processor(r, *open))
+        open = &(*open)->next;
+    while (*last != NULL)
+        last = &(*last)->next;
+    if (*open != NULL && send(r, open, r->small_session) && *last != NULL)
+        collect(r, last, ALNPLUG_FOREVER);
+}
+
+void rounds_stall(rounds *r, uint64_t unanswered) {
+    const bool is_small = unanswered < r->min_calls;
+    if (!is_small) {
         send_round(r);
-    while (is_small && r->open != NULL && send(r, &r->open, small_session))
+        run_large_calls(r);
+    }
+    while (is_small && r->open != NULL && send(r, &r->open, r->small_session))
         r->fresh_calls = 0;
     if (r->back != NULL)
         return;

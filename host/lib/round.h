@@ -9,9 +9,9 @@
 #include "call_batch.h"
 
 typedef struct rounds {
-    alnplug_session *session;
+    alnplug_session *session, *small_session; /* the second may be NULL */
     bool is_device;
-    uint32_t round_calls;
+    uint32_t round_calls, min_calls;
     uint32_t fresh_calls; /* since the last round */
     call_batch *open, *away, *back, *spare;
     int64_t next_poll; /* in microseconds */
@@ -26,7 +26,7 @@ void rounds_send_if_full(rounds *r);
 
 /* For a thread that has nothing else to do: sends what it has, and waits a while for something to
  * come back. A small round goes to `small_session`, or is declined if that is NULL. */
-void rounds_stall(rounds *r, bool is_small, alnplug_session *small_session);
+void rounds_stall(rounds *r, uint64_t unanswered);
 
 /* Returns a batch that has come back, or NULL. It goes to rounds_recycle() after its calls. */
 call_batch *rounds_take(rounds *r);

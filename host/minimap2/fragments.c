@@ -4,6 +4,7 @@
 
 /* A base in flight holds about 20 bytes. */
 #define MOST_BASES ((uint64_t)64 << 20)
+#define SPLICED_WEIGHT 16 /* its calls hold the introns too */
 #define STACK_BYTES (256 << 10)
 
 WRAPPED(kt_for);
@@ -23,8 +24,14 @@ typedef struct mapping_loop {
     mapping_step *step;
 } mapping_loop;
 
+static const mm_mapopt_t *mapping_options;
 static int mapping_threads;              /* 0 unless reads are being mapped */
 static alnplug_adapter *mapping_adapter; /* NULL unless they are mapped by fibers */
+
+uint64_t weight_of(const mm_mapopt_t *o, const mm_bseq1_t *read) {
+    const bool holds_introns = o->flag & MM_F_SPLICE && o->flag & MM_F_CIGAR;
+    return (uint64_t)read->l_seq * (holds_introns ? SPLICED_WEIGHT : 1);
+}
 
 void run_fibers(alnplug_adapter *adapter, alnplug_loop loop) {
     loop.size = sizeof loop;
@@ -41,6 +48,7 @@ void *our_km_init(void) {
 /* minimap2 makes a buffer for each thread that it is asked for, so ask for one for each fiber. */
 int fragments_map(alnplug_adapter *adapter, const mm_idx_t *index, int file_count,
                   const char **paths, const mm_mapopt_t *o, int threads) {
+    mapping_options = o;
     mapping_threads = threads;
     mapping_adapter = alnplug_adapter_is_on(adapter) ? adapter : NULL;
     const int result = stock_mm_map_file_frag(
@@ -60,7 +68,7 @@ static uint64_t bases_of(void *context, uint64_t index) {
     const mapping_step *step = ((const mapping_loop *)context)->step;
     uint64_t bases = 0;
     for (int i = 0; i < step->reads_per_fragment[index]; i++)
-        bases += (uint64_t)step->reads[step->first_reads[index] + i].l_seq;
+        bases += weight_of(mapping_options, &step->reads[step->first_reads[index] + i]);
     return bases;
 }
 
@@ -78,5 +86,5 @@ void our_kt_for(int n_threads, void (*func)(void *, long, int), void *data, long
 
 void our_kt_pipeline(int n_threads, void *(*func)(void *, int, void *), void *shared_data,
                      int n_steps) {
-    parallel_stages(n_threads, func, shared_data, n_steps);
+    parallel_stages(n_threads, func, shared_data, n_steps, NO_FREE_STAGE);
 }

@@ -13,4 +13,7 @@ int fragments_map(alnplug_adapter *adapter, const mm_idx_t *index, int file_coun
 /* Completes a loop over reads, and runs it. */
 void run_fibers(alnplug_adapter *adapter, alnplug_loop loop);
 
+/* A read's bases, as they count against the memory of those under way. */
+uint64_t weight_of(const mm_mapopt_t *o, const mm_bseq1_t *read);
+
 #endif

@@ -1,7 +1,8 @@
 #include "index.h"
 
-#include "io/vectors.h"
 #include "parallel.h"
+
+#include <glib.h>
 
 #define FEW_PLACES 4096 /* counts below this are tallied, and the others listed */
 
@@ -52,13 +53,12 @@ int our_mm_idx_getseq(const mm_idx_t *mi, uint32_t rid, uint32_t st, uint32_t en
     const char *pairs = (const char *)mi->S;
     if (at < end && at % 2 == 1)
         *seq++ = (uint8_t)pairs[at++ / 2] >> 4;
-    for (; at + 2 * sizeof(bytes) <= end; at += 2 * sizeof(bytes), seq += 2 * sizeof(bytes)) {
-        const bytes first = bytes_at(pairs + at / 2) & 15, second = bytes_at(pairs + at / 2) >> 4,
-                    both[] = {__builtin_shufflevector(first, second, 0, 16, 1, 17, 2, 18, 3, 19, 4,
-                                                      20, 5, 21, 6, 22, 7, 23),
-                              __builtin_shufflevector(first, second, 8, 24, 9, 25, 10, 26, 11, 27,
-                                                      12, 28, 13, 29, 14, 30, 15, 31)};
-        memcpy(seq, both, sizeof both);
+    for (uint8_t block[16]; at + 2 * sizeof block <= end; at += 2 * sizeof block) {
+        memcpy(block, pairs + at / 2, sizeof block);
+        for (size_t i = 0; i < sizeof block; i++) {
+            *seq++ = block[i] & 15;
+            *seq++ = block[i] >> 4;
+        }
     }
     for (; at < end; at++)
         *seq++ = (uint8_t)pairs[at / 2] >> at % 2 * 4 & 15;

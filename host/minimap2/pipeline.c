@@ -14,11 +14,11 @@
 #define FIRST_BATCH_BASES ((int64_t)4 << 20)
 #define BATCH_BASES ((int64_t)32 << 20)
 #define READS_PER_THREAD 4 /* a batch of long contigs grows until it has so many */
-#define BATCHES_AT_ONCE 5
+#define BATCHES_AT_ONCE 7
 /* Registering takes about as long as chaining reads of this share of the index's bases. */
 #define INDEX_BASES_PER_READ_BASE 256
 
-enum { STAGE_READ, STAGE_CHAIN, STAGE_MAP, STAGE_WRITE, STAGES };
+enum { STAGE_READ, STAGE_REGISTER, STAGE_CHAIN, STAGE_MAP, STAGE_WRITE, STAGES };
 
 /* Of the index that is loaded, through all the files that are mapped to it. */
 static struct {
@@ -118,12 +118,16 @@ void pipeline_forget_index(void) {
     memset(&registered, 0, sizeof registered);
 }
 
-/* A plugin on a processor chains each read just before it is aligned, on the same thread. */
-static void chain_batch(const pipeline *p, batch *b) {
+static void choose_chainer(const pipeline *p, batch *b) {
     registered.bases += b->bases;
     if (!registered.has_tried && is_worth_registering(p, b))
         register_index(p);
     b->chainer = registered.chainer;
+}
+
+/* A launch lasts as long as its hardest read, so several batches are on a device at once. A plugin
+ * on a processor chains each read just before it is aligned, on the same thread. */
+static void chain_batch(const pipeline *p, batch *b) {
     if (b->chainer == NULL || !(alnplug_adapter_state(p->adapter) & ALNPLUG_ADAPTER_ON_DEVICE))
         return;
     b->hits = g_new(alnplug_minimap2_chain_hit, b->reads->len);
@@ -163,7 +167,8 @@ static void map_read(void *context, uint64_t index, uint32_t slot) {
 }
 
 static uint64_t bases_of(void *context, uint64_t index) {
-    return (uint64_t)read_at(context, index)->l_seq;
+    const batch *b = context;
+    return weight_of(b->pipeline->options, read_at(b, index));
 }
 
 static void *map_reads(void *context) {
@@ -238,7 +243,9 @@ static void *run_stage(void *shared, int stage, void *item) {
         write_batch(shared, item);
         return NULL;
     }
-    if (stage == STAGE_CHAIN)
+    if (stage == STAGE_REGISTER)
+        choose_chainer(shared, item);
+    else if (stage == STAGE_CHAIN)
         chain_batch(shared, item);
     else
         start_mapping(item);
@@ -250,7 +257,7 @@ void pipeline_map(alnplug_adapter *adapter, const mm_idx_t *index, const char *p
     pipeline p = {adapter, index, o, threads, mm_bseq_open(path), .batch_bases = FIRST_BATCH_BASES};
     if (o->split_prefix != NULL)
         p.split_file = mm_split_init(o->split_prefix, index);
-    parallel_stages(threads > 1 ? BATCHES_AT_ONCE : 1, run_stage, &p, STAGES);
+    parallel_stages(threads > 1 ? BATCHES_AT_ONCE : 1, run_stage, &p, STAGES, STAGE_CHAIN);
     if (p.split_file != NULL && fclose(p.split_file) != 0) {
         program_say("cannot write the file of --split-prefix: %s", g_strerror(errno));
         _exit(EXIT_FAILED);

@@ -45,7 +45,8 @@ typedef struct alnplug_loop {
      * a device. Its calls go to `small_rounds`, such as a session of cpu:threads=0. If that is
      * NULL, they return ALNPLUG_UNSUPPORTED. So do all calls of a loop with fewer than twice this
      * many items for each thread, and those of items so large that fewer than this fit a thread's
-     * share of max_bases. Such items are dealt one at a time. */
+     * share of max_bases. Such items are dealt one at a time. A device is also slow with
+     * fewer than this many calls of millions of cells, so `small_rounds`, if any, takes those. */
     uint32_t min_calls;
     alnplug_session *small_rounds;
 

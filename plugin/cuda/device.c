@@ -33,7 +33,8 @@ struct device_stream {
 };
 
 const bool device_has_flat_memory = true;
-const choice device_choices[] = {{"arithmetic", {"auto", "32"}}, {NULL, {NULL}}};
+const choice device_choices[] = {{"arithmetic", {"auto", "32", "half"}}, {NULL, {NULL}}};
+enum { CHOSE_AUTO, CHOSE_32, CHOSE_HALF };
 
 static CUresult pop_context(const device *d, CUresult result) {
     CUcontext popped;
@@ -126,7 +127,11 @@ static alnplug_status open_card(device *d, device_choice which, device_info *inf
     int architecture = 0;
     TRY(find_kernel(d, which.modules[0], 0, &any, message));
     TRY(CALL_IN_CONTEXT(d, FuncGetAttribute, &architecture, CU_FUNC_ATTRIBUTE_PTX_VERSION, any));
-    info->has_packed = architecture >= 90 && architecture != 101 && architecture != 110;
+    const bool has_dpx = architecture >= 90 && architecture != 101 && architecture != 110;
+    const int chosen = which.options->chosen[0];
+    info->packing = chosen == CHOSE_32                ? PACKS_NOTHING
+                    : chosen == CHOSE_AUTO && has_dpx ? PACKS_DPX
+                                                      : PACKS_HALF;
     return ALNPLUG_OK;
 }
 
@@ -136,7 +141,6 @@ alnplug_status device_open(device_choice which, device **out, device_info *info,
     if (*out == NULL)
         return FAIL_MEMORY(message, "a device");
     const alnplug_status status = open_card(*out, which, info, message);
-    info->has_packed &= which.options->chosen[0] == 0;
     return status == ALNPLUG_DEVICE_LOST ? ALNPLUG_NO_DEVICE : status;
 }
 

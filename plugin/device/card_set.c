@@ -15,7 +15,7 @@ alnplug_status card_set_open(card_set *set, const options *o, const kernel_modul
                       message));
         if (o->device_count == 0)
             count = (int)min64(all->device_count, MAX_DEVICES);
-        all->has_packed &= c->info.has_packed;
+        all->packing = c->info.packing < all->packing ? c->info.packing : all->packing;
         all->has_multi_warp &= c->info.has_multi_warp;
         all->shared_bytes = (uint32_t)min64(all->shared_bytes, c->info.shared_bytes);
     }

@@ -17,9 +17,10 @@ typedef struct device_info {
     int device_count; /* that the driver has */
     bool is_gpu;
     size_t memory_bytes, largest_buffer;
-    int lanes;       /* of a warp */
-    int warps;       /* that run at once, if each lane has many registers */
-    bool has_packed; /* 16-bit x 2 arithmetic is fast */
+    int lanes; /* of a warp */
+    int warps; /* that run at once, if each lane has many registers */
+    /* The best arithmetic for two scores in a word. A device with one has those before it too. */
+    enum { PACKS_NOTHING, PACKS_HALF, PACKS_DPX } packing;
     bool has_doubles;
     bool has_multi_warp;   /* a warp may wait for one that started earlier */
     uint32_t shared_bytes; /* the shared memory that a warp may use */
@@ -39,7 +40,7 @@ typedef struct device_copy {
 } device_copy;
 
 #define DEVICE_MODULES 16
-#define MODULE_KERNELS 32
+#define MODULE_KERNELS 48
 #define KERNEL_BUFFERS 8
 #define DEVICE_PARTS 4
 

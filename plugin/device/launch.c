@@ -9,7 +9,7 @@
 #define MOST_OUTPUT ((int64_t)1 << 30)
 #define MOST_GROWTHS 2
 #define RECORD_ALIGNMENT 16
-/* Freeing memory waits for every kernel, so buffers grow in large steps. */
+/* Buffers grow in large steps, so those that they have outgrown add little. */
 #define PINNED_HEADROOM 4
 #define SCRATCH_HEADROOM 16
 
@@ -101,6 +101,16 @@ int64_t launch_device_bytes(const launch *l) {
            copy_size(l, &l->output_copy, l->used.output);
 }
 
+/* Freeing memory waits for every kernel on the card. So an outgrown buffer is kept, unless the user
+ * gave a budget. */
+static void outgrow(launch *l, device_memory *buffer, int64_t bytes) {
+    if (buffer->bytes == 0 || (int64_t)buffer->bytes >= bytes || l->card->budget.is_given ||
+        l->outgrown_count == MOST_OUTGROWN)
+        return;
+    l->outgrown[l->outgrown_count++] = *buffer;
+    *buffer = (device_memory){0};
+}
+
 alnplug_status launch_send_input(launch *l, const device_memory **input, alnplug_message *message) {
     *input = device_has_flat_memory ? &l->input : &l->input_copy;
     if (device_has_flat_memory)
@@ -127,6 +137,7 @@ static alnplug_status reserve_pinned(launch *l, device_memory *buffer, int64_t b
                                      alnplug_message *message) {
     if ((int64_t)buffer->bytes >= bytes)
         return ALNPLUG_OK;
+    outgrow(l, buffer, bytes);
     return card_reserve_pinned(
         l->card, buffer, buffer_size(bytes, PINNED_HEADROOM * bytes, pinned_budget(l)), message);
 }
@@ -142,7 +153,9 @@ static alnplug_status reserve(launch *l, alnplug_message *message) {
         TRY(stream_create(l->card->device, &l->stream, message));
     TRY(reserve_pinned(l, &l->input, input_bytes(l), message));
     TRY(reserve_output(l, message));
-    return card_reserve(l->card, &l->scratch, scratch_size(l), message);
+    const int64_t scratch = scratch_size(l);
+    outgrow(l, &l->scratch, scratch);
+    return card_reserve(l->card, &l->scratch, scratch, message);
 }
 
 static alnplug_status enqueue(launch *l, alnplug_message *message) {
@@ -212,6 +225,8 @@ void launch_unload(launch *l, bool has_run) {
 
 void launch_free(launch *l) {
     trim(l, 0, 0);
+    while (l->outgrown_count > 0)
+        card_trim(l->card, &l->outgrown[--l->outgrown_count], 0);
     if (l->stream != NULL)
         stream_destroy(l->stream);
     free(l->jobs);

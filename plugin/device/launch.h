@@ -16,6 +16,8 @@ typedef struct planned_job {
     uint64_t index;
 } planned_job;
 
+#define MOST_OUTGROWN 12
+
 typedef struct launch {
     card *card;
     int64_t budget;       /* of scratch; pinned memory gets a share, up to `most_pinned` */
@@ -24,6 +26,8 @@ typedef struct launch {
     /* The first two are pinned. The input has what the jobs planned, and then a record for each. */
     device_memory input, output, scratch;
     device_memory input_copy, output_copy; /* unless device_has_flat_memory */
+    device_memory outgrown[MOST_OUTGROWN];
+    int outgrown_count;
 
     const device_operation *operation;
     uint8_t *jobs; /* planned */

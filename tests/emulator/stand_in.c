@@ -267,7 +267,7 @@ static CUresult ModuleGetFunction(CUfunction *function, CUmodule module, const c
 static CUresult FuncGetAttribute(int *value, CUfunction_attribute attribute, CUfunction function) {
     IN_CONTEXT();
     insist(attribute == CU_FUNC_ATTRIBUTE_PTX_VERSION && function != NULL, "an unknown attribute");
-    *value = 90;
+    *value = setting("STAND_IN_CAPABILITY", 90);
     return CUDA_SUCCESS;
 }
 

@@ -87,6 +87,13 @@ typedef struct four_words {
     _Alignas(16) uint32_t w[4];
 } four_words;
 
+DEVICE four_words shared_load_four(const four_words *from) {
+    return *from;
+}
+DEVICE void shared_store_four(four_words *to, four_words q) {
+    *to = q;
+}
+
 DEVICE uint32_t funnel_right(uint32_t low, uint32_t high, uint32_t bits) {
     return (uint32_t)(((uint64_t)high << 32 | low) >> bits % 32);
 }
@@ -142,6 +149,37 @@ DEVICE uint32_t max_holds_u16x2(uint32_t a, uint32_t b, bool *holds) {
 }
 DEVICE uint32_t max3_u16x2(uint32_t a, uint32_t b, uint32_t c) {
     return max_u16x2(max_u16x2(a, b), c);
+}
+
+/* A finite number of half precision, in units of the least subnormal one. */
+DEVICE int64_t units_of_half(uint32_t bits) {
+    const uint32_t exponent = bits >> 10 & 31, fraction = bits & 1023;
+    const int64_t size = exponent == 0 ? fraction : (int64_t)(1024 + fraction) << (exponent - 1);
+    return bits & 0x8000 ? -size : size;
+}
+
+/* Rounds to the nearest, and ties to even. */
+DEVICE uint32_t half_of_units(int64_t units) {
+    const uint64_t size = (uint64_t)(units < 0 ? -units : units);
+    const int dropped = 53 - __builtin_clzll(size | 1024);
+    const uint64_t nudge = dropped > 0 ? (1ULL << (dropped - 1)) - 1 + (size >> dropped & 1) : 0;
+    return (units < 0 ? 0x8000U : 0) |
+           (uint32_t)(((size + nudge) >> dropped) + (uint64_t)(1024 * dropped));
+}
+
+DEVICE uint32_t add_half2(uint32_t a, uint32_t b) {
+    return half_of_units(units_of_half(a) + units_of_half(b)) |
+           half_of_units(units_of_half(a >> 16) + units_of_half(b >> 16)) << 16;
+}
+DEVICE uint32_t above_half2(uint32_t a, uint32_t b) {
+    return (units_of_half(a) > units_of_half(b) ? 0xffffU : 0) |
+           (units_of_half(a >> 16) > units_of_half(b >> 16) ? 0xffff0000U : 0);
+}
+DEVICE uint32_t max_half2(uint32_t a, uint32_t b) {
+    return (a & above_half2(a, b)) | (b & ~above_half2(a, b));
+}
+DEVICE uint32_t add_zero_half2(uint32_t a, uint32_t b) {
+    return max_half2(add_half2(a, b), 0);
 }
 
 /* These sums must not wrap, which UBSan checks. */

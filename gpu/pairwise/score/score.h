@@ -19,8 +19,8 @@ DEVICE GLOBAL const gpu_run *run_of_unit(const context *c, uint32_t unit) {
 }
 
 /* Loads pair `index` of a run, and returns where its end goes, or NULL past the run's last. */
-DEVICE GLOBAL gpu_end *load_pair(const context *c, GLOBAL const gpu_run *run, uint32_t index,
-                                 pair *p) {
+DEVICE GLOBAL gpu_end *load_pair(const context *c, variant v, GLOBAL const gpu_run *run,
+                                 uint32_t index, pair *p) {
     const uint32_t per_segment = run->job_count * run->strands;
     if (index >= per_segment * run->segments) {
         *p = no_pair(c);
@@ -28,16 +28,22 @@ DEVICE GLOBAL gpu_end *load_pair(const context *c, GLOBAL const gpu_run *run, ui
     }
     const uint32_t segment = index / per_segment, within = index - segment * per_segment;
     const uint32_t strand_bits = run->strands - 1;
-    GLOBAL const gpu_job *job =
-        CHUNK_ARRAY(c, const gpu_job, jobs) + run->first_job + (within >> strand_bits);
-    const uint32_t candidate = segment * run->strands + (within & strand_bits);
+    const uint32_t number = run->first_job + (within >> strand_bits);
+    GLOBAL const gpu_job *job = CHUNK_ARRAY(c, const gpu_job, jobs) + number;
+    uint32_t candidate = segment * run->strands + (within & strand_bits);
+    if (v.halves == 1 && v.ends == GPU_ENDS_LOCAL && run->of_winners) {
+        candidate = CHUNK_ARRAY(c, uint32_t, winners)[(size_t)number * run->segments + segment];
+        *p = no_pair(c);
+        if (candidate == GPU_NO_CANDIDATE)
+            return NULL;
+    }
     *p = pair_of_candidate(c, job, candidate, false);
     return CHUNK_ARRAY(c, gpu_end, ends) + job->first_end + candidate;
 }
 
 /* Waits for the stripes on the left, and reads what they found. */
 DEVICE gpu_end end_from_left(const context *c, const turn *t, GLOBAL const gpu_end *end) {
-    progress_wait(c, t->progress - 1, STRIPE_DONE);
+    wait_for_left(c, t, STRIPE_DONE);
     const gpu_end result = {shared_load(&end->score),           shared_load(&end->query_end),
                             shared_load(&end->target_end),      shared_load(&end->full_score),
                             shared_load(&end->full_target_end), shared_load(&end->dropped)};
@@ -64,7 +70,6 @@ DEVICE void score_unit(const context *c, variant v, const turn *t) {
     GLOBAL const gpu_run *run = run_of_unit(c, t->unit);
     const uint32_t groups = GPU_WARP >> run->lane_bits,
                    group = (uint32_t)warp_lane() >> run->lane_bits;
-    const bool is_multi_warp = is_multi_warp_turn(v, t->progress);
     group_work work;
     pair *const pairs = work.pairs;
     GLOBAL gpu_end **const out = work.out;
@@ -72,7 +77,7 @@ DEVICE void score_unit(const context *c, variant v, const turn *t) {
     UNROLL
     for (int side = 0; side < v.halves; side++) {
         const uint32_t place = (t->unit - run->first_unit) * groups + group;
-        out[side] = load_pair(c, run, place * (uint32_t)v.halves + (uint32_t)side, &pairs[side]);
+        out[side] = load_pair(c, v, run, place * (uint32_t)v.halves + (uint32_t)side, &pairs[side]);
         ends[side] = end_before_stripes(v, &pairs[side]);
     }
     const pair *other = &pairs[v.halves - 1];
@@ -80,8 +85,8 @@ DEVICE void score_unit(const context *c, variant v, const turn *t) {
     stripe s;
     s.lanes = 1 << run->lane_bits;
     s.columns = (int)run->columns;
-    s.progress = t->progress;
-    s.waits = t->stripe > 0;
+    s.number = t->stripe;
+    s.relay = (GLOBAL four_words *)slab_at(c, t->slab, c->params->slab_bytes);
     s.directions.rows = NULL;
     s.left.stride = s.right.stride = s.directions.stride =
         (int)(groups * sizeof(word_pair)) * v.pieces;
@@ -92,30 +97,37 @@ DEVICE void score_unit(const context *c, variant v, const turn *t) {
                              : (size_t)v.pieces);
     const int width = s.lanes * s.columns;
     const int stripes = stripe_count(imax(pairs[0].columns, other->columns), width);
-    const int stop = is_multi_warp ? t->stripe + 1 : warp_max(c, stripes);
+    const int stop = v.is_multi_warp ? t->stripe + 1 : warp_max(c, stripes);
+    if (v.is_multi_warp && stripes > 1)
+        relay_begin(c, t, s.relay, column_rows(pairs));
 
+    /* Two banded pairs begin together, so that their bands lie in the same rows. Others end so. */
+    const bool begin_together = v.has_band && v.halves == 2;
     for (int index = t->stripe; index < stop; index++) {
         const bool works = index < stripes && !(ends[0].dropped && ends[v.halves - 1].dropped);
-        if (v.ends == GPU_ENDS_EXTEND && !is_multi_warp && warp_ballot(c, works) == 0)
+        if (v.ends == GPU_ENDS_EXTEND && !v.is_multi_warp && warp_ballot(c, works) == 0)
             break;
         notes n[2];
         UNROLL
         for (int side = 0; side < v.halves; side++) {
-            s.first_column[side] = pairs[side].columns + 1 - (stripes - index) * width;
+            const int own = begin_together ? stripe_count(pairs[side].columns, width) : stripes;
+            s.first_column[side] = pairs[side].columns + 1 - (own - index) * width;
             n[side] = notes_begin(c, v, &pairs[side], ends[side].score);
         }
-        s.first_row = !works ? 2 : v.halves == 2 ? 1 : first_row_of(&pairs[0], s.first_column[0]);
-        s.last_row = !works          ? 0
-                     : v.halves == 2 ? imax(pairs[0].rows, other->rows)
-                                     : last_row_of(&pairs[0], s.first_column[0] + width - 1);
+        s.first_row = !works ? 2 : first_row_at(v, pairs, &s, 0);
+        s.last_row = !works ? 0 : last_row_at(v, pairs, &s, width - 1);
         s.left.rows = index > 0 ? column : NULL;
         s.right.rows = index + 1 < stripes ? column : NULL;
         sweep_work(c, v, &work, &s, n);
-        if (is_multi_warp && index > 0)
+        if (v.is_multi_warp && index > 0)
             ends[0] = end_from_left(c, t, out[0]);
         UNROLL
         for (int side = 0; side < v.halves; side++) {
             const lane_place place = place_in(&s, side);
+            if (begin_together && s.first_column[side] > pairs[side].columns)
+                n[side] = notes_begin(c, v, &pairs[side], ends[side].score);
+            if (begin_together && n[side].last.score == never(c, v))
+                n[side].last = cell_of(GPU_NEVER, 0, 0);
             if (v.ends == GPU_ENDS_LOCAL && c->params->flags & GPU_BOUNDED)
                 bounds_save(
                     c, &pairs[side], &place, n[side].best.score, ends[side].score,
@@ -128,13 +140,13 @@ DEVICE void score_unit(const context *c, variant v, const turn *t) {
 
     UNROLL
     for (int side = 0; side < v.halves; side++) {
-        const bool is_final = !is_multi_warp || t->stripe + 1 == stripes;
+        const bool is_final = !v.is_multi_warp || t->stripe + 1 == stripes;
         if (is_final && (v.ends != GPU_ENDS_LOCAL || ends[side].score > 0))
             ends[side].target_end += pairs[side].row_offset;
         if (out[side] != NULL && place_in(&s, side).lane == 0 && t->stripe < stripes)
             *out[side] = ends[side];
     }
-    if (is_multi_warp)
+    if (v.is_multi_warp)
         progress_report(c, t->progress, STRIPE_DONE);
 }
 
@@ -146,7 +158,7 @@ DEVICE void score_units(const context *c, variant v) {
     s.units = p->unit_count;
     s.slabs =
         p->slab_bytes * warp_count() <= room ? warp_count() : (uint32_t)(room / p->slab_bytes);
-    s.stripes = v.halves == 1 ? p->multi_warp_stripes : 0;
+    s.stripes = v.is_multi_warp ? p->multi_warp_stripes : 0;
     turn t;
     /* Without the bound the assembler takes this for a spin lock, in which lanes may drift apart,
      * and guards every exchange between them. */

@@ -36,7 +36,12 @@ typedef struct sweep16_notes {
 
 DEVICE void note_key(variant v, int row, word_pair keys, sweep16_notes *mine) {
     bool holds[2] = {keys.x <= (mine->best[0] | HALF_MASK), keys.y <= (mine->best[1] | HALF_MASK)};
-    if (v.keyed)
+    if (v.keyed && v.is_half) {
+        const uint32_t beats = above_half2(keys.x, mine->to_beat);
+        holds[0] = (beats & HALF_MASK) == 0;
+        holds[1] = beats <= HALF_MASK;
+        mine->to_beat = max_half2(mine->to_beat, keys.x) | EACH_HALF * KEY_MASK;
+    } else if (v.keyed)
         mine->to_beat = max_holds_u16x2(mine->to_beat, keys.x, holds) | EACH_HALF * KEY_MASK;
     UNROLL
     for (int side = 0; side < 2; side++)
@@ -46,7 +51,20 @@ DEVICE void note_key(variant v, int row, word_pair keys, sweep16_notes *mine) {
         }
 }
 
-DEVICE void note_folded(int row, scores last, sweep16_notes *mine) {
+/* A screen carries the best scores from row to row, and notes each at its pair's last. */
+DEVICE void note_screened(variant v, int row, scores best, sweep16_notes *mine) {
+    UNROLL
+    for (int side = 0; side < 2; side++)
+        if (row == mine->first_row[side]) {
+            mine->best[side] = (uint32_t)scores_half(v, best, side) << 16;
+            mine->row[side] = row;
+        }
+}
+
+DEVICE void note_folded(variant v, int row, scores last, sweep16_notes *mine) {
+    if (v.is_half)
+        last = permute((uint32_t)scores_half(v, last, 0), (uint32_t)scores_half(v, last, 1),
+                       LOW_HALVES);
     UNROLL
     for (int side = 0; side < 2; side++)
         if ((uint32_t)(row - mine->first_row[side]) <= (uint32_t)mine->more_rows[side])
@@ -114,16 +132,19 @@ DEVICE void sweep16_rows(const context *c, variant v, const pair *pairs, const s
     uint32_t rotations[2], starts[2];
     UNROLL
     for (int side = 0; side < 2; side++) {
-        mine.first_row[side] = is_local(v) ? 0 : kept_in_register(c, n[side].last_from);
+        mine.first_row[side] = v.screens     ? pairs[side].rows
+                               : is_local(v) ? 0
+                                             : kept_in_register(c, n[side].last_from);
         mine.more_rows[side] = kept_in_register(c, pairs[side].rows - mine.first_row[side]);
         feeds[side] =
             feed_begin(&pairs[side].target, -place.lane, rows > 0 ? pairs[side].rows : 0, log);
-        starts[side] = (uint32_t)kept_in_register(c, (int)profile_start(c, side));
+        starts[side] = (uint32_t)kept_in_register(c, (int)profile_start(c, v, side));
         rotations[side] =
             (uint32_t)kept_in_register(c, (int)stream_rotation(&pairs[side].target, log));
     }
 
     const int first_noted = kept_in_register(c, imin(mine.first_row[0], mine.first_row[1]));
+    word_pair keys = pair_of(0, 0);
     for (int row = -place.lane, step = 0; step < steps; step += window_rows) {
         uint32_t windows[2] = {feed_next(&feeds[0], log), feed_next(&feeds[1], log)};
         int in_window = imin(window_rows, steps - step);
@@ -145,18 +166,22 @@ DEVICE void sweep16_rows(const context *c, variant v, const pair *pairs, const s
             if ((uint32_t)row >= (uint32_t)rows)
                 continue;
             if (!is_local(v))
-                coming.h = add_16x2(coming.h, edge_step);
+                coming.h = scores_add(v, coming.h, edge_step);
             if (loads) { /* the column has a spare row at its end */
                 const saved_column from_here = {saved_row(&column, row), column.stride};
                 coming = load_edge(v, &from_here, 1);
             }
-            const word_pair keys = sweep16_row(v, &cost, profiles[0], profiles[1], &lane, &right);
+            keys = sweep16_row(v, &cost, profiles[0], profiles[1], &lane, &right,
+                               v.screens ? keys : pair_of(0, 0));
             if (saves)
                 store_edge(v, &column, row, &right);
-            if (is_local(v))
+            if (is_local(v) && !v.screens)
                 note_key(v, row, keys, &mine);
+            else if (v.screens && SELDOM(row >= first_noted))
+                note_screened(v, row, keys.x, &mine);
             else if (SELDOM(row >= first_noted))
-                note_folded(row, add_16x2(right.h, scores_splat(v, -row * row_fold)), &mine);
+                note_folded(v, row, scores_add(v, right.h, scores_splat(v, -row * row_fold)),
+                            &mine);
         } while (++row, --in_window > 0);
     }
     sweep16_report(c, v, pairs, &mine, n);

@@ -22,7 +22,7 @@
  * 4. Let scores carry their column (local mode). A key is score * 64 + (63 - column), so the
  *    greatest key of a row tells both its best score and the first column that has it: 50 in
  *    column 7 is 3,256. Scores below 1,024 leave room for that in 16 bits. Higher ones get a word
- *    for each pair. */
+ *    for each pair. A screen wants no column, and takes the scores as they are. */
 #ifndef GPU_PAIRWISE_SCORE_SWEEP16_ROW_H
 #define GPU_PAIRWISE_SCORE_SWEEP16_ROW_H
 
@@ -57,6 +57,7 @@ typedef struct sweep16_costs {
      * added to an H that has paid first[0], so if the pieces begin at 6 and 25, it is -19. */
     scores first[2], next[2];
     scores open_deletion, open_insertion; /* folded */
+    scores lift;
     /* A power of two that is known only at run time. The compiler would turn a known one into a
      * shift, on the integer pipe, where a multiplication runs on the other. */
     uint32_t key_scale;
@@ -91,6 +92,7 @@ DEVICE sweep16_costs sweep16_costs_of(const context *c, variant v) {
     }
     cost.open_deletion = scores_splat(v, -c->params->deletion[0].open);
     cost.open_insertion = scores_splat(v, -c->params->insertion[0].open);
+    cost.lift = scores_splat(v, -c->params->lift);
     cost.key_scale = c->params->key_scale << (v.keyed ? 0 : 16 - GPU_KEY_BITS);
     if (is_local(v))
         spread_costs(v, &cost);
@@ -101,21 +103,26 @@ DEVICE sweep16_costs sweep16_costs_of(const context *c, variant v) {
 DEVICE scores sweep16_cell(variant v, const sweep16_costs *cost, sweep16_lane *lane, int k,
                            edge *left) {
     if (!is_local(v)) {
-        left->h = max3_16x2(lane->diagonal[k], lane->deletion[0][k], left->f[0]);
-        lane->deletion[0][k] = add_max_16x2(left->h, cost->open_deletion, lane->deletion[0][k]);
-        left->f[0] = add_max_16x2(left->h, cost->open_insertion, left->f[0]);
+        left->h = scores_max3(v, lane->diagonal[k], lane->deletion[0][k], left->f[0]);
+        lane->deletion[0][k] =
+            scores_add_max(v, left->h, cost->open_deletion, lane->deletion[0][k]);
+        left->f[0] = scores_add_max(v, left->h, cost->open_insertion, left->f[0]);
         return left->h;
     }
     const scores nearer = v.pieces == 2
-                              ? max3_16x2(lane->diagonal[k], lane->deletion[1][k], left->f[1])
+                              ? scores_max3(v, lane->diagonal[k], lane->deletion[1][k], left->f[1])
                               : lane->diagonal[k];
-    const scores h = max3_zero_16x2(nearer, lane->deletion[0][k], left->f[0]);
-    left->h = add_16x2(h, cost->first[0]);
+    /* In half precision a sum can stop at 0, and a maximum cannot. So the deletion is the floor. */
+    const scores h = v.is_half ? scores_max3(v, nearer, lane->deletion[0][k], left->f[0])
+                               : max3_zero_16x2(nearer, lane->deletion[0][k], left->f[0]);
+    left->h = scores_add(v, h, cost->first[0]);
     UNROLL
     for (int i = 0; i < v.pieces; i++) {
-        const scores opened = i == 0 ? left->h : add_16x2(left->h, cost->first[1]);
-        lane->deletion[i][k] = add_max_16x2(lane->deletion[i][k], cost->next[i], opened);
-        left->f[i] = add_max_16x2(left->f[i], cost->next[i], opened);
+        const scores opened = i == 0 ? left->h : scores_add(v, left->h, cost->first[1]);
+        lane->deletion[i][k] =
+            v.is_half ? scores_add_max_zero(v, lane->deletion[i][k], cost->next[i], opened)
+                      : scores_add_max(v, lane->deletion[i][k], cost->next[i], opened);
+        left->f[i] = scores_add_max(v, left->f[i], cost->next[i], opened);
     }
     return h;
 }
@@ -124,11 +131,15 @@ DEVICE scores sweep16_cell(variant v, const sweep16_costs *cost, sweep16_lane *l
  */
 DEVICE word_pair keys_of(variant v, const sweep16_costs *cost, scores h, int k) {
     const uint32_t place = KEY_MASK - (uint32_t)k;
+    if (v.screens)
+        return pair_of(h, 0);
     return pair_of(h * cost->key_scale + (v.keyed ? EACH_HALF * place : place),
                    permute(h, place, LOW_OF_B_HIGH_OF_A));
 }
 
 DEVICE word_pair best_keys(variant v, word_pair a, word_pair b, word_pair c) {
+    if (v.screens || (v.keyed && v.is_half))
+        return pair_of(scores_max3(v, a.x, b.x, c.x), 0);
     return v.keyed ? pair_of(max3_u16x2(a.x, b.x, c.x), 0)
                    : pair_of((uint32_t)max3_32((int)a.x, (int)b.x, (int)c.x),
                              (uint32_t)max3_32((int)a.y, (int)b.y, (int)c.y));
@@ -149,12 +160,12 @@ DEVICE void end_stretch(variant v, sweep16_lane *lane, int k, word_pair *best, e
 }
 
 /* Replaces `left`, H and the insertion that it offers, with the lane's right edge. The profiles are
- * those of the next row. If local, it returns the row's best keys. */
+ * those of the next row. If local, it returns the best keys of the row, or `best`. */
 DEVICE word_pair sweep16_row(variant v, const sweep16_costs *cost,
                              LOCAL const word_pair *first_profile,
-                             LOCAL const word_pair *second_profile, sweep16_lane *lane,
-                             edge *left) {
-    word_pair best = pair_of(0, 0), earlier_keys = best;
+                             LOCAL const word_pair *second_profile, sweep16_lane *lane, edge *left,
+                             word_pair best) {
+    word_pair earlier_keys = pair_of(0, 0);
     word_pair blocks[2][GPU_MAX_BLOCKS];
     scores on_left[GPU_MAX_COLUMNS];
     UNROLL
@@ -163,8 +174,8 @@ DEVICE word_pair sweep16_row(variant v, const sweep16_costs *cost,
             if (k > 0 && k % STRETCH == 0)
                 end_stretch(v, lane, k, &best, left);
             if (k % GPU_BLOCK == 0) {
-                blocks[0][k / GPU_BLOCK] = first_profile[(size_t)k / GPU_BLOCK * GPU_WARP];
-                blocks[1][k / GPU_BLOCK] = second_profile[(size_t)k / GPU_BLOCK * GPU_WARP];
+                blocks[0][k / GPU_BLOCK] = first_profile[(size_t)k / GPU_BLOCK * profile_lanes(v)];
+                blocks[1][k / GPU_BLOCK] = second_profile[(size_t)k / GPU_BLOCK * profile_lanes(v)];
             }
             on_left[k] = left->h;
             const word_pair keys = keys_of(v, cost, sweep16_cell(v, cost, lane, k, left), k);
@@ -175,7 +186,7 @@ DEVICE word_pair sweep16_row(variant v, const sweep16_costs *cost,
         const int late = k - STRETCH;
         if (late >= 0)
             lane->diagonal[late] = scores_step(v, on_left[late], blocks[0][late / GPU_BLOCK],
-                                               blocks[1][late / GPU_BLOCK], late);
+                                               blocks[1][late / GPU_BLOCK], late, cost->lift);
     }
     return best;
 }

@@ -10,16 +10,22 @@ enum { IN_CELL, IN_DELETION, IN_INSERTION = 3, AT_BEGINNING = 5 };
 
 typedef struct path {
     int column, row, state;
-    uint32_t word;          /* the CIGAR word being built */
-    GLOBAL uint32_t *words; /* the finished ones, last first */
+    uint32_t word; /* the CIGAR word being built */
+    GLOBAL uint32_t
+        *words; /* the finished ones, last first; NULL in a lane that only counts them */
     uint32_t count;
 } path;
 
+DEVICE void path_end_word(path *p) {
+    if (p->words != NULL)
+        p->words[p->count] = p->word;
+    p->count++;
+    p->word = 0;
+}
+
 DEVICE void path_add(path *p, uint32_t operation, int length) {
-    if (p->word >> 4 != 0 && (p->word & 15) != operation) {
-        p->words[p->count++] = p->word;
-        p->word = 0;
-    }
+    if (p->word >> 4 != 0 && (p->word & 15) != operation)
+        path_end_word(p);
     p->word = ((p->word & ~15U) + ((uint32_t)length << 4)) | operation;
 }
 
@@ -67,30 +73,67 @@ DEVICE void path_along_edge(const context *c, path *p) {
     p->state = AT_BEGINNING;
 }
 
-/* Run by the group's first lane, until the path leaves the stripe or begins. */
+/* The directions of a cell in the sweep, for any lane of its group. */
+DEVICE GLOBAL const word_pair *directions_at(variant v, const stripe *s, int row, int column) {
+    const int lane = (column - s->first_column[0]) / GPU_TRACE_COLUMNS;
+    return saved_row(&s->directions, row - s->first_row + lane) +
+           (lane - place_in(s, 0).lane) * v.pieces; // NOLINT: a few words
+}
+
+DEVICE int direction_bit(const stripe *s, int column) {
+    return GPU_TRACE_COLUMNS - 1 - (column - s->first_column[0]) % GPU_TRACE_COLUMNS;
+}
+
+DEVICE bool was_swept(const stripe *s, int row, int column) {
+    return column >= imax(s->first_column[0], 1) && row >= s->first_row && row <= s->last_row;
+}
+
+DEVICE bool keeps_state(variant v, const stripe *s, int row, int column, int state) {
+    GLOBAL const word_pair *at = directions_at(v, s, row, column);
+    const int bit = direction_bit(s, column);
+    return state == IN_CELL       ? (at->x >> bit & EACH_HALF) == 0
+           : state < IN_INSERTION ? at[state - IN_DELETION].y >> bit & 1
+                                  : at[state - IN_INSERTION].y >> (16 + bit) & 1;
+}
+
+/* Until the path leaves what was swept, or begins. All lanes of a group hold it. Each looks at one
+ * of the cells ahead, supposing that the state stays, so one wait for memory covers a whole run. */
 DEVICE void path_walk(const context *c, variant v, const stripe *s, path *p) {
-    while (p->state != AT_BEGINNING && p->column >= imax(s->first_column[0], 1) && p->row > 0) {
-        const int offset = p->column - s->first_column[0], lane = offset / GPU_TRACE_COLUMNS;
-        path_step(v,
-                  saved_row(&s->directions, p->row - s->first_row + lane) +
-                      (size_t)lane * (size_t)v.pieces,
-                  GPU_TRACE_COLUMNS - 1 - offset % GPU_TRACE_COLUMNS, p);
+    const int lane = place_in(s, 0).lane;
+    for (;;) {
+        const bool walks = p->state != AT_BEGINNING && was_swept(s, p->row, p->column);
+        if (warp_ballot(c, walks) == 0)
+            break;
+        const int up = p->state < IN_INSERTION, back = p->state == IN_CELL || !up;
+        const int row = p->row - lane * up, column = p->column - lane * back;
+        const bool keeps =
+            walks && was_swept(s, row, column) && keeps_state(v, s, row, column, p->state);
+        const uint32_t changes = warp_ballot(c, !keeps) >> (warp_lane() - lane);
+        const int run = changes == 0 ? s->lanes : imin(lowest_bit(changes), s->lanes);
+        if (run > 0)
+            path_add(p, !up ? CIGAR_I : back ? CIGAR_M : CIGAR_D, run);
+        p->row -= run * up;
+        p->column -= run * back;
+        if (walks && run < s->lanes && was_swept(s, p->row, p->column))
+            path_step(v, directions_at(v, s, p->row, p->column), direction_bit(s, p->column), p);
     }
-    if (p->column == 0 || p->row == 0)
+    if (p->state != AT_BEGINNING && (p->column == 0 || p->row == 0))
         path_along_edge(c, p);
 }
 
-DEVICE void path_finish(const context *c, path *p, GLOBAL gpu_hit *hit) {
-    p->words[p->count++] = p->word;
-    const uint32_t first =
-        shared_add(&CHUNK_ARRAY(c, gpu_counters, counters)->cigar_words, p->count);
-    if (first + p->count <= c->params->cigar_capacity)
-        for (uint32_t i = 0; i < p->count; i++)
-            c->cigars[first + i] = p->words[p->count - 1 - i];
+/* One lane does this, once the last word has ended. Returns the CIGAR's place. */
+DEVICE uint32_t path_place(const context *c, const path *p, GLOBAL gpu_hit *hit) {
     hit->query_begin = p->column;
     hit->target_begin = p->row;
-    hit->cigar = first;
     hit->cigar_count = p->count;
+    return hit->cigar = shared_add(&CHUNK_ARRAY(c, gpu_counters, counters)->cigar_words, p->count);
+}
+
+/* One lane's share of the words. */
+DEVICE void path_copy(const context *c, const path *p, uint32_t place, int lane, int lanes) {
+    if (place + p->count <= c->params->cigar_capacity)
+        for (uint32_t i = (uint32_t)lane; i < p->count; i += (uint32_t)lanes)
+            c->cigars[place + i] = p->words[p->count - 1 - i];
 }
 
 #endif

@@ -4,80 +4,103 @@
 #define GPU_PAIRWISE_TRACE_TRACE_PLAN_H
 
 #include "path.h"
+#include "slab.h"
 
-/* A slab serves one warp: the right edge of each stripe but the last, one stripe's directions,
- * and each group's CIGAR. For one group of 32 lanes, so stripes of 512, a query of 1,200 with 100
- * rows in its band has two saved columns of 800 bytes, from byte 1,600 the directions of 644 steps
- * at 256 bytes each, and from byte 166,464 room for 2,402 CIGAR words. */
+#define USEFUL_WIDTHS 1.3F   /* the rows that a path can cross, over the columns */
+#define DIRECTIONS_COST 3.0F /* of a row with directions and its walk, in rows without */
+
+/* A stripe's part of a path, as guess.h finds it. */
+typedef struct guess {
+    int32_t row, state;                        /* where it leaves the stripe, on the right */
+    int32_t next_column, next_row, next_state; /* where the walk goes on */
+    uint32_t count;
+    uint32_t words[2 * GPU_WARP * GPU_TRACE_COLUMNS + 2];
+} guess;
+
+/* A multi-warp slab goes on with the relay. If it has guesses, a workspace and a guess for each
+ * stripe follow. */
 typedef struct trace_plan {
-    int lanes;
-    uint32_t groups;                        /* that work in each warp */
-    uint64_t column_pairs;                  /* word_pairs per saved column */
-    uint64_t directions, words, slab_bytes; /* byte offsets in the slab, and its size */
-    uint32_t words_per_group;
+    slab_shape shape;
+    slab_layout layout;
+    uint64_t guesses, slab_bytes; /* an offset or 0, and the size */
     schedule schedule;
 } trace_plan;
 
-DEVICE trace_plan plan_with(variant v, GLOBAL const gpu_queue *queue, int lanes, uint32_t groups) {
-    const int width = lanes * GPU_TRACE_COLUMNS;
-    const uint64_t saved = (uint64_t)stripe_count((int)queue->columns, width) - 1;
-    const uint64_t steps = (uint64_t)queue->rows + (uint64_t)(width + lanes);
+DEVICE uint64_t guess_stride(const trace_plan *plan) {
+    return plan->layout.workspace_bytes + sizeof(guess);
+}
+
+/* It has no slabs if not one fits. */
+DEVICE trace_plan plan_with(const context *c, GLOBAL gpu_queue *queue, slab_shape shape) {
+    const uint64_t room = scratch_room(c);
     trace_plan plan;
-    plan.lanes = lanes;
-    plan.groups = groups;
-    plan.column_pairs = (uint64_t)queue->rows * groups * (uint64_t)v.pieces;
-    plan.words_per_group = 2 * queue->columns + 2;
-    plan.directions = saved * plan.column_pairs * sizeof(word_pair);
-    plan.words =
-        plan.directions + steps * groups * (uint64_t)(lanes * v.pieces) * sizeof(word_pair);
-    plan.slab_bytes = (plan.words + (uint64_t)plan.words_per_group * groups * 4 + 255) / 256 * 256;
+    plan.shape = shape;
+    plan.layout = slab_lay_out(shape);
+    if (plan.layout.bytes > room) {
+        plan.shape.groups = 1;
+        plan.layout = slab_lay_out(plan.shape);
+    }
+    const uint32_t units = (queue->count + plan.shape.groups - 1) / plan.shape.groups,
+                   stripes = plan.layout.stripes;
+    const uint64_t relayed = plan.layout.bytes + slab_aligned(shape.rows * sizeof(four_words)),
+                   guessed = slab_aligned(relayed + stripes * guess_stride(&plan));
+    const bool is_multi_warp = shape.lanes == GPU_WARP && stripes > 2 &&
+                               shape.rows > 2 * GPU_WARP * GPU_TRACE_COLUMNS && relayed <= room &&
+                               (2 * units <= warp_count() || 2 * room <= relayed * warp_count()) &&
+                               (uint64_t)units * stripes <= c->params->progress_words;
+    const bool guesses = is_multi_warp && shape.span == 1 && stripes > 4 &&
+                         units * 8 <= warp_count() && guessed * units <= room;
+    plan.guesses = guesses ? relayed : 0;
+    plan.slab_bytes = guesses ? guessed : is_multi_warp ? relayed : plan.layout.bytes;
+    const schedule s = {&queue->next, units, umin32(units, warp_count()),
+                        is_multi_warp ? stripes : 0};
+    plan.schedule = s;
+    if (plan.slab_bytes * s.slabs > room)
+        plan.schedule.slabs = (uint32_t)(room / plan.slab_bytes);
     return plan;
 }
 
-/* Picks the group width that finishes soonest: narrow groups waste the least around a narrow band,
- * and wide ones serve few hits or little scratch. If not one hit fits, the schedule has no slabs,
- * and slab_bytes is the least that would do. */
+/* In rows of one warp. Rows take longer as more warps share a multiprocessor. */
+DEVICE float time_of(const trace_plan *plan) {
+    const schedule *s = &plan->schedule;
+    const uint32_t width = plan->shape.lanes * GPU_TRACE_COLUMNS,
+                   warps = umin32(umin32(s->stripes, plan->shape.rows / width),
+                                  warp_count() / s->slabs);
+    const float rows = (float)(plan->shape.rows + width), span = (float)plan->shape.span,
+                in_span = USEFUL_WIDTHS * (float)width * span,
+                again = (in_span < rows ? in_span : rows) * (span - 1) / span,
+                back =
+                    plan->guesses != 0 ? 0 : DIRECTIONS_COST * USEFUL_WIDTHS * (float)(width + 16),
+                crowding = 0.5F + (float)s->slabs / (float)warp_count();
+    return (float)s->units / (float)s->slabs * crowding * (float)plan->layout.stripes *
+           (rows / (float)imax((int)warps, 1) + again + back);
+}
+
+/* Picks the shape that finishes soonest. Narrow groups waste the least around a narrow band, and
+ * wide ones and long spans serve few hits or little scratch. If not one hit fits, the schedule has
+ * no slabs, and slab_bytes is the least that would do. */
 DEVICE trace_plan plan_queue(const context *c, variant v, GLOBAL gpu_queue *queue) {
-    const uint64_t room = scratch_room(c);
-    trace_plan best = plan_with(v, queue, GPU_WARP, 1);
-    best.schedule.slabs = best.schedule.units = best.schedule.stripes = 0;
+    slab_shape shape = {queue->columns, queue->rows, (uint32_t)v.pieces, GPU_WARP, 1, 1};
+    trace_plan best;
+    best.slab_bytes = ~(uint64_t)0;
+    best.schedule.slabs = 0;
     float best_time = 0;
     NO_UNROLL
-    for (int lanes = GPU_WARP; lanes >= 1; lanes /= 2) {
-        trace_plan plan = plan_with(v, queue, lanes, (uint32_t)(GPU_WARP / lanes));
-        if (plan.slab_bytes > room)
-            plan = plan_with(v, queue, lanes, 1);
-        schedule *s = &plan.schedule;
-        s->units = (queue->count + plan.groups - 1) / plan.groups;
-        s->slabs = umin32(s->units, warp_count());
-        if (plan.slab_bytes * s->slabs > room)
-            s->slabs = (uint32_t)(room / plan.slab_bytes);
-        s->stripes = 0;
-        if (s->slabs == 0) {
-            if (best.schedule.slabs == 0 && plan.slab_bytes < best.slab_bytes)
-                best = plan;
-            continue;
-        }
-        const uint32_t width = (uint32_t)lanes * GPU_TRACE_COLUMNS;
-        const uint32_t stripes = (uint32_t)stripe_count((int)queue->columns, (int)width);
-        float forward = (float)(queue->rows + width);
-        if (lanes == GPU_WARP && stripes > 2 && queue->rows > 2 * width &&
-            2 * s->slabs <= warp_count() &&
-            (uint64_t)s->units * stripes <= c->params->progress_words) {
-            s->stripes = stripes;
-            forward /= (float)umin32(umin32(stripes, queue->rows / width), warp_count() / s->slabs);
-        }
-        /* A row with directions and its walk cost about three without. Rows take longer as more
-         * warps share a multiprocessor. */
-        const float crowding = 0.5F + (float)s->slabs / (float)warp_count();
-        const float time = (float)s->units / (float)s->slabs * crowding * (float)stripes *
-                           (forward + 3.0F * (float)(width + 16));
-        if (best.schedule.slabs == 0 || time < best_time) {
+    while (shape.lanes >= 1) {
+        const trace_plan plan = plan_with(c, queue, shape);
+        const float time = plan.schedule.slabs > 0 ? time_of(&plan) : 0;
+        if (best.schedule.slabs > 0 ? time > 0 && time < best_time
+                                    : time > 0 || plan.slab_bytes < best.slab_bytes) {
             best = plan;
             best_time = time;
         }
+        shape.span = next_span(shape.span, plan.layout.stripes);
+        if (shape.span == 0) {
+            shape.lanes /= 2;
+            shape.groups *= 2;
+            shape.span = 1;
+        }
     }
-    best.schedule.counter = &queue->next;
     return best;
 }
 

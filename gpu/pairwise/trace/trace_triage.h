@@ -11,6 +11,18 @@ DEVICE GLOBAL const gpu_job *job_of_hit(const context *c, uint32_t hit) {
     return CHUNK_ARRAY(c, const gpu_job, jobs) + hit / c->params->hits_per_job;
 }
 
+/* How far a path from the origin can stray beyond the diagonals of its two ends. To come back takes
+ * gaps of both kinds, and a match for each symbol of them. */
+DEVICE int farthest_detour(const gpu_params *params, int slack) {
+    const gpu_gap *d = params->deletion, *i = params->insertion;
+    const int each =
+        imin(d[0].extend, d[1].extend) + imin(i[0].extend, i[1].extend) + params->best_substitution;
+    if (each == 0 || params->flags & (GPU_FREE_QUERY_BEGIN | GPU_FREE_TARGET_BEGIN))
+        return GPU_SCORE_LIMIT;
+    return imin(imax(slack - imin(d[0].open, d[1].open) - imin(i[0].open, i[1].open), 0) / each,
+                GPU_SCORE_LIMIT);
+}
+
 /* The pair up to the hit's end, in a band that holds every best path: a path with the hit's score
  * can pay for only so many gap symbols. Cells on best paths keep their values and no other cell
  * gains, so each tie falls as it does in the whole matrix. */
@@ -28,6 +40,11 @@ DEVICE pair pair_to_trace(const context *c, GLOBAL const gpu_job *job, const gpu
                               surplus + longest_gap(params->insertion, slack, match));
     p.band_low = imax(p.band_low, diagonal - imin(deleted, p.rows));
     p.band_high = imin(p.band_high, diagonal + imin(inserted, p.columns));
+    const int detour = farthest_detour(params, slack);
+    if (detour < GPU_SCORE_LIMIT) {
+        p.band_low = imax(p.band_low, imin(diagonal, 0) - detour);
+        p.band_high = imin(p.band_high, imax(diagonal, 0) + detour);
+    }
     return p;
 }
 
@@ -113,8 +130,7 @@ DEVICE GLOBAL uint32_t *queue_entries(const context *c, uint32_t queue) {
 /* Puts each surviving hit in the earliest queue from `first` on that takes it. */
 DEVICE void enqueue(const context *c, uint32_t first, bool survives, const pair *p,
                     uint32_t index) {
-    const int rows =
-        (int)umin32((uint32_t)p->rows, (uint32_t)p->band_high - (uint32_t)p->band_low + 1);
+    const int rows = column_rows(p);
     const int64_t cells = (int64_t)p->columns * rows;
     for (uint32_t q = first; q < GPU_QUEUES && warp_ballot(c, survives) != 0; q++) {
         const bool joins =

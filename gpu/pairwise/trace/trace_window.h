@@ -46,11 +46,11 @@ DEVICE scores window_padding(const context *c) {
 DEVICE void window_cell(variant v, const costs *cost, window_front *f, const word_pair *profile,
                         int k, const edge *above, planes *bits) {
     const word_pair block = profile[k / GPU_BLOCK];
-    const scores step = scores_step(v, f->lane.h[k], block, block, k);
+    const scores step = scores_step(v, f->lane.h[k], block, block, k, 0);
     f->lane.h[k] = above->h;
     f->lane.e[0][k] = above->f[0];
     f->lane.e[1][k] = above->f[1];
-    compute_cell(v, cost, &f->lane, k, step, true, &f->right, bits);
+    compute_cell(v, cost, &f->lane, k, step, ALL_IN_BAND, &f->right, bits);
 }
 
 /* H and the deletions in a place, in the form of an edge. */
@@ -216,8 +216,10 @@ DEVICE void window_unit(const context *c, variant v, GLOBAL const gpu_queue *que
               (size_t)group * most_words;
     const bool leads = has_hit && b.lane == 0;
     const bool is_traced = leads && score == found.score && window_walk(c, v, &b, &p, most_words);
-    if (is_traced)
-        path_finish(c, &p, hit);
+    if (is_traced) {
+        path_end_word(&p);
+        path_copy(c, &p, path_place(c, &p, hit), 0, 1);
+    }
     enqueue(c, c->params->launch + 1, leads && !is_traced, &b.pair, index);
     warp_sync(c);
 }

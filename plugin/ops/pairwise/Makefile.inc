@@ -48,6 +48,8 @@ device_sources += \
 	plugin/ops/pairwise/device/pipeline.c \
 	plugin/ops/pairwise/device/pipeline.h \
 	plugin/ops/pairwise/device/plan.c \
+	plugin/ops/pairwise/device/range.c \
+	plugin/ops/pairwise/device/range.h \
 	plugin/ops/pairwise/device/resident_pool.c \
 	plugin/ops/pairwise/device/resident_pool.h \
 	plugin/ops/pairwise/device/shape.c \
@@ -72,6 +74,7 @@ pairwise_bodies = \
 	gpu/pairwise/bounds.h \
 	gpu/pairwise/trace/window_shape.h \
 	gpu/pairwise/sweep.h \
+	gpu/pairwise/multi_warp_sweep.h \
 	gpu/pairwise/score/sweep16_row.h \
 	gpu/pairwise/score/sweep16.h \
 	gpu/pairwise/stripe.h \
@@ -80,7 +83,10 @@ pairwise_bodies = \
 	gpu/pairwise/trace/trace_triage.h \
 	gpu/pairwise/trace/path.h \
 	gpu/pairwise/trace/trace_window.h \
+	gpu/pairwise/trace/slab.h \
 	gpu/pairwise/trace/trace_plan.h \
+	gpu/pairwise/trace/trace_stripe.h \
+	gpu/pairwise/trace/guess.h \
 	gpu/pairwise/trace/trace.h \
 	gpu/pairwise/kernels.h
 EXTRA_DIST += $(pairwise_context) $(pairwise_bodies) gpu/pairwise/kernels.cl gpu/pairwise/kernels.cu

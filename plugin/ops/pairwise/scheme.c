@@ -16,6 +16,7 @@ static alnplug_status use_score(scheme *s, const char *name, int64_t score,
         return FAIL(message, ALNPLUG_INVALID, "%s score %lld is outside -127 to 127", name,
                     (long long)score);
     s->best = (int)max64(s->best, score);
+    s->worst = (int)min64(s->worst, score);
     s->magnitude = (int)max64(s->magnitude, llabs(score));
     return ALNPLUG_OK;
 }

@@ -15,6 +15,7 @@ typedef struct scheme {
     int8_t match[256], mismatch[256];
     int8_t matrix[MAX_LETTERS * MAX_LETTERS];
     int best;      /* substitution score, at least 0 */
+    int worst;     /* the same, at most 0 */
     int magnitude; /* the largest of any substitution score */
     int most_open, most_extend;
 } scheme;

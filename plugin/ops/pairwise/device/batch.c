@@ -1,8 +1,8 @@
 #include "batch.h"
 
+#include "range.h"
 #include "runtime/message.h"
 #include "runtime/util.h"
-#include "shape.h"
 
 // NOLINTNEXTLINE(misc-redundant-expression): equal is the point
 _Static_assert(GPU_SCORE_LIMIT == ALNPLUG_SCORE_LIMIT && GPU_NO_BAND == NO_BAND &&
@@ -53,7 +53,8 @@ static void prepare(batch *b) {
     packer_init(&b->targets, &r->targets, 0);
     b->params = (gpu_params){.flags = flags_of(r),
                              .best_substitution = s->best,
-                             .packed_never = packed_never(s),
+                             .packed_never = packed_never(s, b->card),
+                             .lift = -s->worst,
                              .key_scale = 1U << GPU_KEY_BITS,
                              .zdrop = r->zdrop,
                              .end_bonus = r->end_bonus,

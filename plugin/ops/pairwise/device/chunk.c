@@ -20,6 +20,7 @@ alnplug_status chunk_open(chunk *c, const batch *b, const slice *first, uint64_t
     c->batch = b;
     c->slices = NULL;
     c->load = (load){0};
+    c->excess = load_excess(b, &first->load);
     c->awaits_cigars = false;
     if (c->volume.bytes == 0)
         c->volume_id = 0;
@@ -39,7 +40,8 @@ bool chunk_add(chunk *c, slice *s) {
         return false;
     load sum = c->load;
     load_add(&sum, &s->load);
-    if (chunk_weight(c->batch, &sum) > (int64_t)c->host.bytes)
+    if (chunk_weight(c->batch, &sum) > (int64_t)c->host.bytes ||
+        load_excess(c->batch, &sum) > c->excess)
         return false;
     s->first_job = (uint32_t)c->load.jobs;
     s->first_end = (uint32_t)c->load.candidates;
@@ -114,7 +116,7 @@ alnplug_status chunk_collect(chunk *c, alnplug_message *message) {
 static void trim(chunk *c, chunk_share keep) {
     card_trim(c->card, &c->host, keep.chunk);
     card_trim(c->card, &c->data, keep.chunk);
-    card_trim(c->card, &c->scratch, keep.scratch);
+    card_trim(c->card, &c->scratch, keep.most_scratch);
     card_trim(c->card, &c->cigars, keep.cigars);
     card_trim(c->card, &c->host_cigars, keep.cigars);
     card_trim(c->card, &c->volume, keep.volume);

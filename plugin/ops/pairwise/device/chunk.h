@@ -23,6 +23,7 @@ typedef struct chunk {
     uint32_t part;
     slice *slices;
     load load;
+    int64_t excess; /* that its lease has beyond a share */
     gpu_params params;
     bool awaits_cigars;
     results results;

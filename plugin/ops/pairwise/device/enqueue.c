@@ -9,6 +9,8 @@
 #include <string.h>
 
 #define TRACE_PROGRESS_WORDS 65536
+#define LONG_QUERY 4096 /* from here on, the saved columns outweigh all else */
+#define CELLS_PER_SAVED_BYTE 16
 #define MULTI_WARP_QUERY 1024 /* no shorter one is traced by several warps */
 
 typedef struct score_launch {
@@ -103,7 +105,11 @@ static alnplug_status reserve_buffers(chunk *c, const score_launch *launches,
                        progress + launches[i].slab_bytes *
                                       min64(launches[i].units, 2 * (int64_t)c->card->info.warps));
     }
+    int64_t for_long_pairs = wanted;
     if (c->batch->request->wants_cigar) {
+        for_long_pairs +=
+            min64(hit_count(c), 4L * c->card->info.warps) *
+            min64(c->load.most_traced_cells / CELLS_PER_SAVED_BYTE, allowed.most_scratch);
         if (c->card->info.has_multi_warp && c->load.longest_query >= MULTI_WARP_QUERY)
             c->params.progress_words =
                 (uint32_t)min64(TRACE_PROGRESS_WORDS, allowed.scratch / 4096 * 64);
@@ -112,7 +118,15 @@ static alnplug_status reserve_buffers(chunk *c, const score_launch *launches,
                                    min64(c->load.most_traced_cells + 65536, INT32_MAX));
         cigars = 16 * hit_count(c) + c->load.query_symbols * c->params.hits_per_job / 4;
     }
-    TRY(card_reserve(c->card, &c->scratch, buffer_size(least, wanted, allowed.scratch), message));
+    const int64_t usual = buffer_size(least, wanted, allowed.scratch),
+                  ample = c->load.longest_query >= LONG_QUERY
+                              ? buffer_size(least, for_long_pairs, allowed.most_scratch)
+                              : 0;
+    /* Others may have filled the card. */
+    const alnplug_status status = card_reserve(c->card, &c->scratch, max64(usual, ample), message);
+    TRY(status == ALNPLUG_OUT_OF_MEMORY && ample > usual
+            ? card_reserve(c->card, &c->scratch, usual, message)
+            : status);
     return card_reserve(c->card, &c->cigars, buffer_size(0, cigars, allowed.cigars), message);
 }
 
@@ -154,9 +168,11 @@ static alnplug_status clear_progress(chunk *c, const gpu_params *p, alnplug_mess
                        (device_copy){&c->scratch, 0, (size_t)p->progress_words * 4, NULL}, message);
 }
 
-static alnplug_status score(chunk *c, const score_launch *launches, alnplug_message *message) {
+/* The launches from `first` to before `end`. */
+static alnplug_status score(chunk *c, const score_launch *launches, int first, int end,
+                            alnplug_message *message) {
     const pairwise_request *r = c->batch->request;
-    for (int i = 0; i < GPU_SCORE_LAUNCHES; i++) {
+    for (int i = first; i < end; i++) {
         const score_launch *l = &launches[i];
         if (l->units == 0)
             continue;
@@ -167,20 +183,26 @@ static alnplug_status score(chunk *c, const score_launch *launches, alnplug_mess
         p.unit_count = l->units;
         p.scratch_bytes = c->scratch.bytes;
         p.slab_bytes = (uint64_t)l->slab_bytes;
-        p.profile_stride = profile_stride(c->card, (int)l->columns);
+        p.profile_stride = profile_stride(c->card, i, (int)l->columns);
         p.multi_warp_stripes = i == LAUNCH_MULTI_WARP ? l->stripes : 0;
         p.progress_words = i == LAUNCH_MULTI_WARP ? (uint32_t)progress_words(l) : 0;
         TRY(clear_progress(c, &p, message));
         TRY(run_kernel(
             c,
-            (device_launch){.kernel = (int)score_kernel(r, i),
+            (device_launch){.kernel = (int)score_kernel(r, c->card, i),
                             .most_warps = l->units * (uint32_t)max64(p.multi_warp_stripes, 1),
-                            .shared_bytes =
-                                profile_bytes(r, c->card, launch_halves(i), (int)l->columns),
+                            .shared_bytes = profile_bytes(r, c->card, i, (int)l->columns),
                             .params = &p},
             message));
     }
     return ALNPLUG_OK;
+}
+
+static alnplug_status rank(chunk *c, const score_launch *launches, alnplug_message *message) {
+    const device_launch kernel = {
+        .kernel = GPU_KERNEL_rank, .most_warps = c->params.job_count, .params = &c->params};
+    TRY(run_kernel(c, kernel, message));
+    return score(c, launches, LAUNCH_ENDS, GPU_SCORE_LAUNCHES, message);
 }
 
 static alnplug_status trace(chunk *c, alnplug_message *message) {
@@ -194,20 +216,20 @@ static alnplug_status trace(chunk *c, alnplug_message *message) {
                         .most_warps = (uint32_t)divide_up(hit_count(c), c->card->info.lanes),
                         .params = &p},
         message));
-    p.profile_stride = profile_stride(c->card, GPU_TRACE_COLUMNS);
+    p.profile_stride = profile_stride(c->card, LAUNCH_WIDE, GPU_TRACE_COLUMNS);
     p.launch = batch_has_windows(c->batch) ? 0 : GPU_WINDOWS;
     for (; r->wants_cigar && p.launch < GPU_QUEUES; p.launch++) {
         const bool allows_multi_warp = p.progress_words > 0 && p.launch >= GPU_WINDOWS;
         const int64_t warps = hit_count(c) * (allows_multi_warp ? c->card->info.warps : 1);
         if (allows_multi_warp)
             TRY(clear_progress(c, &p, message));
-        TRY(run_kernel(
-            c,
-            (device_launch){.kernel = (int)trace_kernel(r, p.launch),
-                            .most_warps = (uint32_t)min64(warps, UINT32_MAX),
-                            .shared_bytes = profile_bytes(r, c->card, 1, GPU_TRACE_COLUMNS),
-                            .params = &p},
-            message));
+        TRY(run_kernel(c,
+                       (device_launch){.kernel = (int)trace_kernel(r, p.launch),
+                                       .most_warps = (uint32_t)min64(warps, UINT32_MAX),
+                                       .shared_bytes = profile_bytes(r, c->card, LAUNCH_WIDE,
+                                                                     GPU_TRACE_COLUMNS),
+                                       .params = &p},
+                       message));
         if (p.launch >= GPU_WINDOWS && c->load.most_traced_cells <= GPU_QUEUE_CELLS(p.launch))
             break;
     }
@@ -242,11 +264,9 @@ alnplug_status chunk_launch(chunk *c, alnplug_message *message) {
     TRY(reserve_buffers(c, launches, message));
     TRY(chunk_end_stage(c, NO_STAGE, ALNPLUG_OK, message));
     TRY(chunk_end_stage(c, ALNPLUG_STAGE_COPY_IN, copy_in(c, message), message));
-    TRY(chunk_end_stage(c, ALNPLUG_STAGE_SCORE, score(c, launches, message), message));
-    if (c->params.flags & GPU_RANKED) {
-        const device_launch rank = {
-            .kernel = GPU_KERNEL_rank, .most_warps = c->params.job_count, .params = &c->params};
-        TRY(chunk_end_stage(c, ALNPLUG_STAGE_RANK, run_kernel(c, rank, message), message));
-    }
+    TRY(chunk_end_stage(c, ALNPLUG_STAGE_SCORE, score(c, launches, 0, LAUNCH_ENDS, message),
+                        message));
+    if (c->params.flags & GPU_RANKED)
+        TRY(chunk_end_stage(c, ALNPLUG_STAGE_RANK, rank(c, launches, message), message));
     return chunk_launch_trace(c, message);
 }

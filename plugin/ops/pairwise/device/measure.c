@@ -24,8 +24,40 @@ void load_add(load *sum, const load *l) {
     sum->stream_bytes += l->stream_bytes;
     sum->query_symbols += l->query_symbols;
     sum->longest_query = max64(sum->longest_query, l->longest_query);
+    sum->tallest_column = max64(sum->tallest_column, l->tallest_column);
+    sum->largest_slab = max64(sum->largest_slab, l->largest_slab);
     sum->most_traced_cells = max64(sum->most_traced_cells, l->most_traced_cells);
     sum->cells += l->cells;
+}
+
+/* All hits of a queue are traced in slabs of one size. */
+int64_t load_least_scratch(const batch *b, const load *l) {
+    return max64(l->largest_slab,
+                 b->request->wants_cigar
+                     ? least_trace_bytes(b->request, b->card, l->longest_query, l->tallest_column)
+                     : 0);
+}
+
+int64_t load_excess(const batch *b, const load *l) {
+    const chunk_share share = share_of(b->card);
+    return max64(load_weight(b, l) - share.chunk, 0) +
+           max64(load_least_scratch(b, l) - share.scratch, 0);
+}
+
+static int64_t traced_rows(const batch *b, const job *j) {
+    return j->is_banded ? job_width(j)
+                        : min64(j->target.length, longest_span(b->request, j->query.length));
+}
+
+/* A long query and a tall column of two jobs must not make a slab for both. */
+static bool would_outgrow(const slice *s, const batch *b, const job *j) {
+    if (s->load.jobs == 0 || !b->request->wants_cigar)
+        return false;
+    const load both = {.longest_query = max64(s->load.longest_query, j->query.length),
+                       .tallest_column = max64(s->load.tallest_column, traced_rows(b, j))};
+    return (both.longest_query > s->load.longest_query ||
+            both.tallest_column > s->load.tallest_column) &&
+           load_excess(b, &both) > 0;
 }
 
 static bool may_split(int64_t query_length, int64_t target_length) {
@@ -122,6 +154,7 @@ static void add_job(slice *s, const batch *b, const job *j, uint64_t index) {
                       .stream_bytes = query_bytes,
                       .query_symbols = j->query.length,
                       .longest_query = j->query.length,
+                      .tallest_column = b->request->wants_cigar ? traced_rows(b, j) : 0,
                       .most_traced_cells = j->query.length * job_width(j),
                       .cells = (double)candidates *
                                (double)((j->query.length + 1) * (min64(rows, job_width(j)) + 1))};
@@ -142,7 +175,7 @@ static uint64_t add_like_jobs(slice *s, const batch *b, uint64_t model_index, in
     const uint64_t end = s->end;
     extent queries = s->queries, targets = s->targets;
     alnplug_sequence last_target = model.target;
-    int64_t count = 0, bytes = 0, symbols = 0, most_cells = 0, cells = 0;
+    int64_t count = 0, bytes = 0, symbols = 0, tallest = 0, most_cells = 0, cells = 0;
     item *items = &s->scratch->items[s->load.jobs];
     uint16_t *origins = &s->origins[s->load.jobs];
     uint64_t index = model_index + 1;
@@ -173,12 +206,19 @@ static uint64_t add_like_jobs(slice *s, const batch *b, uint64_t model_index, in
         last_target = target;
         const int64_t width = min64(band, target.length);
         symbols += query.length;
+        tallest = max64(tallest, width);
         most_cells = max64(most_cells, query.length * width);
         cells += (query.length + 1L) * (width + 1);
     }
     s->queries = queries;
     s->targets = targets;
-    load_add(&s->load, &(load){count, 0, count, bytes, symbols, 0, most_cells, (double)cells});
+    load_add(&s->load, &(load){.jobs = count,
+                               .candidates = count,
+                               .stream_bytes = bytes,
+                               .query_symbols = symbols,
+                               .tallest_column = tallest,
+                               .most_traced_cells = most_cells,
+                               .cells = (double)cells});
     return index;
 }
 
@@ -208,6 +248,8 @@ void slice_measure(slice *s, const batch *b) {
     do {
         job j;
         const alnplug_status status = job_read(b->request, index, &j, NULL);
+        if (status == ALNPLUG_OK && would_outgrow(s, b, &j))
+            break;
         if (status == ALNPLUG_OK)
             add_job(s, b, &j, index);
         else if (batch_is_first_round(b))

@@ -208,9 +208,11 @@ static slot *free_slot(pipeline *p) {
     return best;
 }
 
-static bool take_lease(slot *s) {
+static bool take_lease(slot *s, const flow *f) {
     card *own = s->chunk.card;
-    return lease_take(&own->budget, &s->lease, share_bytes(share_of(own)));
+    const int64_t bytes =
+        share_bytes(share_of(own)) + load_excess(&f->batch, &f->planned.first->load);
+    return lease_take(&own->budget, &s->lease, min64(bytes, own->budget.memory));
 }
 
 /* Returns with the first planned slice still to be added. */
@@ -239,7 +241,7 @@ static bool try_pack(pipeline *p, flow *f) {
     const bool opens = f->filling == NULL;
     if (opens) {
         slot *s = free_slot(p);
-        if (s == NULL || !take_lease(s))
+        if (s == NULL || !take_lease(s, f))
             return false;
         open_chunk(p, f, s);
         if (has_failed(f))

@@ -6,12 +6,16 @@
 #include "ops/pairwise/job.h"
 #include "share.h"
 
-/* A chunk's score launches. The first three are also the kernels' arithmetic. */
+/* A chunk's score launches, by method. The last follows the ranking, and finds the ends that a
+ * screen left out. */
 enum {
     LAUNCH_SWEEP16 = GPU_SWEEP16,
+    LAUNCH_SCREEN = GPU_SCREEN,
     LAUNCH_PACKED = GPU_PACKED,
+    LAUNCH_BANDED = GPU_BANDED,
     LAUNCH_WIDE = GPU_WIDE,
-    LAUNCH_MULTI_WARP
+    LAUNCH_MULTI_WARP = GPU_MULTI_WARP,
+    LAUNCH_ENDS
 };
 
 /* What a shape depends on, besides the batch. */
@@ -30,22 +34,19 @@ static inline int launch_halves(int launch) {
     return launch < LAUNCH_WIDE ? 2 : 1;
 }
 
-/* Minus infinity in 16 bits: as low as it can be, if one step down from it must not wrap. */
-int32_t packed_never(const scheme *s);
-
-/* The narrowest arithmetic in which no cell of the job can overflow, against `rows` symbols. */
-int safe_launch(const pairwise_request *r, const card *c, const gpu_job *j, int64_t rows);
-
 shape shape_choose(const pairwise_request *r, const card *c, const shape_key *key);
 
-gpu_kernel score_kernel(const pairwise_request *r, int launch);
+gpu_kernel score_kernel(const pairwise_request *r, const card *c, int launch);
 gpu_kernel trace_kernel(const pairwise_request *r, uint32_t queue);
 
 /* The bytes between two letters of a profile, and those of a whole one. */
-uint32_t profile_stride(const card *c, int columns);
-uint32_t profile_bytes(const pairwise_request *r, const card *c, int halves, int columns);
+uint32_t profile_stride(const card *c, int launch, int columns);
+uint32_t profile_bytes(const pairwise_request *r, const card *c, int launch, int columns);
 
 /* The scratch that a warp needs between stripes. */
 int64_t slab_bytes(const pairwise_request *r, const card *c, shape s, int64_t band_rows);
+
+/* The least that can trace any hit of up to so many columns, and rows in a column. */
+int64_t least_trace_bytes(const pairwise_request *r, const card *c, int64_t columns, int64_t rows);
 
 #endif

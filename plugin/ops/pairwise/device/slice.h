@@ -30,6 +30,8 @@ typedef struct load {
     int64_t jobs, runs, candidates;
     int64_t stream_bytes; /* segments and sequences */
     int64_t query_symbols, longest_query;
+    int64_t tallest_column;    /* that may be traced */
+    int64_t largest_slab;      /* of a run */
     int64_t most_traced_cells; /* of one hit */
     double cells;
 } load;
@@ -72,7 +74,7 @@ typedef struct slice {
     plan_scratch *scratch;
     uint16_t origins[SLICE_JOBS]; /* each item's job, from the slice's first */
     uint16_t places[SLICE_JOBS];  /* once packed: its place in the order */
-    planned_run runs[SLICE_JOBS];
+    planned_run runs[SLICE_JOBS + 1];
 } slice;
 
 static inline const item *slice_item(const slice *s, int64_t place) {
@@ -82,6 +84,10 @@ static inline const item *slice_item(const slice *s, int64_t place) {
 /* The bytes of a chunk that a load takes. */
 int64_t load_weight(const batch *b, const load *l);
 void load_add(load *sum, const load *l);
+
+/* The scratch that it cannot do without, and all that it needs beyond a chunk's share. */
+int64_t load_least_scratch(const batch *b, const load *l);
+int64_t load_excess(const batch *b, const load *l);
 
 /* Checks and measures jobs from s->begin on, and lowers s->end to what fits a slice. Jobs that do
  * not go to the device get their hits here. */

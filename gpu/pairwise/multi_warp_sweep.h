@@ -1,0 +1,155 @@
+/* The wavefront of sweep.h for a pair whose stripes each have a warp. The card is seldom full then,
+ * so no other warp fills this one's waits, and what counts is the time of one row. Two things
+ * shorten it.
+ *
+ * A step is a tile of two rows. The second row's cells fill the waits of the first's, and the lanes
+ * wait for their neighbours half as often.
+ *
+ * And stripes pass their edges on with no fence. The relay has four words for each row: H, two
+ * insertions, and the number of the stripe that wrote them. {57, 55, 0, 3} is for stripe 3 to read,
+ * and to replace with its own. A warp asks for RELAY_ROWS rows at once, well before it needs them,
+ * and asks again until each has the right number. */
+#ifndef GPU_PAIRWISE_MULTI_WARP_SWEEP_H
+#define GPU_PAIRWISE_MULTI_WARP_SWEEP_H
+
+#include "sweep.h"
+
+#define TILE_ROWS 2
+#define RELAY_ROWS 16
+
+/* The first stripe clears the relay, so that nothing in it passes for a number. */
+DEVICE void relay_begin(const context *c, const turn *t, GLOBAL four_words *relay, int rows) {
+    if (t->stripe > 0) {
+        progress_wait(c, t->progress - t->stripe, STRIPE_BEGUN);
+        return;
+    }
+    const four_words nothing = {{0, 0, 0, 0}};
+    for (int row = warp_lane(); row < rows; row += GPU_WARP)
+        relay[row] = nothing;
+    progress_report(c, t->progress, STRIPE_BEGUN);
+}
+
+DEVICE four_words relay_ask(const stripe *s, const sides *d, int row) {
+    const bool is_inside = row >= d->left_first && row <= d->left_last;
+    if (is_inside && s->number > 0)
+        return shared_load_four(s->relay + (row - d->left_first));
+    const scores value = is_inside ? d->padding : d->never;
+    const four_words made = {{value, value, value, (uint32_t)s->number}};
+    return made;
+}
+
+DEVICE edge relay_take(const context *c, const stripe *s, const sides *d, int row, four_words got) {
+    while (SELDOM(warp_ballot(c, got.w[3] != (uint32_t)s->number) != 0)) {
+        shared_pause();
+        got = relay_ask(s, d, row);
+    }
+    const edge e = {got.w[0], {got.w[1], got.w[2]}};
+    return e;
+}
+
+typedef struct tile {
+    LOCAL const word_pair *profiles[TILE_ROWS];
+    edge edges[TILE_ROWS]; /* its left ones, and then its right */
+    int row;
+} tile;
+
+/* A careful tile minds the band, the last row and the ends on the matrix's edges. The others have
+ * no branch between their rows. */
+DEVICE void compute_tile(const context *c, variant v, const costs *cost, const pair *p,
+                         const stripe *s, bool is_careful, tile *t, front *f, notes *n) {
+    UNROLL
+    for (int r = 0; r < TILE_ROWS; r++) {
+        if (is_careful && t->row + r > s->last_row)
+            break;
+        row_input in = {{t->profiles[r], t->profiles[r]}, f->diagonal, is_careful, {0, 0}};
+        in.in_band[0] = band_mask(p, place_in(s, 0).first_column, t->row + r);
+        f->diagonal = t->edges[r].h;
+        const scores best = compute_row(v, cost, &in, &f->lane, &t->edges[r]).best;
+        const row_view view = {&f->lane, t->row + r, best, t->edges[r].h};
+        if (v.pass == PASS_SCORE && v.ends != GPU_ENDS_EDGES)
+            note_wide_best(v, &view, !is_careful, n);
+        if (v.pass == PASS_SCORE && (is_careful || v.ends == GPU_ENDS_EXTEND))
+            note_edges(c, v, p, s, &view, n);
+    }
+}
+
+DEVICE void pass_on(variant v, const stripe *s, const sides *d, const tile *t) {
+    UNROLL
+    for (int r = 0; r < TILE_ROWS; r++) {
+        const edge *e = &t->edges[r];
+        const int row = t->row + r;
+        const four_words marked = {{e->h, e->f[0], e->f[v.pieces - 1], (uint32_t)s->number + 1}};
+        if (row >= d->right_first && row <= d->right_last) {
+            shared_store_four(s->relay + (row - d->right_first), marked);
+            if (v.pass == PASS_CHECKPOINT && s->right.rows != NULL)
+                store_edge(v, &s->right, row - d->right_first, e);
+        }
+    }
+}
+
+DEVICE void sweep_tiles(const context *c, variant v, const pair *p, const stripe *s, notes *n) {
+    const int lane = warp_lane(), rows = s->last_row - s->first_row + 1;
+    const int tiles = (rows + TILE_ROWS - 1) / TILE_ROWS, steps = tiles + GPU_WARP - 1;
+    const bool is_last = s->first_column[0] + GPU_WARP * v.columns > p->columns;
+    const uint32_t log = c->params->target_log, letter_mask = (1U << (1U << log)) - 1,
+                   rotation = stream_rotation(&p->target, log);
+    const costs cost = costs_of(c, v);
+    const sides d = sides_of(c, v, p, s);
+    front f;
+    sweep_begin(c, v, p, s, &f);
+    const row_view view = {&f.lane, 0, 0, f.right.h};
+    if (v.pass == PASS_SCORE && s->first_row == 1)
+        note_edges(c, v, p, s, &view, n);
+    if (rows <= 0)
+        return;
+
+    const clear_rows clear = clear_rows_of(v, p, s);
+    const bool is_all_careful =
+        v.pass == PASS_SCORE &&
+        (v.ends == GPU_ENDS_EDGES ? is_last && n->last_from == 0 : !has_room_for_keys(c, v, p));
+    const int clear_from =
+        warp_max(c, clear.first > 0 ? (clear.first + TILE_ROWS - 1) / TILE_ROWS + lane : 0);
+    const int clear_to =
+        is_all_careful ? 0 : -warp_max(c, -imax(imin(clear.past, rows - 1), 0) / TILE_ROWS - lane);
+
+    const edge corner = relay_take(c, s, &d, s->first_row - 1, relay_ask(s, &d, s->first_row - 1));
+    f.diagonal = lane == 0 && s->first_row > 1 ? corner.h : f.diagonal;
+    letter_feed feed = feed_begin(&p->target, s->first_row - 1 - lane * TILE_ROWS, p->rows, log);
+    int relay_row = s->first_row + lane % RELAY_ROWS;
+    four_words asked = relay_ask(s, &d, relay_row);
+    const bool passes_on = lane == GPU_WARP - 1 && !is_last;
+    edge coming = corner;
+    tile t = {{NULL, NULL}, {corner, corner}, s->first_row - lane * TILE_ROWS};
+    for (int step = 0; step < steps;) {
+        if (step % (RELAY_ROWS / TILE_ROWS) == 0) {
+            coming = relay_take(c, s, &d, relay_row, asked);
+            asked = relay_ask(s, &d, relay_row += RELAY_ROWS);
+        }
+        uint32_t window = feed_next(&feed, log);
+        const int window_end = step + (int)(32U >> log) / TILE_ROWS;
+        NO_UNROLL
+        for (; step < window_end; step++, t.row += TILE_ROWS) {
+            UNROLL
+            for (int r = 0; r < TILE_ROWS; r++) {
+                window = funnel_right(window, window, rotation);
+                t.profiles[r] = profile_of(c, v, 0, window & letter_mask);
+                const int holder = (step * TILE_ROWS + r) & (GPU_WARP - 1);
+                const edge first = {warp_read(c, coming.h, holder),
+                                    {warp_read(c, coming.f[0], holder),
+                                     v.pieces == 2 ? warp_read(c, coming.f[1], holder) : 0}};
+                t.edges[r] = hand_over(c, v, GPU_WARP, &t.edges[r], first);
+            }
+            if ((uint32_t)(step - lane) >= (uint32_t)tiles)
+                continue;
+            if (step >= clear_from && step < clear_to)
+                compute_tile(c, v, &cost, p, s, false, &t, &f, n);
+            else
+                compute_tile(c, v, &cost, p, s, true, &t, &f, n);
+            if (passes_on)
+                pass_on(v, s, &d, &t);
+        }
+    }
+    warp_sync(c);
+}
+
+#endif
