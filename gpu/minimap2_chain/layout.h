@@ -75,6 +75,7 @@ typedef struct gpu_chain_params {
     uint32_t job_count, arena_lines;
     /* The output has the counters, a result for each job, and from `first_line` on the answers. */
     uint32_t first_line, output_lines;
+    int32_t most_steps, unused; /* of one read */
 } gpu_chain_params;
 
 #endif

@@ -7,8 +7,6 @@
 
 #include "chains.h"
 
-#define MOST_STEPS (1 << 20) /* so that no read holds up the launch */
-
 #define COUNTERS(c) ((GLOBAL gpu_chain_counters *)(c)->scratch)
 
 DEVICE uint32_t lines_for(uint64_t bytes) {
@@ -87,7 +85,7 @@ DEVICE void chain_all(const context *c) {
         const gpu_chain_job job = ((GLOBAL const gpu_chain_job *)(c->scratch + p->jobs))[index];
         work w = new_work(c, &p->rules, c->own, c->scratch + p->input + job.letters, job.length);
         w.name_rank = job.name_rank;
-        w.steps = MOST_STEPS;
+        w.steps = p->most_steps;
         chain_read(&w);
         if (w.result.outcome == CHAIN_DONE)
             deliver(&w);

@@ -55,12 +55,12 @@ DEVICE scores columns_holding(variant v, const lane_row *lane, scores best) {
     UNROLL
     for (int k = v.columns - 1; v.is_half && k >= 0; k--) {
         const uint32_t differs = above_half2(best, lane->h[k]);
-        first = (first & differs) | (scores_splat(v, k) & ~differs);
+        first = (first & differs) | (EACH_HALF * (uint32_t)k & ~differs);
     }
     UNROLL
     for (int k = 0; !v.is_half && k < v.columns; k++) {
-        const scores differs = min_u16x2(lane->h[k] ^ best, scores_splat(v, 1));
-        first = min_u16x2(first, differs * (1U << GPU_KEY_BITS) + scores_splat(v, k));
+        const scores differs = min_u16x2(lane->h[k] ^ best, EACH_HALF);
+        first = min_u16x2(first, differs * (1U << GPU_KEY_BITS) + EACH_HALF * (uint32_t)k);
     }
     return first;
 }

@@ -3,7 +3,7 @@
  * shorten it.
  *
  * A step is a tile of two rows. The second row's cells fill the waits of the first's, and the lanes
- * wait for their neighbours half as often.
+ * wait for their neighbours half as often. Away from all edges, four steps run with no branch.
  *
  * And stripes pass their edges on with no fence. The relay has four words for each row: H, two
  * insertions, and the number of the stripe that wrote them. {57, 55, 0, 3} is for stripe 3 to read,
@@ -15,6 +15,7 @@
 #include "sweep.h"
 
 #define TILE_ROWS 2
+#define RUN_STEPS 4 /* their letters are one word of bases, or two of a matrix's */
 #define RELAY_ROWS 16
 
 /* The first stripe clears the relay, so that nothing in it passes for a number. */
@@ -62,7 +63,8 @@ DEVICE void compute_tile(const context *c, variant v, const costs *cost, const p
         if (is_careful && t->row + r > s->last_row)
             break;
         row_input in = {{t->profiles[r], t->profiles[r]}, f->diagonal, is_careful, {0, 0}};
-        in.in_band[0] = band_mask(p, place_in(s, 0).first_column, t->row + r);
+        in.in_band[0] =
+            !s->keeps_band ? ALL_IN_BAND : band_mask(p, place_in(s, 0).first_column, t->row + r);
         f->diagonal = t->edges[r].h;
         const scores best = compute_row(v, cost, &in, &f->lane, &t->edges[r]).best;
         const row_view view = {&f->lane, t->row + r, best, t->edges[r].h};
@@ -73,17 +75,37 @@ DEVICE void compute_tile(const context *c, variant v, const costs *cost, const p
     }
 }
 
-DEVICE void pass_on(variant v, const stripe *s, const sides *d, const tile *t) {
+/* The letters of a run's rows. Each word is rotated to bring up the next. */
+typedef struct run_letters {
+    uint32_t words[2], rotation, mask;
+} run_letters;
+
+/* Begins step `k` of a run. `coming` has the first lane's left edges, a row in each lane. */
+DEVICE void fetch_tile(const context *c, variant v, int step, int k, edge coming,
+                       run_letters *letters, tile *t) {
+    uint32_t word = k == RUN_STEPS / 2 ? letters->words[1] : letters->words[0];
+    UNROLL
+    for (int r = 0; r < TILE_ROWS; r++) {
+        letters->words[0] = word = funnel_right(word, word, letters->rotation);
+        t->profiles[r] = profile_of(c, v, 0, word & letters->mask);
+        const int holder = step * TILE_ROWS % RELAY_ROWS + k * TILE_ROWS + r;
+        const edge first = {warp_read(c, coming.h, holder),
+                            {warp_read(c, coming.f[0], holder),
+                             v.pieces == 2 ? warp_read(c, coming.f[1], holder) : 0}};
+        t->edges[r] = hand_over(c, v, GPU_WARP, &t->edges[r], first);
+    }
+}
+
+/* `rows` is how many this lane passes on, from the right edge's first. */
+DEVICE void pass_on(variant v, const stripe *s, int first, uint32_t rows, const tile *t) {
     UNROLL
     for (int r = 0; r < TILE_ROWS; r++) {
         const edge *e = &t->edges[r];
-        const int row = t->row + r;
+        const uint32_t index = (uint32_t)(t->row + r - first);
         const four_words marked = {{e->h, e->f[0], e->f[v.pieces - 1], (uint32_t)s->number + 1}};
-        if (row >= d->right_first && row <= d->right_last) {
-            shared_store_four(s->relay + (row - d->right_first), marked);
-            if (v.pass == PASS_CHECKPOINT && s->right.rows != NULL)
-                store_edge(v, &s->right, row - d->right_first, e);
-        }
+        shared_store_four(s->relay + index, marked, index < rows);
+        if (v.pass == PASS_CHECKPOINT && s->right.rows != NULL && index < rows)
+            store_edge(v, &s->right, (int)index, e);
     }
 }
 
@@ -91,8 +113,7 @@ DEVICE void sweep_tiles(const context *c, variant v, const pair *p, const stripe
     const int lane = warp_lane(), rows = s->last_row - s->first_row + 1;
     const int tiles = (rows + TILE_ROWS - 1) / TILE_ROWS, steps = tiles + GPU_WARP - 1;
     const bool is_last = s->first_column[0] + GPU_WARP * v.columns > p->columns;
-    const uint32_t log = c->params->target_log, letter_mask = (1U << (1U << log)) - 1,
-                   rotation = stream_rotation(&p->target, log);
+    const uint32_t log = c->params->target_log;
     const costs cost = costs_of(c, v);
     const sides d = sides_of(c, v, p, s);
     front f;
@@ -117,36 +138,37 @@ DEVICE void sweep_tiles(const context *c, variant v, const pair *p, const stripe
     letter_feed feed = feed_begin(&p->target, s->first_row - 1 - lane * TILE_ROWS, p->rows, log);
     int relay_row = s->first_row + lane % RELAY_ROWS;
     four_words asked = relay_ask(s, &d, relay_row);
-    const bool passes_on = lane == GPU_WARP - 1 && !is_last;
+    const uint32_t passed =
+        lane == GPU_WARP - 1 && !is_last ? (uint32_t)imax(d.right_last + 1 - d.right_first, 0) : 0;
+    run_letters letters = {{0, 0}, stream_rotation(&p->target, log), (1U << (1U << log)) - 1};
     edge coming = corner;
     tile t = {{NULL, NULL}, {corner, corner}, s->first_row - lane * TILE_ROWS};
-    for (int step = 0; step < steps;) {
-        if (step % (RELAY_ROWS / TILE_ROWS) == 0) {
+    for (int step = 0; step < steps; step += RUN_STEPS) {
+        if (step * TILE_ROWS % RELAY_ROWS == 0) {
             coming = relay_take(c, s, &d, relay_row, asked);
             asked = relay_ask(s, &d, relay_row += RELAY_ROWS);
         }
-        uint32_t window = feed_next(&feed, log);
-        const int window_end = step + (int)(32U >> log) / TILE_ROWS;
+        letters.words[0] = feed_next(&feed, log);
+        letters.words[1] =
+            log == 2 ? funnel_right(letters.words[0], letters.words[0], 16) : feed_next(&feed, log);
+        const bool is_clear =
+            step >= imax(clear_from, GPU_WARP - 1) && step + RUN_STEPS <= clear_to;
+        UNROLL
+        for (int k = 0; k < RUN_STEPS && is_clear; k++, t.row += TILE_ROWS) {
+            fetch_tile(c, v, step, k, coming, &letters, &t);
+            compute_tile(c, v, &cost, p, s, false, &t, &f, n);
+            pass_on(v, s, d.right_first, passed, &t);
+        }
         NO_UNROLL
-        for (; step < window_end; step++, t.row += TILE_ROWS) {
-            UNROLL
-            for (int r = 0; r < TILE_ROWS; r++) {
-                window = funnel_right(window, window, rotation);
-                t.profiles[r] = profile_of(c, v, 0, window & letter_mask);
-                const int holder = (step * TILE_ROWS + r) & (GPU_WARP - 1);
-                const edge first = {warp_read(c, coming.h, holder),
-                                    {warp_read(c, coming.f[0], holder),
-                                     v.pieces == 2 ? warp_read(c, coming.f[1], holder) : 0}};
-                t.edges[r] = hand_over(c, v, GPU_WARP, &t.edges[r], first);
-            }
-            if ((uint32_t)(step - lane) >= (uint32_t)tiles)
+        for (int k = 0; k < RUN_STEPS && !is_clear; k++, t.row += TILE_ROWS) {
+            fetch_tile(c, v, step, k, coming, &letters, &t);
+            if ((uint32_t)(step + k - lane) >= (uint32_t)tiles)
                 continue;
-            if (step >= clear_from && step < clear_to)
+            if (step + k >= clear_from && step + k < clear_to)
                 compute_tile(c, v, &cost, p, s, false, &t, &f, n);
             else
                 compute_tile(c, v, &cost, p, s, true, &t, &f, n);
-            if (passes_on)
-                pass_on(v, s, &d, &t);
+            pass_on(v, s, d.right_first, passed, &t);
         }
     }
     warp_sync(c);

@@ -21,8 +21,7 @@ DEVICE void sweep_as(const context *c, variant v, const pair *pairs, const strip
             sweep_as(c, v, pairs, s, n);                                                           \
         break
 
-/* All lanes of the warp call this together. `n` has the notes on each pair in PASS_SCORE. */
-DEVICE void sweep(const context *c, variant v, const pair *pairs, const stripe *s, notes *n) {
+DEVICE void prepare_stripe(const context *c, variant v, const pair *pairs, const stripe *s) {
     const int first_columns[2] = {place_in(s, 0).first_column,
                                   place_in(s, v.halves - 1).first_column};
     const bool rests =
@@ -30,14 +29,22 @@ DEVICE void sweep(const context *c, variant v, const pair *pairs, const stripe *
     profiles_build(c, v, pairs, first_columns, rests ? 0 : s->columns,
                    (v.is_sweep16 ? sweep16_bias(c, v) : 0) +
                        (has_lift(v) ? (uint32_t)c->params->lift : 0));
+}
+
+/* All lanes of the warp call these together. This is for the passes of traceback. */
+DEVICE void sweep(const context *c, variant v, const pair *p, const stripe *s) {
+    prepare_stripe(c, v, p, s);
+    sweep_rows(c, v, p, s, NULL);
+}
+
+/* `n` has the notes on each pair. */
+DEVICE void score_stripe(const context *c, variant v, const pair *pairs, const stripe *s,
+                         notes *n) {
+    prepare_stripe(c, v, pairs, s);
 #if GPU_WARP == 1 /* on a processor, one body does as well and compiles sooner */
     v.columns = s->columns;
     sweep_rows(c, v, pairs, s, n);
 #else
-    if (v.pass != PASS_SCORE) {
-        sweep_as(c, v, pairs, s, n);
-        return;
-    }
     switch (s->columns) {
         SWEEP_WITH(8);
         SWEEP_WITH(12);

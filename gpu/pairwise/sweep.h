@@ -68,6 +68,8 @@ typedef struct stripe {
     saved_column directions; /* PASS_DIRECTIONS: this lane's, by step */
     /* Not in PASS_SCORE: this lane's H and D by column, above the first row and in the last. */
     saved_column top, bottom;
+    /* False if the band only spares work. Then the cells beside it may be computed too. */
+    bool keeps_band;
     GLOBAL four_words *relay; /* see multi_warp_sweep.h */
     int number;               /* among its pair's stripes, if multi-warp */
 } stripe;
@@ -209,7 +211,7 @@ typedef struct clear_rows {
 DEVICE clear_rows clear_rows_of(variant v, const pair *pairs, const stripe *s) {
     int low = s->first_row, high = s->last_row;
     UNROLL
-    for (int side = 0; side < v.halves; side++) {
+    for (int side = 0; side < v.halves && s->keeps_band; side++) {
         const lane_place place = place_in(s, side);
         low = imax(low, place.last_column + pairs[side].band_low);
         high = imin(high, place.first_column + pairs[side].band_high);
@@ -371,7 +373,10 @@ DEVICE void sweep_rows(const context *c, variant v, const pair *pairs, const str
                 in.masked = true;
                 UNROLL
                 for (int side = 0; side < v.halves; side++)
-                    in.in_band[side] = band_mask(&pairs[side], place_in(s, side).first_column, row);
+                    in.in_band[side] =
+                        !s->keeps_band
+                            ? ALL_IN_BAND
+                            : band_mask(&pairs[side], place_in(s, side).first_column, row);
                 out = compute_row(v, &cost, &in, &f.lane, &left);
             }
             f.right = left;

@@ -115,11 +115,12 @@ DEVICE four_words shared_load_four(const four_words *from) {
                  : "l"(__cvta_generic_to_global(from)));
     return q;
 }
-DEVICE void shared_store_four(four_words *to, four_words q) {
-    asm volatile("st.volatile.global.v4.u32 [%4], {%0, %1, %2, %3};"
+DEVICE void shared_store_four(four_words *to, four_words q, bool is_wanted) {
+    asm volatile("{ .reg .pred p; setp.ne.u32 p, %5, 0;"
+                 "@p st.volatile.global.v4.u32 [%4], {%0, %1, %2, %3}; }"
                  :
                  : "r"(q.w[0]), "r"(q.w[1]), "r"(q.w[2]), "r"(q.w[3]),
-                   "l"(__cvta_generic_to_global(to)));
+                   "l"(__cvta_generic_to_global(to)), "r"((uint32_t)is_wanted));
 }
 
 DEVICE int count_bits(uint32_t word) {

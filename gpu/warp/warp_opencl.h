@@ -91,8 +91,9 @@ typedef struct __attribute__((aligned(16))) four_words {
 DEVICE four_words shared_load_four(GLOBAL const four_words *from) {
     return *from;
 }
-DEVICE void shared_store_four(GLOBAL four_words *to, four_words q) {
-    *to = q;
+DEVICE void shared_store_four(GLOBAL four_words *to, four_words q, bool is_wanted) {
+    if (is_wanted)
+        *to = q;
 }
 
 DEVICE int count_bits(uint32_t word) {

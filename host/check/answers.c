@@ -125,14 +125,14 @@ static bool tall_paths(conformance *e, const test *self) {
 
 /* Or less than a column for each part of the query. Unlike sequences leave the band wide. */
 static bool wide_paths(conformance *e, const test *self) {
+    static const char *const budgets[] = {"memory=1G", "memory=2M", "memory=16M"};
     for (int round = 0; round < ROUNDS * e->effort; round += e->stride) {
-        if (round % ROUNDS < e->stride)
-            PASSES(conformance_restart(e, round / ROUNDS % 2 == 0 ? "memory=2M" : "memory=16M"));
+        PASSES(conformance_restart(e, budgets[round % 3]));
         recipe r = self->recipe;
         r.jobs = round % 2 == 0 ? r.jobs : 1;
         g_autoptr(random_batch) t = conformance_batch(
             e, r,
-            ALNPLUG_HAS_SEARCH | (round % 3 != 0 ? ALNPLUG_HAS_EXTEND | ALNPLUG_HAS_BAND : 0));
+            ALNPLUG_HAS_SEARCH | (round % 4 != 3 ? ALNPLUG_HAS_EXTEND | ALNPLUG_HAS_BAND : 0));
         PASSES(conformance_try(e, t));
     }
     return true;

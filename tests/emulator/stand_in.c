@@ -185,7 +185,8 @@ static CUresult DeviceGetName(char *name, int size, CUdevice device) {
 static CUresult DeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice device) {
     MAY_FAIL();
     const int capability = setting("STAND_IN_CAPABILITY", 90);
-    *value = attribute == CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT       ? MULTIPROCESSORS
+    *value = attribute == CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT
+                 ? setting("STAND_IN_MULTIPROCESSORS", MULTIPROCESSORS)
              : attribute == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR ? capability / 10
              : attribute == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR ? capability % 10
                                                                          : -1;

@@ -90,8 +90,9 @@ typedef struct four_words {
 DEVICE four_words shared_load_four(const four_words *from) {
     return *from;
 }
-DEVICE void shared_store_four(four_words *to, four_words q) {
-    *to = q;
+DEVICE void shared_store_four(four_words *to, four_words q, bool is_wanted) {
+    if (is_wanted)
+        *to = q;
 }
 
 DEVICE uint32_t funnel_right(uint32_t low, uint32_t high, uint32_t bits) {

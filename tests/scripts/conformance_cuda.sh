@@ -8,6 +8,8 @@ alnplug check cuda --effort "$(brief 0 1)"
 alnplug check cuda:arithmetic=32 --effort "$(brief 0 1)" --seed 2 --only local,global,extend
 alnplug check cuda:arithmetic=half --effort "$(brief 0 1)" --seed 3 \
     --only local,global,semiglobal,extend,free-ends,two-piece,matrix,score-limits,gap-limits
+# Only a card with many warps spreads one pair's traceback over them.
+STAND_IN_MULTIPROCESSORS=16 alnplug check cuda --effort "$(brief 0 1)" --seed 4 --only wide-paths
 
 # Machines that the kernels do not suit. 209 is a lack of code for the card, and 222 PTX that is too new.
 start=(alnplug bench --gpu-plugin cuda --pairs 1)

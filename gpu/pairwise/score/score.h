@@ -61,7 +61,7 @@ DEVICE void sweep_work(const context *c, variant v, group_work *work, const stri
     const group_work parked = *work;
     if (v.is_sweep16)
         (void)in_memory(&parked);
-    sweep(c, v, work->pairs, s, n);
+    score_stripe(c, v, work->pairs, s, n);
     if (v.is_sweep16)
         *work = *(const group_work *)in_memory(&parked);
 }
@@ -85,6 +85,7 @@ DEVICE void score_unit(const context *c, variant v, const turn *t) {
     stripe s;
     s.lanes = 1 << run->lane_bits;
     s.columns = (int)run->columns;
+    s.keeps_band = true;
     s.number = t->stripe;
     s.relay = (GLOBAL four_words *)slab_at(c, t->slab, c->params->slab_bytes);
     s.directions.rows = NULL;

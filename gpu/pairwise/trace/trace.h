@@ -11,7 +11,7 @@ DEVICE void save_edges(const context *c, variant v, const tracer *t) {
     for (int back = warp_max(c, t->stripes) - 1; back > 0; back--) {
         stripe s = stripe_at(v, t, back, back < t->stripes);
         s.right = column_before(v, t, back - 1);
-        sweep(c, v, &t->pair, &s, NULL);
+        sweep(c, v, &t->pair, &s);
     }
 }
 
@@ -19,12 +19,12 @@ DEVICE void save_edges(const context *c, variant v, const tracer *t) {
 DEVICE void save_edge(const context *c, variant v, const tracer *t, const turn *mine) {
     const int back = t->stripes - 1 - mine->stripe, span = (int)t->plan->shape.span;
     v.pass = PASS_CHECKPOINT;
-    v.is_multi_warp = true;
     if (back > 0) {
         stripe s = stripe_at(v, t, back, true);
         s.right = column_before(v, t, back < span || back % span == 0 ? back - 1 : -1);
         relay_begin(c, mine, s.relay, column_rows(&t->pair));
-        sweep(c, v, &t->pair, &s, NULL);
+        prepare_stripe(c, v, &t->pair, &s);
+        sweep_tiles(c, v, &t->pair, &s, NULL);
     }
     wait_for_left(c, mine, STRIPE_SWEPT);
     progress_report(c, mine->progress, STRIPE_SWEPT);
@@ -87,6 +87,7 @@ DEVICE void trace_unit(const context *c, variant v, const trace_plan *plan, cons
     t.workspace = t.slab + plan->layout.workspace;
     t.group = (uint32_t)warp_lane() / plan->shape.lanes;
     t.pair = no_pair(c);
+    t.has_own_band = false;
     t.stripes = 0;
     GLOBAL gpu_hit *hit = NULL;
     const uint32_t entry = mine->unit * plan->shape.groups + t.group;
@@ -94,7 +95,9 @@ DEVICE void trace_unit(const context *c, variant v, const trace_plan *plan, cons
         const uint32_t index = queue_entries(c, c->params->launch)[entry];
         hit = CHUNK_ARRAY(c, gpu_hit, hits) + index;
         const gpu_hit found = *hit;
-        t.pair = pair_to_trace(c, job_of_hit(c, index), &found);
+        GLOBAL const gpu_job *job = job_of_hit(c, index);
+        t.pair = pair_to_trace(c, job, &found);
+        t.has_own_band = job->band_low > -GPU_NO_BAND || job->band_high < GPU_NO_BAND;
         t.stripes = stripe_count(t.pair.columns, (int)plan->shape.lanes * GPU_TRACE_COLUMNS);
     }
 

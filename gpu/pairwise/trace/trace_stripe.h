@@ -10,6 +10,7 @@ typedef struct tracer {
     GLOBAL uint8_t *slab, *workspace;
     uint32_t group;
     pair pair;
+    bool has_own_band;
     int stripes; /* 0 if the group has no hit */
 } tracer;
 
@@ -38,6 +39,7 @@ DEVICE stripe stripe_at(variant v, const tracer *t, int back, bool works) {
     s.directions.rows = (GLOBAL word_pair *)t->workspace + (size_t)warp_lane() * (size_t)v.pieces;
     s.directions.stride = s.top.stride = s.bottom.stride = s.left.stride * s.lanes;
     s.top.rows = s.bottom.rows = NULL;
+    s.keeps_band = t->has_own_band;
     s.relay = (GLOBAL four_words *)(t->slab + t->plan->layout.bytes);
     s.number = t->stripes - 1 - back;
     return s;
@@ -95,7 +97,7 @@ DEVICE void restore_span(const context *c, variant v, const tracer *t, int back,
         for (int row = place_in(&s, 0).lane; works && row < imin(skipped, column_rows(&t->pair));
              row += s.lanes)
             store_edge(v, &s.right, row, &nothing);
-        sweep(c, v, &t->pair, &s, NULL);
+        sweep(c, v, &t->pair, &s);
     }
 }
 
@@ -124,7 +126,7 @@ DEVICE void trace_stripe(const context *c, variant v, const tracer *t, int back,
     v.pass = PASS_CHECKPOINT;
     for (int number = 0; number < most; number++) {
         const stripe window = window_in(t, s, number, number < last);
-        sweep(c, v, &t->pair, &window, NULL);
+        sweep(c, v, &t->pair, &window);
     }
     v.pass = PASS_DIRECTIONS;
     for (int number = most; number >= 0; number--) {
@@ -132,7 +134,7 @@ DEVICE void trace_stripe(const context *c, variant v, const tracer *t, int back,
         if (warp_ballot(c, is_here) == 0)
             break;
         const stripe window = window_in(t, s, number, is_here && number <= last);
-        sweep(c, v, &t->pair, &window, NULL);
+        sweep(c, v, &t->pair, &window);
         path_walk(c, v, &window, p);
     }
     warp_sync(c);

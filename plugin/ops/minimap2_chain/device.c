@@ -10,6 +10,7 @@
 #include <string.h>
 
 #define LONGEST_READ (1 << 19) /* whose sketch alone takes a lane about a tenth of a second */
+#define MOST_STEPS (1 << 18)   /* about as long, so that no read holds up the launch */
 /* Bytes, at a guess. All reads of a launch share the room. */
 #define ARENA_PER_READ 8192
 #define ARENA_PER_BASE 64
@@ -70,6 +71,7 @@ static alnplug_status enqueue(launch *l, alnplug_message *message) {
     gpu_chain_params p = {.rules = r->rules,
                           .input = (uint64_t)room_take(&used, input_bytes, ALIGNMENT),
                           .part_bytes = resident_part_bytes(l->card),
+                          .most_steps = MOST_STEPS,
                           .job_count = (uint32_t)count,
                           .first_line = (uint32_t)first_line(l),
                           .output_lines = (uint32_t)(launch_output_bytes(l) / CHAIN_LINE_BYTES)};

@@ -59,6 +59,25 @@ int64_t group_kept_bytes(const pair_work *w, const group *g) {
     return column_bytes(w, g) * (g->stripes - 1);
 }
 
+static int64_t kept_columns(const group *g) {
+    return (g->stripes - 1) / g->span + g->span - 1;
+}
+
+/* The shortest that leaves half of the budget, or else that which takes the least memory. */
+static void choose_span(const pair_work *w, group *g) {
+    for (g->span = 1; g->is_wave && g->keeps_columns && g->span * g->span < g->stripes &&
+                      kept_columns(g) * column_bytes(w, g) > w->budget / 2;)
+        g->span++;
+}
+
+/* Of the column on the stripe's right. */
+static int64_t place_of_column(const group *g, int stripe) {
+    const int back = g->stripes - 2 - stripe;
+    return !g->keeps_columns
+               ? 0
+               : back % g->span + (back % g->span == g->span - 1 ? back / g->span : 0);
+}
+
 static void clear_notes(const pairwise_request *r, tile *t) {
     const int before = t->pair != NULL ? t->pair->best.score : 0;
     t->best = (cell){r->mode == ALNPLUG_LOCAL && before == 0 ? 0 : before - 1, -1, 0};
@@ -181,7 +200,8 @@ static int first_hopeful_row(const pair_work *w, const group *g, int stripe) {
 
 bool group_forward(pair_work *w, group *g) {
     const int64_t each = column_bytes(w, g);
-    uint8_t *columns = buffer_reserve(w->columns, g->keeps_columns ? group_kept_bytes(w, g)
+    choose_span(w, g);
+    uint8_t *columns = buffer_reserve(w->columns, g->keeps_columns ? kept_columns(g) * each
                                                   : g->stripes > 1 ? each
                                                                    : 0);
     g->saved = buffer_reserve(w->stripes, g->stripes * (int64_t)sizeof *g->saved);
@@ -195,11 +215,24 @@ bool group_forward(pair_work *w, group *g) {
             s->first_row = (int)max64(s->first_row, first_hopeful_row(w, g, stripe));
         s->left = stripe > 0 ? g->saved[stripe - 1] : (saved_column){0};
         s->right = g->saved[stripe] = (saved_column){
-            stripe + 1 < g->stripes ? columns + (g->keeps_columns ? stripe * each : 0) : NULL,
+            stripe + 1 < g->stripes ? columns + place_of_column(g, stripe) * each : NULL,
             s->first_row, s->last_row, g->is_wave ? 1 : lanes_for(w, bytes)};
         w->sweepers[bytes / 2](s);
         if (g->finds_ends && !merge_stripe(w, g))
             break;
     }
     return true;
+}
+
+void group_restore(pair_work *w, const group *g, const pair *p, int stripe, int first_row,
+                   int last_row) {
+    for (int each = span_begin(g, stripe); each < stripe; each++) {
+        sweep *s = wave_for(w, g, p, each);
+        saved_column *right = &g->saved[each];
+        right->first_row = s->first_row = (int)max64(s->first_row, first_row);
+        right->last_row = s->last_row = (int)min64(s->last_row, last_row);
+        s->left = each > 0 ? g->saved[each - 1] : (saved_column){0};
+        s->right = *right;
+        w->sweepers[p->bytes / 2](s);
+    }
 }

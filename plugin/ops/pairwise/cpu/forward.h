@@ -16,7 +16,11 @@ typedef struct group {
     int band_low, band_high; /* hold all their bands */
     int width, stripes;      /* a width is a multiple of the lanes */
 
-    saved_column *saved; /* by stripe, after group_forward() if it keeps them */
+    /* By stripe, after group_forward() if it keeps them. If they would not fit the budget, only
+     * each span's leftmost lasts. Spans count from the last stripe, and share the room for the
+     * others. */
+    saved_column *saved;
+    int span;
 } group;
 
 void group_lay_out(const pair_work *w, group *g);
@@ -27,6 +31,16 @@ int64_t group_kept_bytes(const pair_work *w, const group *g);
 
 /* False if out of memory. */
 bool group_forward(pair_work *w, group *g);
+
+/* Computes a wave's saved columns again, from the first stripe of a span up to `stripe`, between
+ * two rows. */
+void group_restore(pair_work *w, const group *g, const pair *p, int stripe, int first_row,
+                   int last_row);
+
+static inline int span_begin(const group *g, int stripe) {
+    const int begin = stripe - (g->span - 1) + (g->stripes - 1 - stripe) % g->span;
+    return begin > 0 ? begin : 0;
+}
 
 /* Sets up w->sweep for a stripe of one pair, as a wave over the group's rows. */
 sweep *wave_for(pair_work *w, const group *g, const pair *p, int stripe);

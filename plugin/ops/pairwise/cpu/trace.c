@@ -234,17 +234,24 @@ static bool sweep_stripe(const tracer *t) {
     return true;
 }
 
+static sweep *enter_stripe(tracer *t, const group *g, int lane, int stripe) {
+    sweep *s = t->sweep = wave_for(t->work, g, t->pair, stripe);
+    if (stripe > 0) {
+        s->left = g->saved[stripe - 1];
+        s->left.scores = (uint8_t *)s->left.scores + (ptrdiff_t)lane * t->pair->bytes;
+    }
+    t->first_column = first_column_of(g, t->pair, stripe);
+    return s;
+}
+
 static bool walk_stripes(tracer *t, const group *g, int lane) {
-    pair_work *w = t->work;
-    while (!begins_here(t)) {
+    for (int restored = g->stripes; !begins_here(t);) {
         const int stripe = g->stripes - 1 - (t->pair->columns - t->column) / g->width;
-        sweep *s = wave_for(w, g, t->pair, stripe);
-        if (stripe > 0) {
-            s->left = g->saved[stripe - 1];
-            s->left.scores = (uint8_t *)s->left.scores + (ptrdiff_t)lane * t->pair->bytes;
+        if (g->span > 1 && stripe < restored) {
+            enter_stripe(t, g, lane, restored = span_begin(g, stripe));
+            group_restore(t->work, g, t->pair, stripe, first_useful_row(t), t->row);
         }
-        t->sweep = s;
-        t->first_column = first_column_of(g, t->pair, stripe);
+        sweep *s = enter_stripe(t, g, lane, stripe);
         s->first_row = (int)max64(s->first_row, first_useful_row(t));
         s->last_row = t->row;
         if (!sweep_stripe(t))
