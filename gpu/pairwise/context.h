@@ -35,6 +35,11 @@ typedef struct variant {
     int columns;         /* per lane, once a sweep has chosen among them */
 } variant;
 
+/* Marks the functions between a score kernel and its wavefronts. See kernels.cu. */
+#ifndef PER_KERNEL
+#define PER_KERNEL
+#endif
+
 DEVICE variant variant_of(int method, int ends, int pieces, uint64_t column_set) {
     variant v;
     v.is_half = method >= GPU_HALF;
@@ -43,7 +48,7 @@ DEVICE variant variant_of(int method, int ends, int pieces, uint64_t column_set)
     v.has_band = v.halves == 1 || method == GPU_BANDED;
     v.is_multi_warp = method == GPU_MULTI_WARP;
     v.screens = method == GPU_SCREEN;
-    v.is_sweep16 = method == GPU_SWEEP16 || method == GPU_SWEEP16_HIGH || v.screens;
+    v.is_sweep16 = GPU_IS_SWEEP16(method);
     v.keyed = method == GPU_SWEEP16 && ends == GPU_ENDS_LOCAL;
     v.ends = ends;
     v.pieces = pieces;

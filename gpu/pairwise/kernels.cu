@@ -1,7 +1,17 @@
 /* The CUDA entry points. The bodies are plain C over warp_cuda.h. */
 #include "gpu/warp/warp_cuda.h"
 
+/* The compiler would inline every wavefront in every kernel, and only then drop those that it does
+ * not use. That takes most of the time. So for a few functions the choice is part of the type. */
+#define PER_KERNEL template <typename variant>
+
 #include "kernels.h"
+
+template <int method, uint64_t columns_wanted> struct known_variant : variant {
+    static constexpr uint64_t column_set = columns_wanted;
+    static constexpr bool is_sweep16 = GPU_IS_SWEEP16(method),
+                          is_multi_warp = method == GPU_MULTI_WARP;
+};
 
 /* Before Hopper a packed step takes about nine instructions, so the host never asks for one. */
 #if __CUDA_ARCH__ >= 900
@@ -19,9 +29,9 @@
         extern __shared__ word_pair profile[];                                                     \
         const context c = {&params,  chunk,   queries, targets,                                    \
                            segments, scratch, cigars,  &profile->x};                               \
-        if (HAS_PACKED_DPX || (method) == GPU_WIDE || (method) == GPU_MULTI_WARP ||                \
-            (method) >= GPU_HALF)                                                                  \
-            body(&c, variant_of(method, ends, pieces, column_set));                                \
+        if constexpr (HAS_PACKED_DPX || !GPU_NEEDS_DPX(method))                                    \
+            body(&c,                                                                               \
+                 known_variant<method, column_set>{variant_of(method, ends, pieces, column_set)}); \
         else                                                                                       \
             __trap();                                                                              \
     }

@@ -196,6 +196,10 @@ enum {
     GPU_SWEEP16_HIGH, /* stands in for GPU_PACKED where the scoring allows */
     GPU_HALF = 8      /* added to one of these: in half precision, without DPX */
 };
+#define GPU_IS_SWEEP16(method)                                                                     \
+    ((method) % GPU_HALF <= GPU_SCREEN || (method) % GPU_HALF == GPU_SWEEP16_HIGH)
+#define GPU_NEEDS_DPX(method) ((method) < GPU_WIDE || (method) == GPU_SWEEP16_HIGH)
+
 enum { GPU_ENDS_LOCAL, GPU_ENDS_EDGES, GPU_ENDS_EXTEND }; /* where it looks for the end */
 
 /* The numbers of columns per lane that a score kernel is compiled for, as sets of bits. Each costs

@@ -5,7 +5,8 @@
 #include "gpu/pairwise/score/sweep16.h"
 #include "multi_warp_sweep.h"
 
-DEVICE void sweep_as(const context *c, variant v, const pair *pairs, const stripe *s, notes *n) {
+PER_KERNEL DEVICE void sweep_as(const context *c, variant v, const pair *pairs, const stripe *s,
+                                notes *n) {
     if (v.is_sweep16)
         sweep16_rows(c, v, pairs, s, n);
     else if (HAS_MULTI_WARP && v.is_multi_warp)
@@ -38,8 +39,8 @@ DEVICE void sweep(const context *c, variant v, const pair *p, const stripe *s) {
 }
 
 /* `n` has the notes on each pair. */
-DEVICE void score_stripe(const context *c, variant v, const pair *pairs, const stripe *s,
-                         notes *n) {
+PER_KERNEL DEVICE void score_stripe(const context *c, variant v, const pair *pairs, const stripe *s,
+                                    notes *n) {
     prepare_stripe(c, v, pairs, s);
 #if GPU_WARP == 1 /* on a processor, one body does as well and compiles sooner */
     v.columns = s->columns;

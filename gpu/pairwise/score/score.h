@@ -57,7 +57,8 @@ typedef struct group_work {
 } group_work;
 
 /* The row loop of sweep16.h is much faster with registers to spare, so the rest waits in memory. */
-DEVICE void sweep_work(const context *c, variant v, group_work *work, const stripe *s, notes *n) {
+PER_KERNEL DEVICE void sweep_work(const context *c, variant v, group_work *work, const stripe *s,
+                                  notes *n) {
     const group_work parked = *work;
     if (v.is_sweep16)
         (void)in_memory(&parked);
@@ -66,7 +67,7 @@ DEVICE void sweep_work(const context *c, variant v, group_work *work, const stri
         *work = *(const group_work *)in_memory(&parked);
 }
 
-DEVICE void score_unit(const context *c, variant v, const turn *t) {
+PER_KERNEL DEVICE void score_unit(const context *c, variant v, const turn *t) {
     GLOBAL const gpu_run *run = run_of_unit(c, t->unit);
     const uint32_t groups = GPU_WARP >> run->lane_bits,
                    group = (uint32_t)warp_lane() >> run->lane_bits;
@@ -151,7 +152,7 @@ DEVICE void score_unit(const context *c, variant v, const turn *t) {
         progress_report(c, t->progress, STRIPE_DONE);
 }
 
-DEVICE void score_units(const context *c, variant v) {
+PER_KERNEL DEVICE void score_units(const context *c, variant v) {
     const gpu_params *p = c->params;
     const uint64_t room = scratch_room(c);
     schedule s;
