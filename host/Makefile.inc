@@ -161,7 +161,7 @@ bin_alnplug_minimap2_LDFLAGS = $(minimap2_wraps) $(minimap2_step_wraps) \
 	$(call wrap,main kt_for kt_pipeline km_init mm_check_opt mm_map_file mm_map_file_frag) \
 	$(call wrap,mm_idx_reader_open mm_idx_reader_read mm_idx_destroy mm_idx_reader_close gzopen gzread) \
 	$(call wrap,mm_bseq_open mm_bseq_close mm_bseq_eof mm_bseq_read mm_bseq_read3 mm_bseq_read_frag2)
-bin_alnplug_minimap2_LDADD = minimap2/main.o $(minimap2_libraries) libio.la $(CLI_LIBS)
+bin_alnplug_minimap2_LDADD = minimap2/main.o $(minimap2_libraries) libio.la $(CLI_LIBS) -lmimalloc
 bin_alnplug_minimap2_DEPENDENCIES = minimap2/libminimap2.a libio.la lib/libalnplug.la
 bin_alnplug_minimap2_SOURCES = $(minimap2_calls) $(minimap2_steps) $(parallel) \
 	host/minimap2/fragments.c \

@@ -16,7 +16,8 @@ AS_IF([test -n "$with_minimap2" && test "$with_minimap2" != no], [
   AS_CASE([" $minimap2_tested "], [*" $minimap2_version "*], [],
     [AC_MSG_ERROR([minimap2 ${minimap2_version:-of no known version} has not been tested with alnplug; these have: $minimap2_tested])])
   AC_CHECK_HEADER([zlib.h], [], [AC_MSG_ERROR([minimap2 needs zlib.h])])
-  have_minimap2="yes, with minimap2 $minimap2_version"
+  AC_CHECK_LIB([mimalloc], [mi_malloc], [have_minimap2="yes, with minimap2 $minimap2_version"],
+    [AC_MSG_ERROR([alnplug-minimap2 needs mimalloc (libmimalloc-dev)])])
 ])
 AM_CONDITIONAL([HAVE_MINIMAP2], [test -n "$MINIMAP2_SOURCE"])
 AC_SUBST([MINIMAP2_SOURCE])

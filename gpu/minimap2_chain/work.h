@@ -56,14 +56,17 @@ typedef struct work {
     GLOBAL item *anchors, *spare, *chains;
     GLOBAL int *score, *from, *mark, *peak;
     GLOBAL int *ranges; /* that wait to be sorted */
-    int stamp;          /* above every mark */
+    GLOBAL item *dealt; /* these three only in a warp of several lanes; see deal.h */
+    GLOBAL int *sources;
+    GLOBAL uint8_t *digits;
+    int stamp; /* above every mark */
 } work;
 
 DEVICE work new_work(const context *c, const chain_rules *rules, LOCAL uint32_t *own,
                      GLOBAL const uint8_t *letters, int length) {
     const work w = {c, rules, own, letters, length, 0, 0, {CHAIN_DONE, 0, 0, 0, 0, 0},
                     0, 0,     0,   0,       0,      0, 0, 0,
-                    0, 0,     0,   0,       0};
+                    0, 0,     0,   0,       0,      0, 0, 0};
     return w;
 }
 
@@ -94,23 +97,28 @@ DEVICE bool spend(work *w, int steps) {
     return !HAS_STEP_LIMIT || (w->steps -= steps) >= 0 || fails(w, CHAIN_TOO_LARGE);
 }
 
-#define STEPS_PER_ANCHOR 8 /* for the sorts and the backtracking */
+#define STEPS_PER_ANCHOR 4 /* for the sorts and the backtracking */
 #define SPARE_ANCHORS 16   /* for the small arrays that round up */
 
 DEVICE bool reserve_anchors(work *w, int count) {
     const uint64_t n = ((uint64_t)count + SPARE_ANCHORS) / 4 * 4;
-    GLOBAL uint8_t *block =
-        take_block(w->c, BLOCK_ANCHORS, n * (3 * sizeof(item) + 4 * sizeof(int) + 1));
+    const uint64_t dealt = GPU_WARP > 1 ? n : 0;
+    GLOBAL uint8_t *block = take_block(w->c, BLOCK_ANCHORS,
+                                       n * (3 * sizeof(item) + 4 * sizeof(int) + 1) +
+                                           dealt * (sizeof(item) + sizeof(int) + 1));
     if (block == 0)
         return fails(w, CHAIN_TOO_LARGE);
     w->anchors = (GLOBAL item *)block;
     w->spare = w->anchors + n;
     w->chains = w->spare + n;
-    w->score = (GLOBAL int *)(w->chains + n);
+    w->dealt = w->chains + n;
+    w->sources = (GLOBAL int *)(w->dealt + dealt);
+    w->score = w->sources + dealt;
     w->from = w->score + n;
     w->mark = w->from + n;
     w->peak = w->mark + n;
     w->ranges = w->peak + n;
+    w->digits = (GLOBAL uint8_t *)w->ranges + n;
     return spend(w, imin(count, CHAIN_MOST_ANCHORS) * STEPS_PER_ANCHOR);
 }
 

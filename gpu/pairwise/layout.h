@@ -208,6 +208,7 @@ enum { GPU_ENDS_LOCAL, GPU_ENDS_EDGES, GPU_ENDS_EXTEND }; /* where it looks for 
 #define GPU_FEW (GPU_COLUMNS(8) | GPU_COLUMNS(16))
 #define GPU_TWENTY (GPU_FEW | GPU_COLUMNS(20))
 #define GPU_TWO_PIECE (GPU_TWENTY | GPU_COLUMNS(24))
+#define GPU_NARROW (GPU_FEW | GPU_COLUMNS(4) | GPU_COLUMNS(6))
 #define GPU_COARSE (GPU_FEW | GPU_COLUMNS(32))
 #define GPU_MEDIUM                                                                                 \
     (GPU_COARSE | GPU_COLUMNS(12) | GPU_COLUMNS(20) | GPU_COLUMNS(24) | GPU_COLUMNS(28))
@@ -242,9 +243,9 @@ enum { GPU_ENDS_LOCAL, GPU_ENDS_EDGES, GPU_ENDS_EXTEND }; /* where it looks for 
     X(score_banded_extend, score_units, GPU_BANDED, GPU_ENDS_EXTEND, 1, GPU_COARSE)                \
     X(score_banded_edges2, score_units, GPU_BANDED, GPU_ENDS_EDGES, 2, GPU_FEW)                    \
     X(score_banded_extend2, score_units, GPU_BANDED, GPU_ENDS_EXTEND, 2, GPU_FEW)                  \
-    X(score_multi_warp_local, score_units, GPU_MULTI_WARP, GPU_ENDS_LOCAL, 1, GPU_FEW)             \
-    X(score_multi_warp_edges, score_units, GPU_MULTI_WARP, GPU_ENDS_EDGES, 1, GPU_FEW)             \
-    X(score_multi_warp_extend, score_units, GPU_MULTI_WARP, GPU_ENDS_EXTEND, 1, GPU_FEW)           \
+    X(score_multi_warp_local, score_units, GPU_MULTI_WARP, GPU_ENDS_LOCAL, 1, GPU_NARROW)          \
+    X(score_multi_warp_edges, score_units, GPU_MULTI_WARP, GPU_ENDS_EDGES, 1, GPU_NARROW)          \
+    X(score_multi_warp_extend, score_units, GPU_MULTI_WARP, GPU_ENDS_EXTEND, 1, GPU_NARROW)        \
     X(score_multi_warp_local2, score_units, GPU_MULTI_WARP, GPU_ENDS_LOCAL, 2, GPU_FEW)            \
     X(score_multi_warp_edges2, score_units, GPU_MULTI_WARP, GPU_ENDS_EDGES, 2, GPU_FEW)            \
     X(score_multi_warp_extend2, score_units, GPU_MULTI_WARP, GPU_ENDS_EXTEND, 2, GPU_FEW)          \

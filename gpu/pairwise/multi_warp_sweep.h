@@ -3,20 +3,22 @@
  * shorten it.
  *
  * A step is a tile of two rows. The second row's cells fill the waits of the first's, and the lanes
- * wait for their neighbours half as often. Away from all edges, four steps run with no branch.
+ * wait for their neighbours half as often. Away from all edges, a run of eight steps has no branch.
  *
  * And stripes pass their edges on with no fence. The relay has four words for each row: H, two
- * insertions, and the number of the stripe that wrote them. {57, 55, 0, 3} is for stripe 3 to read,
- * and to replace with its own. A warp asks for RELAY_ROWS rows at once, well before it needs them,
- * and asks again until each has the right number. */
+ * insertions, and the number of the stripe that wrote them. {57, 55, 55, 3} is for stripe 3 to
+ * read, and to replace with its own. A warp asks for the rows of a run while it computes the one
+ * before, and asks again until each has the right number. */
 #ifndef GPU_PAIRWISE_MULTI_WARP_SWEEP_H
 #define GPU_PAIRWISE_MULTI_WARP_SWEEP_H
 
 #include "sweep.h"
 
 #define TILE_ROWS 2
-#define RUN_STEPS 4 /* their letters are one word of bases, or two of a matrix's */
-#define RELAY_ROWS 16
+#define RUN_STEPS 8
+#define RUN_ROWS (RUN_STEPS * TILE_ROWS)
+#define WORD_STEPS 2 /* a word has at least four letters */
+#define RUN_WORDS (RUN_STEPS / WORD_STEPS)
 
 /* The first stripe clears the relay, so that nothing in it passes for a number. */
 DEVICE void relay_begin(const context *c, const turn *t, GLOBAL four_words *relay, int rows) {
@@ -31,7 +33,7 @@ DEVICE void relay_begin(const context *c, const turn *t, GLOBAL four_words *rela
 }
 
 DEVICE four_words relay_ask(const stripe *s, const sides *d, int row) {
-    const bool is_inside = row >= d->left_first && row <= d->left_last;
+    const bool is_inside = (uint32_t)(row - d->left_first) < d->left_rows;
     if (is_inside && s->number > 0)
         return shared_load_four(s->relay + (row - d->left_first));
     const scores value = is_inside ? d->padding : d->never;
@@ -39,12 +41,15 @@ DEVICE four_words relay_ask(const stripe *s, const sides *d, int row) {
     return made;
 }
 
-DEVICE edge relay_take(const context *c, const stripe *s, const sides *d, int row, four_words got) {
+/* One piece's insertion comes twice, and both are read. The register of a word that is not would be
+ * put to another use, which would have to wait for the load. */
+DEVICE edge relay_take(const context *c, variant v, const stripe *s, const sides *d, int row,
+                       four_words got) {
     while (SELDOM(warp_ballot(c, got.w[3] != (uint32_t)s->number) != 0)) {
         shared_pause();
         got = relay_ask(s, d, row);
     }
-    const edge e = {got.w[0], {got.w[1], got.w[2]}};
+    const edge e = {got.w[0], {v.pieces == 1 ? got.w[1] | got.w[2] : got.w[1], got.w[2]}};
     return e;
 }
 
@@ -64,7 +69,7 @@ DEVICE void compute_tile(const context *c, variant v, const costs *cost, const p
             break;
         row_input in = {{t->profiles[r], t->profiles[r]}, f->diagonal, is_careful, {0, 0}};
         in.in_band[0] =
-            !s->keeps_band ? ALL_IN_BAND : band_mask(p, place_in(s, 0).first_column, t->row + r);
+            !s->keeps_band ? ALL_IN_BAND : band_mask(v, p, place_in(s, 0).first_column, t->row + r);
         f->diagonal = t->edges[r].h;
         const scores best = compute_row(v, cost, &in, &f->lane, &t->edges[r]).best;
         const row_view view = {&f->lane, t->row + r, best, t->edges[r].h};
@@ -77,18 +82,27 @@ DEVICE void compute_tile(const context *c, variant v, const costs *cost, const p
 
 /* The letters of a run's rows. Each word is rotated to bring up the next. */
 typedef struct run_letters {
-    uint32_t words[2], rotation, mask;
+    uint32_t words[RUN_WORDS], rotation, mask;
 } run_letters;
 
+DEVICE void ask_for_letters(const context *c, const pair *p, int row, letter_feed *feeds) {
+    UNROLL
+    for (int i = 0; i < RUN_WORDS; i++)
+        feeds[i] = feed_begin(&p->target, row - 1 + i * WORD_STEPS * TILE_ROWS, p->rows,
+                              c->params->target_log);
+}
+
 /* Begins step `k` of a run. `coming` has the first lane's left edges, a row in each lane. */
-DEVICE void fetch_tile(const context *c, variant v, int step, int k, edge coming,
-                       run_letters *letters, tile *t) {
-    uint32_t word = k == RUN_STEPS / 2 ? letters->words[1] : letters->words[0];
+DEVICE void fetch_tile(const context *c, variant v, int k, edge coming, run_letters *letters,
+                       tile *t) {
+    UNROLL
+    for (int i = 0; i + 1 < RUN_WORDS && k > 0 && k % WORD_STEPS == 0; i++)
+        letters->words[i] = letters->words[i + 1];
     UNROLL
     for (int r = 0; r < TILE_ROWS; r++) {
-        letters->words[0] = word = funnel_right(word, word, letters->rotation);
-        t->profiles[r] = profile_of(c, v, 0, word & letters->mask);
-        const int holder = step * TILE_ROWS % RELAY_ROWS + k * TILE_ROWS + r;
+        letters->words[0] = funnel_right(letters->words[0], letters->words[0], letters->rotation);
+        t->profiles[r] = profile_of(c, v, 0, letters->words[0] & letters->mask);
+        const int holder = k * TILE_ROWS + r;
         const edge first = {warp_read(c, coming.h, holder),
                             {warp_read(c, coming.f[0], holder),
                              v.pieces == 2 ? warp_read(c, coming.f[1], holder) : 0}};
@@ -133,35 +147,36 @@ DEVICE void sweep_tiles(const context *c, variant v, const pair *p, const stripe
     const int clear_to =
         is_all_careful ? 0 : -warp_max(c, -imax(imin(clear.past, rows - 1), 0) / TILE_ROWS - lane);
 
-    const edge corner = relay_take(c, s, &d, s->first_row - 1, relay_ask(s, &d, s->first_row - 1));
+    const edge corner =
+        relay_take(c, v, s, &d, s->first_row - 1, relay_ask(s, &d, s->first_row - 1));
     f.diagonal = lane == 0 && s->first_row > 1 ? corner.h : f.diagonal;
-    letter_feed feed = feed_begin(&p->target, s->first_row - 1 - lane * TILE_ROWS, p->rows, log);
-    int relay_row = s->first_row + lane % RELAY_ROWS;
-    four_words asked = relay_ask(s, &d, relay_row);
-    const uint32_t passed =
-        lane == GPU_WARP - 1 && !is_last ? (uint32_t)imax(d.right_last + 1 - d.right_first, 0) : 0;
-    run_letters letters = {{0, 0}, stream_rotation(&p->target, log), (1U << (1U << log)) - 1};
-    edge coming = corner;
+    const uint32_t passed = lane == GPU_WARP - 1 && !is_last ? d.right_rows : 0;
+    run_letters letters = {{0}, stream_rotation(&p->target, log), (1U << (1U << log)) - 1};
     tile t = {{NULL, NULL}, {corner, corner}, s->first_row - lane * TILE_ROWS};
+    letter_feed feeds[RUN_WORDS];
+    int relay_row = s->first_row + lane % RUN_ROWS;
+    ask_for_letters(c, p, t.row, feeds);
+    four_words asked = relay_ask(s, &d, relay_row);
     for (int step = 0; step < steps; step += RUN_STEPS) {
-        if (step * TILE_ROWS % RELAY_ROWS == 0) {
-            coming = relay_take(c, s, &d, relay_row, asked);
-            asked = relay_ask(s, &d, relay_row += RELAY_ROWS);
-        }
-        letters.words[0] = feed_next(&feed, log);
-        letters.words[1] =
-            log == 2 ? funnel_right(letters.words[0], letters.words[0], 16) : feed_next(&feed, log);
+        /* To wait for one load may be to wait for all, so all are used before the next go out. */
+        const edge coming = relay_take(c, v, s, &d, relay_row, asked);
+        UNROLL
+        for (int i = 0; i < RUN_WORDS; i++)
+            letters.words[i] = computed_here(feed_next(&feeds[i], log));
+        schedule_barrier();
+        ask_for_letters(c, p, t.row + RUN_ROWS, feeds);
+        asked = relay_ask(s, &d, relay_row += RUN_ROWS);
         const bool is_clear =
             step >= imax(clear_from, GPU_WARP - 1) && step + RUN_STEPS <= clear_to;
         UNROLL
         for (int k = 0; k < RUN_STEPS && is_clear; k++, t.row += TILE_ROWS) {
-            fetch_tile(c, v, step, k, coming, &letters, &t);
+            fetch_tile(c, v, k, coming, &letters, &t);
             compute_tile(c, v, &cost, p, s, false, &t, &f, n);
             pass_on(v, s, d.right_first, passed, &t);
         }
         NO_UNROLL
         for (int k = 0; k < RUN_STEPS && !is_clear; k++, t.row += TILE_ROWS) {
-            fetch_tile(c, v, step, k, coming, &letters, &t);
+            fetch_tile(c, v, k, coming, &letters, &t);
             if ((uint32_t)(step + k - lane) >= (uint32_t)tiles)
                 continue;
             if (step + k >= clear_from && step + k < clear_to)

@@ -47,6 +47,8 @@ PER_KERNEL DEVICE void score_stripe(const context *c, variant v, const pair *pai
     sweep_rows(c, v, pairs, s, n);
 #else
     switch (s->columns) {
+        SWEEP_WITH(4);
+        SWEEP_WITH(6);
         SWEEP_WITH(8);
         SWEEP_WITH(12);
         SWEEP_WITH(16);

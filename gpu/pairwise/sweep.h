@@ -51,6 +51,8 @@
 #include "multi_warp.h"
 #include "profile.h"
 
+#define ROWS_AHEAD 8 /* the saved columns of many long pairs do not stay in the cache */
+
 /* A column in memory: H and I for each row that it has in the band. A warp's groups are
  * interleaved, so that they write neighbouring addresses. With four groups and one gap piece the
  * stride is 32, and group 2 has its first row at byte 16 and its second at byte 48. */
@@ -94,12 +96,11 @@ DEVICE GLOBAL word_pair *saved_row(const saved_column *column, int index) {
 
 DEVICE edge load_edge(variant v, const saved_column *column, int index) {
     GLOBAL const word_pair *at = saved_row(column, index);
-    /* Only its own warp writes an edge in sweep16.h, so it may come from the first-level cache. */
-    const word_pair first = v.is_sweep16 ? at[0] : shared_load_pair(at);
+    const word_pair first = at[0];
     edge e;
     e.h = first.x;
     e.f[0] = first.y;
-    e.f[1] = v.pieces == 1 ? 0 : v.is_sweep16 ? at[1].x : shared_load_pair(at + 1).x;
+    e.f[1] = v.pieces == 1 ? 0 : at[1].x;
     return e;
 }
 
@@ -177,7 +178,8 @@ DEVICE int last_row_at(variant v, const pair *pairs, const stripe *s, int offset
 
 /* The rows of the columns on a stripe's two sides, and what lies left of the first stripe. */
 typedef struct sides {
-    int left_first, left_last, right_first, right_last;
+    int left_first, right_first;
+    uint32_t left_rows, right_rows;
     scores padding, never;
 } sides;
 
@@ -186,20 +188,21 @@ DEVICE sides sides_of(const context *c, variant v, const pair *pairs, const stri
     const bool is_free = v.ends == GPU_ENDS_LOCAL || c->params->flags & GPU_FREE_TARGET_BEGIN;
     sides d;
     d.left_first = first_row_at(v, pairs, s, -1);
-    d.left_last = last_row_at(v, pairs, s, -1);
+    d.left_rows = (uint32_t)imax(last_row_at(v, pairs, s, -1) + 1 - d.left_first, 0);
     d.right_first = first_row_at(v, pairs, s, right);
-    d.right_last = kept_in_register(c, last_row_at(v, pairs, s, right));
+    d.right_rows = (uint32_t)imax(last_row_at(v, pairs, s, right) + 1 - d.right_first, 0);
     d.never = scores_splat(v, never(c, v));
-    d.padding = is_free ? 0 : d.never;
+    d.padding = is_free && !(v.has_band && v.halves == 2) ? 0 : d.never;
     return d;
 }
 
-DEVICE edge left_input(variant v, const stripe *s, const sides *d, int row) {
-    if (v.has_band && (row < d->left_first || row > d->left_last))
-        return flat_edge(d->never);
-    if (s->left.rows != NULL) /* without a band, the column has one spare row at its end */
-        return load_edge(v, &s->left, row - d->left_first);
-    return flat_edge(d->padding);
+/* It loads the first `saved` rows, if any. */
+DEVICE edge left_input(variant v, const stripe *s, const sides *d, uint32_t saved, int row) {
+    const uint32_t index = (uint32_t)(row - d->left_first);
+    edge e = flat_edge(!v.has_band || index < d->left_rows ? d->padding : d->never);
+    if (index < saved)
+        e = load_edge(v, &s->left, (int)index);
+    return e;
 }
 
 /* The rows in which all of a lane's columns are in the band of each pair, counted from the stripe's
@@ -214,18 +217,21 @@ DEVICE clear_rows clear_rows_of(variant v, const pair *pairs, const stripe *s) {
     for (int side = 0; side < v.halves && s->keeps_band; side++) {
         const lane_place place = place_in(s, side);
         low = imax(low, place.last_column + pairs[side].band_low);
-        high = imin(high, place.first_column + pairs[side].band_high);
+        high = imin(high, last_row_of(&pairs[side], place.first_column));
     }
     const clear_rows clear = {low - s->first_row, imax(high, 0) + 1 - s->first_row};
     return clear;
 }
 
-/* Bit k is set if the lane's column k is inside the band. */
-DEVICE uint32_t band_mask(const pair *p, int first_column, int row) {
+/* Bit k is set if the lane's column k is inside the band. In 16 bits none is, below the pair's last
+ * row. */
+DEVICE uint32_t band_mask(variant v, const pair *p, int first_column, int row) {
     const int diagonal = row - first_column;
     const int from = imax(diagonal - p->band_high, 0),
               past = imax(31 + p->band_low, diagonal) - diagonal;
-    return imax(from, past) > 31 ? 0 : 0xffffffffU << from & 0xffffffffU >> past;
+    return imax(from, past) > 31 || (v.halves == 2 && row > p->rows)
+               ? 0
+               : 0xffffffffU << from & 0xffffffffU >> past;
 }
 
 DEVICE void note_edges(const context *c, variant v, const pair *pairs, const stripe *s,
@@ -240,6 +246,37 @@ DEVICE void note_edges(const context *c, variant v, const pair *pairs, const str
             if (view->row == pairs[side].rows)
                 note_last_row(v, view, side, -place_in(s, side).first_column, &n[side]);
     }
+}
+
+/* Most rows of a long extension have nothing to note. They beat no best score, and until the last
+ * stripe z-drop wants only the highest score of the lane's last column, not its row. In a band of
+ * 16 bits, where the rows past a pair's last are masked, both pairs can be watched at once. */
+typedef struct lookout {
+    scores to_beat, last;
+    bool is_last_stripe;
+} lookout;
+
+DEVICE bool has_lookout(variant v) {
+    return v.has_band && v.halves == 2 && v.ends == GPU_ENDS_EXTEND;
+}
+
+DEVICE lookout lookout_of(variant v, const pair *pairs, const stripe *s, const notes *n,
+                          scores nothing) {
+    lookout watch = {0, nothing, false};
+    UNROLL
+    for (int side = 0; side < v.halves && has_lookout(v); side++)
+        watch.is_last_stripe |= place_in(s, side).last_column == pairs[side].columns;
+    if (has_lookout(v) && n != NULL)
+        watch.to_beat = scores_join(v, n[0].best.score, n[v.halves - 1].best.score);
+    return watch;
+}
+
+DEVICE bool is_quiet(variant v, lookout *watch, const row_view *view) {
+    if (!has_lookout(v))
+        return false;
+    watch->last = scores_max3(v, watch->last, view->last, view->last);
+    return !watch->is_last_stripe &&
+           scores_max3(v, watch->to_beat, view->best, view->best) == watch->to_beat;
 }
 
 /* A lane's state during a sweep. */
@@ -299,14 +336,17 @@ DEVICE edge hand_over(const context *c, variant v, int lanes, const edge *right,
 DEVICE void sweep_rows(const context *c, variant v, const pair *pairs, const stripe *s, notes *n) {
     const lane_place place = place_in(s, 0);
     const bool is_first = place.lane == 0;
-    const bool saves = place.lane == s->lanes - 1 && s->right.rows != NULL;
     const int rows = kept_in_register(c, imax(s->last_row - s->first_row + 1, 0));
     const int steps = warp_max(c, rows > 0 ? rows + s->lanes - 1 : 0);
     const uint32_t log = c->params->target_log, letter_mask = (1U << (1U << log)) - 1;
     const int window_rows = (int)(32U >> log);
     const costs cost = costs_of(c, v);
     const sides d = sides_of(c, v, pairs, s);
-
+    const uint32_t loaded = (uint32_t)kept_in_register(
+                       c, is_first && s->left.rows != NULL ? (int)d.left_rows : 0),
+                   stored = (uint32_t)kept_in_register(
+                       c,
+                       place.lane == s->lanes - 1 && s->right.rows != NULL ? (int)d.right_rows : 0);
     const bool has_keys = has_room_for_keys(c, v, &pairs[0]);
 
     front f;
@@ -316,6 +356,8 @@ DEVICE void sweep_rows(const context *c, variant v, const pair *pairs, const str
     row_view view = {&f.lane, 0, 0, f.right.h};
     if (v.pass == PASS_SCORE && s->first_row == 1)
         note_edges(c, v, pairs, s, &view, n);
+
+    lookout watch = lookout_of(v, pairs, s, n, d.never);
 
     /* The steps during which no lane meets the edge of its band. */
     int clear_from = 0, clear_to = 0;
@@ -327,8 +369,8 @@ DEVICE void sweep_rows(const context *c, variant v, const pair *pairs, const str
 
     if (is_first && rows > 0) {
         if (s->first_row > 1)
-            f.diagonal = left_input(v, s, &d, s->first_row - 1).h;
-        f.coming = left_input(v, s, &d, s->first_row);
+            f.diagonal = left_input(v, s, &d, loaded, s->first_row - 1).h;
+        f.coming = left_input(v, s, &d, loaded, s->first_row);
     }
     letter_feed feeds[2];
     uint32_t rotation[2];
@@ -339,8 +381,12 @@ DEVICE void sweep_rows(const context *c, variant v, const pair *pairs, const str
         rotation[side] = is_first ? stream_rotation(&pairs[side].target, log) : 0;
     }
 
+    const int look_ahead = place.lane * window_rows / s->lanes;
     for (int step = 0; step < steps;) {
         const int window_end = imin(step + window_rows, steps);
+        if (s->left.rows != NULL)
+            warm_cache(
+                saved_row(&s->left, s->first_row - d.left_first + step + ROWS_AHEAD + look_ahead));
         UNROLL
         for (int side = 0; side < v.halves; side++) {
             const uint32_t next = feed_next(&feeds[side], log);
@@ -361,8 +407,7 @@ DEVICE void sweep_rows(const context *c, variant v, const pair *pairs, const str
                 continue;
 
             const int row = s->first_row + step - place.lane;
-            if (is_first && (v.has_band || s->left.rows != NULL))
-                f.coming = left_input(v, s, &d, row + 1);
+            f.coming = left_input(v, s, &d, loaded, row + 1);
             in.diagonal = f.diagonal;
             f.diagonal = left.h;
             row_output out;
@@ -376,11 +421,11 @@ DEVICE void sweep_rows(const context *c, variant v, const pair *pairs, const str
                     in.in_band[side] =
                         !s->keeps_band
                             ? ALL_IN_BAND
-                            : band_mask(&pairs[side], place_in(s, side).first_column, row);
+                            : band_mask(v, &pairs[side], place_in(s, side).first_column, row);
                 out = compute_row(v, &cost, &in, &f.lane, &left);
             }
             f.right = left;
-            if (saves && (!v.has_band || (row >= d.right_first && row <= d.right_last)))
+            if ((uint32_t)(row - d.right_first) < stored)
                 store_edge(v, &s->right, row - d.right_first, &left);
             if (v.pass == PASS_DIRECTIONS)
                 store_directions(v, &s->directions, step, &out.planes);
@@ -388,14 +433,21 @@ DEVICE void sweep_rows(const context *c, variant v, const pair *pairs, const str
                 view.row = row;
                 view.best = out.best;
                 view.last = left.h;
+                if (is_quiet(v, &watch, &view))
+                    continue;
                 if (v.ends != GPU_ENDS_EDGES && v.halves == 1)
                     note_wide_best(v, &view, has_keys, n);
                 else if (v.ends != GPU_ENDS_EDGES)
                     note_best(v, pairs, &view, n);
                 note_edges(c, v, pairs, s, &view, n);
+                watch.to_beat = scores_join(v, n[0].best.score, n[v.halves - 1].best.score);
             }
         }
     }
+    UNROLL
+    for (int side = 0; side < v.halves && has_lookout(v); side++)
+        if (scores_half(v, watch.last, side) > never(c, v))
+            n[side].last.score = imax(n[side].last.score, scores_half(v, watch.last, side));
     if (v.pass == PASS_CHECKPOINT)
         store_bottom(v, s, &f);
     warp_sync(c);

@@ -56,6 +56,11 @@ DEVICE int warp_max(const context *, int value) {
 #endif
 }
 
+/* Adds 1 to a word of the warp's own memory, as other lanes may at the same time. */
+DEVICE void count_in_warp(int *counter) {
+    atomicAdd(counter, 1);
+}
+
 /* Between warps. Such loads pass the first-level cache, which is not coherent. */
 DEVICE uint32_t shared_add(uint32_t *counter, uint32_t value) {
     return atomicAdd(counter, value);
@@ -98,8 +103,10 @@ typedef uint2 word_pair;
 DEVICE word_pair pair_of(uint32_t x, uint32_t y) {
     return make_uint2(x, y);
 }
-DEVICE word_pair shared_load_pair(const word_pair *pair) {
-    return __ldcg(pair);
+
+/* Asks for a line of memory that will soon be read. The address need not be valid. */
+DEVICE void warm_cache(const word_pair *line) {
+    asm volatile("prefetch.global.L2 [%0];" : : "l"(__cvta_generic_to_global(line)));
 }
 
 typedef struct __align__(16) four_words {

@@ -56,6 +56,10 @@ DEVICE int warp_max(const context *c, int value) {
     return most;
 }
 
+DEVICE void count_in_warp(LOCAL int *counter) {
+    atomic_inc(counter);
+}
+
 DEVICE uint32_t shared_add(GLOBAL uint32_t *counter, uint32_t value) {
     return atomic_add(counter, value);
 }
@@ -80,9 +84,7 @@ typedef uint2 word_pair;
 DEVICE word_pair pair_of(uint32_t x, uint32_t y) {
     return (uint2)(x, y);
 }
-DEVICE word_pair shared_load_pair(GLOBAL const word_pair *both) {
-    return *both;
-}
+#define warm_cache(line)
 
 typedef struct __attribute__((aligned(16))) four_words {
     uint32_t w[4];

@@ -2,7 +2,6 @@
 #include "calls.h"
 #include "chainer.h"
 #include "fragments.h"
-#include "heap.h"
 #include "index.h"
 #include "io/program.h"
 #include "pipeline.h"
@@ -52,10 +51,8 @@ int our_mm_map_file_frag(const mm_idx_t *idx, int n_segs, const char **fn, const
                          int n_threads) {
     const int threads = CLAMP(n_threads, 1, MOST_THREADS);
     reading_threads = threads / MAX(n_segs, 1);
-    if (alnplug_adapter_is_on(adapter)) {
-        keep_freed_memory();
+    if (alnplug_adapter_is_on(adapter))
         calls_adapter = adapter;
-    }
     if (calls_adapter == NULL || n_segs != 1 || opt->flag & MM_F_FRAG_MODE || mm_dbg_flag != 0)
         return fragments_map(adapter, idx, n_segs, fn, opt, threads);
     pipeline_map(adapter, idx, fn[0], opt, threads);

@@ -8,6 +8,8 @@
 #include "runtime/util.h"
 
 #include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
 
 #define WARPS_PER_MULTIPROCESSOR 12 /* with 168 registers a lane */
 #define OLDEST_CAPABILITY 75
@@ -153,14 +155,38 @@ void device_close(device *d) {
     free(d);
 }
 
+/* The driver's own pinned memory has small pages, which take four times as long to come by, and all
+ * other calls wait meanwhile. A child of fork must not share these, or the parent's would move. */
+static alnplug_status pin(device *d, size_t bytes, device_memory *out, alnplug_message *message) {
+    void *host = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (host == MAP_FAILED)
+        return ALNPLUG_OUT_OF_MEMORY;
+    (void)madvise(host, bytes, MADV_HUGEPAGE);
+    (void)madvise(host, bytes, MADV_DONTFORK);
+    memset(host, 0, bytes);
+    alnplug_status status =
+        CALL_IN_CONTEXT(d, MemHostRegister, host, bytes, CU_MEMHOSTREGISTER_DEVICEMAP);
+    if (status != ALNPLUG_OK) {
+        (void)munmap(host, bytes);
+        return status;
+    }
+    CUdeviceptr address = 0;
+    status = CALL_IN_CONTEXT(d, MemHostGetDevicePointer, &address, host, 0);
+    *out = (device_memory){address, host, bytes};
+    if (status != ALNPLUG_OK) {
+        device_free(d, out);
+        *out = (device_memory){0};
+    }
+    return status;
+}
+
 alnplug_status device_allocate(device *d, size_t bytes, bool pinned, device_memory *out,
                                alnplug_message *message) {
-    void *host = NULL;
     CUdeviceptr address = 0;
-    const alnplug_status status = pinned ? CALL_IN_CONTEXT(d, MemHostAlloc, &host, bytes, 0)
-                                         : CALL_IN_CONTEXT(d, MemAlloc, &address, bytes);
-    if (host != NULL || address != 0)
-        *out = (device_memory){pinned ? (uintptr_t)host : address, host, bytes};
+    const alnplug_status status =
+        pinned ? pin(d, bytes, out, message) : CALL_IN_CONTEXT(d, MemAlloc, &address, bytes);
+    if (address != 0)
+        *out = (device_memory){address, NULL, bytes};
     if (status == ALNPLUG_OUT_OF_MEMORY)
         return FAIL(message, status, "out of %s memory for %zu bytes; try a lower memory=",
                     pinned ? "pinned host" : "device", bytes);
@@ -168,10 +194,12 @@ alnplug_status device_allocate(device *d, size_t bytes, bool pinned, device_memo
 }
 
 void device_free(device *d, device_memory *memory) {
-    if (memory->host != NULL)
-        RELEASE(d, MemFreeHost, memory->host);
-    else
+    if (memory->host == NULL) {
         RELEASE(d, MemFree, memory->handle);
+        return;
+    }
+    RELEASE(d, MemHostUnregister, memory->host);
+    (void)munmap(memory->host, memory->bytes);
 }
 
 alnplug_status stream_create(device *d, device_stream **out, alnplug_message *message) {

@@ -30,8 +30,9 @@
                      unsigned, CUstream, void **, void **))                                        \
     X(MemAlloc, (CUdeviceptr *, size_t))                                                           \
     X(MemFree, (CUdeviceptr))                                                                      \
-    X(MemHostAlloc, (void **, size_t, unsigned))                                                   \
-    X(MemFreeHost, (void *))                                                                       \
+    X(MemHostRegister, (void *, size_t, unsigned))                                                 \
+    X(MemHostGetDevicePointer, (CUdeviceptr *, void *, unsigned))                                  \
+    X(MemHostUnregister, (void *))                                                                 \
     X(MemcpyHtoDAsync, (CUdeviceptr, const void *, size_t, CUstream))                              \
     X(MemcpyDtoHAsync, (void *, CUdeviceptr, size_t, CUstream))                                    \
     X(MemsetD8Async, (CUdeviceptr, unsigned char, size_t, CUstream))                               \

@@ -101,10 +101,10 @@ int64_t launch_device_bytes(const launch *l) {
            copy_size(l, &l->output_copy, l->used.output);
 }
 
-/* Freeing memory waits for every kernel on the card. So an outgrown buffer is kept, unless the user
- * gave a budget. */
+/* Freeing memory waits for every kernel on the card. So a buffer that doubles is kept, unless the
+ * user gave a budget. */
 static void outgrow(launch *l, device_memory *buffer, int64_t bytes) {
-    if (buffer->bytes == 0 || (int64_t)buffer->bytes >= bytes || l->card->budget.is_given ||
+    if (buffer->bytes == 0 || 2 * (int64_t)buffer->bytes > bytes || l->card->budget.is_given ||
         l->outgrown_count == MOST_OUTGROWN)
         return;
     l->outgrown[l->outgrown_count++] = *buffer;
@@ -137,9 +137,10 @@ static alnplug_status reserve_pinned(launch *l, device_memory *buffer, int64_t b
                                      alnplug_message *message) {
     if ((int64_t)buffer->bytes >= bytes)
         return ALNPLUG_OK;
-    outgrow(l, buffer, bytes);
-    return card_reserve_pinned(
-        l->card, buffer, buffer_size(bytes, PINNED_HEADROOM * bytes, pinned_budget(l)), message);
+    const int64_t size =
+        buffer_size(bytes, min64(PINNED_HEADROOM * bytes, MOST_PINNED), pinned_budget(l));
+    outgrow(l, buffer, size);
+    return card_reserve_pinned(l->card, buffer, size, message);
 }
 
 static alnplug_status reserve_output(launch *l, alnplug_message *message) {

@@ -315,15 +315,25 @@ static CUresult MemFree(CUdeviceptr pointer) {
     return release(address_of(pointer));
 }
 
-static CUresult MemHostAlloc(void **pointer, size_t bytes, unsigned flags) {
+static CUresult MemHostRegister(void *host, size_t bytes, unsigned flags) {
     IN_CONTEXT();
-    stand_in.pinnings += flags == 0;
-    *pointer = hold(bytes);
+    insist(flags == CU_MEMHOSTREGISTER_DEVICEMAP, "kernels could not use the memory");
+    memset(host, RUBBISH, bytes < MOST_RUBBISH ? bytes : MOST_RUBBISH);
+    stand_in.pinnings++;
+    stand_in.held++;
     return CUDA_SUCCESS;
 }
 
-static CUresult MemFreeHost(void *pointer) {
-    return release(pointer);
+static CUresult MemHostGetDevicePointer(CUdeviceptr *pointer, void *host, unsigned flags) {
+    IN_CONTEXT();
+    insist(flags == 0, "an unknown flag");
+    *pointer = (uintptr_t)host;
+    return CUDA_SUCCESS;
+}
+
+static CUresult MemHostUnregister(void *host) {
+    insist(host != NULL, "no memory is named");
+    return release(NULL);
 }
 
 static CUresult MemcpyHtoDAsync(CUdeviceptr to, const void *from, size_t bytes, CUstream stream) {

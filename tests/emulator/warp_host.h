@@ -49,6 +49,9 @@ DEVICE int warp_max(const context *c __attribute__((unused)), int value) {
     return value;
 }
 
+DEVICE void count_in_warp(int *counter) {
+    ++*counter;
+}
 DEVICE void shared_max(uint32_t *counter, uint32_t value) {
     *counter = value > *counter ? value : *counter;
 }
@@ -79,9 +82,7 @@ typedef struct word_pair {
 DEVICE word_pair pair_of(uint32_t x, uint32_t y) {
     return (word_pair){x, y};
 }
-DEVICE word_pair shared_load_pair(const word_pair *pair) {
-    return *pair;
-}
+DEVICE void warm_cache(const word_pair *line __attribute__((unused))) {}
 
 typedef struct four_words {
     _Alignas(16) uint32_t w[4];

@@ -42,7 +42,7 @@ for plan in $(seq -f %g,2 150) $(seq -f %g,700 150); do
         --gpu-fibers 4 1 24 30 2>stderr || grep -q 'cuda plugin cannot start' stderr || fail "call $plan: $(cat stderr)"
     cat stderr >>failures
 done
-for name in MemHostAlloc LaunchKernel StreamQuery; do
+for name in MemHostRegister LaunchKernel StreamQuery; do
     ! has_plugin cuda || grep -q "cu$name: a planted fault" failures || fail "no fault struck cu$name"
 done
 

@@ -3,16 +3,16 @@
  *
  * usage: simulate long|spliced BASES LENGTH ERROR SEED <genome.fa >reads.fq
  *        simulate paired BASES LENGTH ERROR SEED <genome.fa >interleaved.fq
- *        simulate windows BASES LENGTH ERROR SEED <genome.fa >reads.fq 3>windows.fq
+ *        simulate windows|copies BASES LENGTH ERROR SEED <genome.fa >reads.fq 3>windows.fq
  *        simulate genome BASES 0 0 SEED >genome.fa
  *        simulate repeats BASES LENGTH 0 SEED >genome.fa
  *
  * A genome is random. One of repeats is full of them, and has contigs of 1 to twice LENGTH bases,
  * of which the first is a satellite. The form with windows gives each read a window that is 50
- * bases longer. LENGTH is the median of a long read or of an exon, or the length of a mate. Errors
- * are a third each of substitutions, insertions and deletions; in mates, nine tenths are
- * substitutions. Variants come on top: a substitution in 1,000 bases, and a gap of up to 30 in
- * 10,000. */
+ * bases longer, and that with copies its source, of LENGTH bases. Else LENGTH is the median of a
+ * long read or of an exon, or the length of a mate. Errors are a third each of substitutions,
+ * insertions and deletions; in mates, nine tenths are substitutions. Variants come on top: a
+ * substitution in 1,000 bases, and a gap of up to 30 in 10,000. */
 #include "check/repeats.h"
 
 #include <glib.h>
@@ -107,6 +107,7 @@ static bool choose_source(simulator *s, char kind) {
     const size_t at = rng_next(&s->random) % s->genome->len;
     g_string_truncate(s->source, 0);
     if (!(kind == 'w'   ? cut_fragment(s, at, (size_t)s->length + WINDOW_SURPLUS)
+          : kind == 'c' ? cut_fragment(s, at, (size_t)s->length)
           : kind == 's' ? cut_transcript(s, at)
           : kind == 'p'
               ? cut_fragment(s, at, log_normal(s, s->length + 300, 0.1, s->length + 40, 1e5))
@@ -165,17 +166,17 @@ int main(int argc, char **argv) {
                              (rng){strtoull(argv[5], NULL, 10)});
     g_autoptr(GString) genome = argc == 6 ? read_genome() : NULL;
     if (genome == NULL || genome->len == 0) {
-        (void)fputs(
-            "usage: simulate long|spliced|paired|windows|genome|repeats BASES LENGTH ERROR SEED "
-            "<genome.fa\n",
-            stderr);
+        (void)fputs("usage: simulate long|spliced|paired|windows|copies|genome|repeats BASES "
+                    "LENGTH ERROR SEED "
+                    "<genome.fa\n",
+                    stderr);
         return 2;
     }
     g_autoptr(GString) source = g_string_new(NULL);
     g_autoptr(GString) read = g_string_new(NULL);
     const char kind = argv[1][0];
     const bool is_short = kind == 'p' || kind == 'w';
-    FILE *windows = kind == 'w' ? fdopen(3, "w") : NULL;
+    FILE *windows = kind == 'w' || kind == 'c' ? fdopen(3, "w") : NULL;
     simulator s = {{strtoull(argv[5], NULL, 10)},
                    {~strtoull(argv[5], NULL, 10)},
                    genome,
@@ -196,7 +197,8 @@ int main(int argc, char **argv) {
             continue;
         if (windows != NULL) {
             (void)fprintf(windows, "@w%zu\n%s\n+\n%s\n", number + 1, source->str, source->str);
-            g_string_erase(source, 0, rng_between(&s.random, 0, WINDOW_SURPLUS - 5));
+            g_string_erase(source, 0,
+                           kind == 'c' ? 0 : rng_between(&s.random, 0, WINDOW_SURPLUS - 5));
         }
         bases += print_read(&s, ++number, most);
         if (kind == 'p') {

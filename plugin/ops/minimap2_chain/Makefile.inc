@@ -22,6 +22,7 @@ minimap2_chain_context = gpu/minimap2_chain/layout.h gpu/minimap2_chain/context.
 # In the order of their includes.
 minimap2_chain_kernels = \
 	gpu/minimap2_chain/work.h \
+	gpu/minimap2_chain/deal.h \
 	gpu/minimap2_chain/sort.h \
 	gpu/minimap2_chain/sketch.h \
 	gpu/minimap2_chain/anchors.h \

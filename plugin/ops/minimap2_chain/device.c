@@ -9,13 +9,13 @@
 
 #include <string.h>
 
-#define LONGEST_READ (1 << 19) /* whose sketch alone takes a lane about a tenth of a second */
-#define MOST_STEPS (1 << 18)   /* about as long, so that no read holds up the launch */
+#define LONGEST_READ (1 << 18) /* whose sketch alone takes a lane about a tenth of a second */
+#define MOST_STEPS (1 << 19)   /* about as long, so that no read holds up the launch */
 /* Bytes, at a guess. All reads of a launch share the room. */
 #define ARENA_PER_READ 8192
-#define ARENA_PER_BASE 64
-#define OUTPUT_PER_BASE 8
-#define MOST_PINNED ((int64_t)512 << 20) /* it takes thousands of long reads to fill a card */
+#define ARENA_PER_BASE 96
+#define OUTPUT_PER_MINIMIZER 40
+#define MOST_PINNED ((int64_t)256 << 20) /* it takes thousands of long reads to fill a card */
 #define ALIGNMENT 256
 
 typedef struct planned {
@@ -48,7 +48,9 @@ static alnplug_status plan(planned_job *base, room *used) {
                                 job.name_rank, 0};
     used->scratch +=
         (int64_t)sizeof(gpu_chain_job) + ARENA_PER_READ + (1 + ARENA_PER_BASE) * length;
-    used->output += (int64_t)sizeof(chain_result) + CHAIN_LINE_BYTES + OUTPUT_PER_BASE * length;
+    const int64_t minimizers = 2 * length / (chain_request_of(base->task)->rules.w + 1);
+    used->output +=
+        (int64_t)sizeof(chain_result) + CHAIN_LINE_BYTES + OUTPUT_PER_MINIMIZER * minimizers;
     return ALNPLUG_OK;
 }
 
