@@ -59,24 +59,40 @@ typedef struct tile {
     int row;
 } tile;
 
-/* A careful tile minds the band, the last row and the ends on the matrix's edges. The others have
- * no branch between their rows. */
+/* In a plain run all lanes are inside the stripe. On a ramp some are above or below it. They
+ * compute all the same, and forget it. Only a careful tile has branches, for the band and for ends
+ * on the matrix's edges. A slow ramp would hold up each stripe after this one, and so add up. */
+enum { TILE_PLAIN, TILE_RAMP, TILE_CAREFUL };
+
 DEVICE void compute_tile(const context *c, variant v, const costs *cost, const pair *p,
-                         const stripe *s, bool is_careful, tile *t, front *f, notes *n) {
+                         const stripe *s, int kind, tile *t, front *f, notes *n) {
+    const front before = *f;
     UNROLL
     for (int r = 0; r < TILE_ROWS; r++) {
-        if (is_careful && t->row + r > s->last_row)
+        const int row = t->row + r;
+        const bool is_careful = kind == TILE_CAREFUL,
+                   counts = kind == TILE_PLAIN || (row >= s->first_row && row <= s->last_row);
+        if (is_careful && !counts)
             break;
         row_input in = {{t->profiles[r], t->profiles[r]}, f->diagonal, is_careful, {0, 0}};
         in.in_band[0] =
-            !s->keeps_band ? ALL_IN_BAND : band_mask(v, p, place_in(s, 0).first_column, t->row + r);
+            !s->keeps_band ? ALL_IN_BAND : band_mask(v, p, place_in(s, 0).first_column, row);
         f->diagonal = t->edges[r].h;
         const scores best = compute_row(v, cost, &in, &f->lane, &t->edges[r]).best;
-        const row_view view = {&f->lane, t->row + r, best, t->edges[r].h};
-        if (v.pass == PASS_SCORE && v.ends != GPU_ENDS_EDGES)
+        const row_view view = {&f->lane, row, best, t->edges[r].h};
+        if (v.pass == PASS_SCORE && v.ends != GPU_ENDS_EDGES && counts)
             note_wide_best(v, &view, !is_careful, n);
-        if (v.pass == PASS_SCORE && (is_careful || v.ends == GPU_ENDS_EXTEND))
+        if (v.pass == PASS_SCORE && (is_careful || v.ends == GPU_ENDS_EXTEND) && counts)
             note_edges(c, v, p, s, &view, n);
+    }
+    const bool forgets = kind == TILE_RAMP && t->row < s->first_row;
+    f->diagonal = forgets ? before.diagonal : f->diagonal;
+    UNROLL
+    for (int k = 0; k < v.columns; k++) {
+        f->lane.h[k] = forgets ? before.lane.h[k] : f->lane.h[k];
+        UNROLL
+        for (int i = 0; i < v.pieces; i++)
+            f->lane.e[i][k] = forgets ? before.lane.h[k] : f->lane.e[i][k];
     }
 }
 
@@ -144,8 +160,13 @@ DEVICE void sweep_tiles(const context *c, variant v, const pair *p, const stripe
         (v.ends == GPU_ENDS_EDGES ? is_last && n->last_from == 0 : !has_room_for_keys(c, v, p));
     const int clear_from =
         warp_max(c, clear.first > 0 ? (clear.first + TILE_ROWS - 1) / TILE_ROWS + lane : 0);
-    const int clear_to =
-        is_all_careful ? 0 : -warp_max(c, -imax(imin(clear.past, rows - 1), 0) / TILE_ROWS - lane);
+    const bool notes_last_row = v.pass == PASS_SCORE && v.ends == GPU_ENDS_EDGES &&
+                                (is_last || c->params->flags & GPU_FREE_QUERY_END);
+    const int clear_past = imin(clear.past, rows - notes_last_row),
+              clear_to = is_all_careful ? 0
+                                        : -warp_max(c, clear_past < rows
+                                                           ? -imax(clear_past, 0) / TILE_ROWS - lane
+                                                           : -steps - RUN_STEPS);
 
     const edge corner =
         relay_take(c, v, s, &d, s->first_row - 1, relay_ask(s, &d, s->first_row - 1));
@@ -166,23 +187,24 @@ DEVICE void sweep_tiles(const context *c, variant v, const pair *p, const stripe
         schedule_barrier();
         ask_for_letters(c, p, t.row + RUN_ROWS, feeds);
         asked = relay_ask(s, &d, relay_row += RUN_ROWS);
-        const bool is_clear =
-            step >= imax(clear_from, GPU_WARP - 1) && step + RUN_STEPS <= clear_to;
+        const bool is_clear = step >= clear_from && step + RUN_STEPS <= clear_to,
+                   is_plain = is_clear && step >= GPU_WARP - 1 && step + RUN_STEPS < tiles;
         UNROLL
-        for (int k = 0; k < RUN_STEPS && is_clear; k++, t.row += TILE_ROWS) {
+        for (int k = 0; k < RUN_STEPS && is_plain; k++, t.row += TILE_ROWS) {
             fetch_tile(c, v, k, coming, &letters, &t);
-            compute_tile(c, v, &cost, p, s, false, &t, &f, n);
+            compute_tile(c, v, &cost, p, s, TILE_PLAIN, &t, &f, n);
+            pass_on(v, s, d.right_first, passed, &t);
+        }
+        UNROLL
+        for (int k = 0; k < RUN_STEPS && is_clear && !is_plain; k++, t.row += TILE_ROWS) {
+            fetch_tile(c, v, k, coming, &letters, &t);
+            compute_tile(c, v, &cost, p, s, TILE_RAMP, &t, &f, n);
             pass_on(v, s, d.right_first, passed, &t);
         }
         NO_UNROLL
         for (int k = 0; k < RUN_STEPS && !is_clear; k++, t.row += TILE_ROWS) {
             fetch_tile(c, v, k, coming, &letters, &t);
-            if ((uint32_t)(step + k - lane) >= (uint32_t)tiles)
-                continue;
-            if (step + k >= clear_from && step + k < clear_to)
-                compute_tile(c, v, &cost, p, s, false, &t, &f, n);
-            else
-                compute_tile(c, v, &cost, p, s, true, &t, &f, n);
+            compute_tile(c, v, &cost, p, s, TILE_CAREFUL, &t, &f, n);
             pass_on(v, s, d.right_first, passed, &t);
         }
     }

@@ -27,6 +27,7 @@ lib_libalnplug_la_SOURCES = \
 	host/lib/stacks.c \
 	host/lib/stacks.h \
 	host/lib/submission.c \
+	host/lib/lopsided.c \
 	host/lib/round.c \
 	host/lib/round.h \
 	host/lib/session.c \

@@ -67,12 +67,12 @@ static bool send(rounds *r, call_batch **link, alnplug_session *session) {
 
 /* A device gives a call one warp, which is several times slower than a core. So a few large calls
  * wait for more, or for their thread to have nothing better to do. */
-static bool suits_processor(const rounds *r, const call_batch *b) {
+static bool is_few_and_large(const rounds *r, const call_batch *b) {
     return r->small_session != NULL && b->size_class >= FIRST_SLOW_CLASS && b->count < r->min_calls;
 }
 
 static bool may_leave(const rounds *r, const call_batch *b) {
-    if (suits_processor(r, b))
+    if (is_few_and_large(r, b))
         return false;
     int away = 0;
     for (const call_batch *other = r->away; other != NULL; other = other->next)
@@ -121,7 +121,7 @@ static void collect_finished(rounds *r) {
 /* One batch, since more work may come back meanwhile. */
 static void run_large_calls(rounds *r) {
     call_batch **open = &r->open, **last = &r->away;
-    while (*open != NULL && !suits_processor(r, *open))
+    while (*open != NULL && !is_few_and_large(r, *open))
         open = &(*open)->next;
     while (*last != NULL)
         last = &(*last)->next;

@@ -112,6 +112,9 @@ void instance_release(alnplug_session *s, plugin_instance *e);
 
 void session_log(const alnplug_session *s, int level, const char *text);
 
+/* lopsided.c. Whether the batch should go straight to the fall-back. Hold neither lock. */
+bool suits_processor(alnplug_session *s, const alnplug_batch *b);
+
 /* submission.c. As alnplug_submit(), with any allocator. */
 alnplug_status session_submit(alnplug_session *session, const alnplug_batch *batch,
                               allocator *allocate, bool is_private, alnplug_ticket *ticket,

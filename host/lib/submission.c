@@ -77,7 +77,11 @@ alnplug_status session_submit(alnplug_session *session, const alnplug_batch *bat
     pthread_mutex_unlock(&session->lock);
 
     plugin_instance *e = instance_take(session, &session->current);
-    const alnplug_status sent = submission_send(o, e);
+    const alnplug_status sent =
+        suits_processor(session, o->batch)
+            ? FAILURE(&o->message, ALNPLUG_UNSUPPORTED,
+                      "a few lopsided pairs give a GPU little to do side by side")
+            : submission_send(o, e);
     submission_state state =
         sent == ALNPLUG_OK ? SUBMISSION_RUNNING : submission_settle(o, e, sent);
     instance_release(session, e);

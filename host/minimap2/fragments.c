@@ -4,7 +4,7 @@
 
 /* A base in flight holds about 20 bytes. */
 #define MOST_BASES ((uint64_t)64 << 20)
-#define SPLICED_WEIGHT 16 /* its calls hold the introns too */
+#define SPLICED_WEIGHT 24 /* its calls hold the introns too */
 #define STACK_BYTES (256 << 10)
 
 WRAPPED(kt_for);

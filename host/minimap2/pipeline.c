@@ -12,7 +12,7 @@
 
 /* Batches begin small, so that the later stages soon have work, and then double. */
 #define FIRST_BATCH_BASES ((int64_t)4 << 20)
-#define BATCH_BASES ((int64_t)32 << 20)
+#define BATCH_BASES ((int64_t)24 << 20)
 #define READS_PER_THREAD 4 /* a batch of long contigs grows until it has so many */
 #define BATCHES_AT_ONCE 7
 /* Registering takes about as long as chaining reads of this share of the index's bases. */

@@ -10,7 +10,7 @@
 #include <string.h>
 
 #define LONGEST_READ (1 << 18) /* whose sketch alone takes a lane about a tenth of a second */
-#define MOST_STEPS (1 << 19)   /* about as long, so that no read holds up the launch */
+#define MOST_STEPS (1 << 18)   /* about as long, so that no read holds up the launch */
 /* Bytes, at a guess. All reads of a launch share the room. */
 #define ARENA_PER_READ 8192
 #define ARENA_PER_BASE 96

@@ -67,8 +67,8 @@ static alnplug_status trace_again(chunk *c, const gpu_counters *counters,
     const int64_t cigars = (int64_t)counters->cigar_words * 4;
     TRY(card_reserve(c->card, &c->scratch,
                      buffer_size(scratch, 16 * scratch, share_of(c->card).scratch), message));
-    TRY(card_reserve(c->card, &c->cigars, buffer_size(cigars, cigars, share_of(c->card).cigars),
-                     message));
+    TRY(card_reserve(c->card, &c->cigars,
+                     buffer_size(cigars, cigars, share_of(c->card).most_cigars), message));
     TRY(chunk_end_stage(
         c, NO_STAGE,
         stream_zero(c->stream, (device_copy){&c->data, c->params.counters, sizeof *counters, NULL},
@@ -79,7 +79,8 @@ static alnplug_status trace_again(chunk *c, const gpu_counters *counters,
 
 static alnplug_status fetch_cigars(chunk *c, size_t bytes, alnplug_message *message) {
     c->awaits_cigars = true;
-    TRY(card_reserve_pinned(c->card, &c->host_cigars, (int64_t)c->cigars.bytes, message));
+    TRY(card_reserve_pinned(c->card, &c->host_cigars,
+                            buffer_size((int64_t)bytes, 0, (int64_t)c->cigars.bytes), message));
     TRY(chunk_end_stage(c, NO_STAGE, ALNPLUG_OK, message));
     return chunk_end_stage(c, ALNPLUG_STAGE_COPY_OUT,
                            stream_download(c->stream,
@@ -117,8 +118,8 @@ static void trim(chunk *c, chunk_share keep) {
     card_trim(c->card, &c->host, keep.chunk);
     card_trim(c->card, &c->data, keep.chunk);
     card_trim(c->card, &c->scratch, keep.most_scratch);
-    card_trim(c->card, &c->cigars, keep.cigars);
-    card_trim(c->card, &c->host_cigars, keep.cigars);
+    card_trim(c->card, &c->cigars, keep.most_cigars);
+    card_trim(c->card, &c->host_cigars, keep.most_cigars);
     card_trim(c->card, &c->volume, keep.volume);
 }
 

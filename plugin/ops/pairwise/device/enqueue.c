@@ -127,7 +127,10 @@ static alnplug_status reserve_buffers(chunk *c, const score_launch *launches,
     TRY(status == ALNPLUG_OUT_OF_MEMORY && ample > usual
             ? card_reserve(c->card, &c->scratch, usual, message)
             : status);
-    return card_reserve(c->card, &c->cigars, buffer_size(0, cigars, allowed.cigars), message);
+    return card_reserve(c->card, &c->cigars,
+                        ample > 0 ? buffer_size(0, 4 * cigars, allowed.most_cigars)
+                                  : buffer_size(0, cigars, allowed.cigars),
+                        message);
 }
 
 static alnplug_status copy_in(chunk *c, alnplug_message *message) {

@@ -11,8 +11,8 @@
 #define PER_ROW 25.0
 #define PER_SAVED_ROW 6.0
 #define SETUP_ROWS 8.0        /* building the profile, and merging the ends */
-#define MULTI_WARP_LAG 104.0  /* rows between two multi-warp stripes */
-#define MULTI_WARP_ROW 12.0   /* in place of PER_ROW */
+#define MULTI_WARP_LAG 150.0  /* rows between two multi-warp stripes */
+#define MULTI_WARP_ROW 40.0   /* in place of PER_ROW */
 #define PER_MASKED_COLUMN 2.0 /* in 16 bits, where a row meets the edge of its band */
 /* Per pair of a warp: they differ in length, and the last warp has gaps. */
 #define WARP_WASTE 0.002

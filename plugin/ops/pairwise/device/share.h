@@ -18,20 +18,21 @@ typedef struct chunk_share {
     int64_t scratch; /* stripe edges and traceback */
     int64_t volume;  /* a search's targets */
     int64_t cigars;
-    int64_t most_scratch; /* for long pairs */
+    int64_t most_scratch, most_cigars; /* for long pairs */
 } chunk_share;
 
 static inline chunk_share share_of(const card *c) {
     const int64_t sixteenth = c->budget.memory / CHUNKS_PER_CARD / 16 / 256 * 256;
-    const int64_t spare =
-        (int64_t)c->info.memory_bytes / LONG_PAIRS_SHARE / CHUNKS_PER_CARD / 256 * 256;
-    return (chunk_share){
-        .chunk = min64(5 * sixteenth, LARGEST_CHUNK),
-        .scratch = 8 * sixteenth,
-        .volume = min64(2 * sixteenth, LARGEST_CHUNK),
-        .cigars = min64(sixteenth, LARGEST_CHUNK),
-        .most_scratch = max64(
-            8 * sixteenth, c->budget.is_given ? 0 : min64(spare, (int64_t)c->info.largest_buffer))};
+    const int64_t offered =
+                      min64((int64_t)c->info.memory_bytes / LONG_PAIRS_SHARE / CHUNKS_PER_CARD,
+                            (int64_t)c->info.largest_buffer),
+                  ample = max64(sixteenth, c->budget.is_given ? 0 : offered / 9 / 256 * 256);
+    return (chunk_share){.chunk = min64(5 * sixteenth, LARGEST_CHUNK),
+                         .scratch = 8 * sixteenth,
+                         .volume = min64(2 * sixteenth, LARGEST_CHUNK),
+                         .cigars = min64(sixteenth, LARGEST_CHUNK),
+                         .most_scratch = 8 * ample,
+                         .most_cigars = min64(ample, LARGEST_CHUNK)};
 }
 
 static inline int64_t share_bytes(chunk_share s) {
