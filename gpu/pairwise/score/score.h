@@ -56,14 +56,16 @@ typedef struct group_work {
     gpu_end ends[2];
 } group_work;
 
-/* The row loop of sweep16.h is much faster with registers to spare, so the rest waits in memory. */
+/* The row loops that need most registers are much faster with some to spare, so the rest waits in
+ * memory. */
 PER_KERNEL DEVICE void sweep_work(const context *c, variant v, group_work *work, const stripe *s,
                                   notes *n) {
     const group_work parked = *work;
-    if (v.is_sweep16)
+    const bool parks = v.is_sweep16 || (v.has_band && v.halves == 2);
+    if (parks)
         (void)in_memory(&parked);
     score_stripe(c, v, work->pairs, s, n);
-    if (v.is_sweep16)
+    if (parks)
         *work = *(const group_work *)in_memory(&parked);
 }
 

@@ -15,16 +15,29 @@ DEVICE void save_edges(const context *c, variant v, const tracer *t) {
     }
 }
 
-/* One warp's share of that. The columns that spans share get only the last span's edges. */
-DEVICE void save_edge(const context *c, variant v, const tracer *t, const turn *mine) {
-    const int back = t->stripes - 1 - mine->stripe, span = (int)t->plan->shape.span;
+DEVICE void sweep_part(const context *c, variant v, const pair *p, stripe s, int part, int parts) {
     v.pass = PASS_CHECKPOINT;
+    v.columns = s.columns = GPU_TRACE_COLUMNS / parts;
+    s.first_column[0] = s.first_column[1] += part * GPU_WARP * s.columns;
+    s.first_row = first_row_of(p, s.first_column[0]);
+    s.last_row = last_row_of(p, s.first_column[0] + GPU_WARP * s.columns - 1);
+    s.right.rows = part + 1 == parts ? s.right.rows : NULL;
+    s.number = s.number * parts + part;
+    prepare_stripe(c, v, p, &s);
+    sweep_tiles(c, v, p, &s, NULL);
+}
+
+/* One warp's share of that. The columns that spans share get only the last span's edges. */
+DEVICE void save_edge(const context *c, variant v, const tracer *t, const turn *mine, int back) {
+    const int span = (int)t->plan->shape.span;
     if (back > 0) {
         stripe s = stripe_at(v, t, back, true);
         s.right = column_before(v, t, back < span || back % span == 0 ? back - 1 : -1);
         relay_begin(c, mine, s.relay, column_rows(&t->pair));
-        prepare_stripe(c, v, &t->pair, &s);
-        sweep_tiles(c, v, &t->pair, &s, NULL);
+        if (t->plan->parts == 1)
+            sweep_part(c, v, &t->pair, s, 0, 1);
+        else
+            sweep_part(c, v, &t->pair, s, mine->stripe % STRIPE_PARTS, STRIPE_PARTS);
     }
     wait_for_left(c, mine, STRIPE_SWEPT);
     progress_report(c, mine->progress, STRIPE_SWEPT);
@@ -102,17 +115,18 @@ DEVICE void trace_unit(const context *c, variant v, const trace_plan *plan, cons
     }
 
     const bool is_multi_warp = HAS_MULTI_WARP && mine->progress != NULL;
-    const int back = is_multi_warp ? t.stripes - 1 - mine->stripe : 0;
-    const bool guesses = plan->guesses != 0 && back > 0 && mine->stripe > 0;
+    const int back = is_multi_warp ? t.stripes - 1 - mine->stripe / plan->parts : 0;
+    const bool walks = (mine->stripe + 1) % plan->parts == 0,
+               guesses = walks && plan->guesses != 0 && back > 0 && back + 1 < t.stripes;
     if (is_multi_warp)
-        save_edge(c, v, &t, mine);
+        save_edge(c, v, &t, mine, back);
     else
         save_edges(c, v, &t);
     if (guesses)
         t.workspace = workspace_of(&t, back);
     else
         wait_for_left(c, mine, STRIPE_DONE);
-    if (guesses || back == 0)
+    if (guesses || (walks && back == 0))
         trace_back(c, v, &t, back, hit);
     if (is_multi_warp) {
         wait_for_left(c, mine, STRIPE_DONE);

@@ -6,7 +6,9 @@
 #include "path.h"
 #include "slab.h"
 
-#define USEFUL_WIDTHS 1.3F   /* the rows that a path can cross, over the columns */
+#define USEFUL_WIDTHS 1.3F /* the rows that a path can cross, over the columns */
+#define STRIPE_PARTS 4     /* where warps are to spare; a narrower row is done sooner */
+#define WARPS_PER_SCHEDULER 3
 #define DIRECTIONS_COST 3.0F /* of a row with directions and its walk, in rows without */
 
 /* A stripe's part of a path, as guess.h finds it. */
@@ -23,6 +25,7 @@ typedef struct trace_plan {
     slab_shape shape;
     slab_layout layout;
     uint64_t guesses, slab_bytes; /* an offset or 0, and the size */
+    int parts;                    /* multi-warp: the warps that sweep each stripe */
     schedule schedule;
 } trace_plan;
 
@@ -52,8 +55,14 @@ DEVICE trace_plan plan_with(const context *c, GLOBAL gpu_queue *queue, slab_shap
                          units * 8 <= warp_count() && guessed * units <= room;
     plan.guesses = guesses ? relayed : 0;
     plan.slab_bytes = guesses ? guessed : is_multi_warp ? relayed : plan.layout.bytes;
+    const uint32_t at_once =
+        units * umin32(stripes, shape.rows / (GPU_WARP * GPU_TRACE_COLUMNS) + 1);
+    plan.parts = is_multi_warp && at_once * STRIPE_PARTS * WARPS_PER_SCHEDULER <= warp_count() &&
+                         units * stripes * STRIPE_PARTS <= c->params->progress_words
+                     ? STRIPE_PARTS
+                     : 1;
     const schedule s = {&queue->next, units, umin32(units, warp_count()),
-                        is_multi_warp ? stripes : 0};
+                        is_multi_warp ? stripes * (uint32_t)plan.parts : 0};
     plan.schedule = s;
     if (plan.slab_bytes * s.slabs > room)
         plan.schedule.slabs = (uint32_t)(room / plan.slab_bytes);
