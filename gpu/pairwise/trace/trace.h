@@ -56,8 +56,9 @@ DEVICE void finish_hit(const context *c, const tracer *t, path *p, GLOBAL uint32
     warp_sync(c);
 }
 
-/* From stripe 0 it traces the hit. From any other it makes a guess. */
-DEVICE void trace_back(const context *c, variant v, const tracer *t, int from,
+/* From the last stripe, whose `back` is 0, it traces the hit. From any other it makes a guess. The
+ * last two have none. */
+DEVICE void trace_back(const context *c, variant v, const tracer *t, const turn *mine, int from,
                        GLOBAL gpu_hit *hit) {
     const trace_plan *plan = t->plan;
     GLOBAL uint32_t *words = (GLOBAL uint32_t *)(t->slab + plan->layout.words) +
@@ -75,6 +76,8 @@ DEVICE void trace_back(const context *c, variant v, const tracer *t, int from,
          from > 0 ? back <= from + 1 : warp_ballot(c, p.state != AT_BEGINNING) != 0; back++) {
         if (from > 0 && back > from)
             guess_begin(guess_of(t, back), &p);
+        if (from == 0 && plan->guesses != 0 && back == 2)
+            wait_for_left(c, mine, STRIPE_DONE);
         if (from == 0 && plan->guesses != 0 && back > 1 &&
             follow_guess(guess_of(t, back), &p, words))
             continue;
@@ -124,10 +127,8 @@ DEVICE void trace_unit(const context *c, variant v, const trace_plan *plan, cons
         save_edges(c, v, &t);
     if (guesses)
         t.workspace = workspace_of(&t, back);
-    else
-        wait_for_left(c, mine, STRIPE_DONE);
     if (guesses || (walks && back == 0))
-        trace_back(c, v, &t, back, hit);
+        trace_back(c, v, &t, mine, back, hit);
     if (is_multi_warp) {
         wait_for_left(c, mine, STRIPE_DONE);
         progress_report(c, mine->progress, STRIPE_DONE);

@@ -183,15 +183,10 @@ static void add_ends(slice *s, const batch *b) {
 }
 
 void slice_plan(slice *s, batch *b) {
-    /* The slice is taken to share the card with others like it: those of its chunk, and those that
-     * follow in the next. So a batch ends with wide groups, which finish soon. */
-    const double jobs = (double)(s->end - s->begin),
-                 in_batch = (double)b->request->base.job_count / jobs,
+    /* The slice is taken to share the card with two chunks of others like it. */
+    const double in_batch = (double)b->request->base.job_count / (double)(s->end - s->begin),
                  in_chunk = 1 + (double)share_of(b->card).chunk / (double)load_weight(b, &s->load),
-                 beside = in_batch < in_chunk
-                              ? in_batch
-                              : (double)clamp64((int64_t)(in_batch - (double)s->begin / jobs),
-                                                (int64_t)in_chunk, 2 * (int64_t)in_chunk);
+                 beside = in_batch < 2 * in_chunk ? in_batch : 2 * in_chunk;
     const double lanes_per_cell =
         BUSY_SHARE * b->card->info.lanes * b->card->info.warps / (s->load.cells * beside);
     uint64_t differing = 0;
