@@ -1,5 +1,5 @@
 AC_PREREQ([2.69])
-AC_INIT([alnplug], [1.0.0])
+AC_INIT([alnplug], [1.1.0])
 AC_CONFIG_SRCDIR([include/alnplug/plugin.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIR([m4])
