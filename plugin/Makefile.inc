@@ -33,8 +33,8 @@ libruntime_la_SOURCES = \
 	plugin/runtime/sized.h \
 	plugin/runtime/task.c \
 	plugin/runtime/task.h \
-	plugin/runtime/team.c \
-	plugin/runtime/team.h \
+	plugin/runtime/threads.c \
+	plugin/runtime/threads.h \
 	plugin/runtime/util.h \
 	plugin/runtime/workers.c \
 	plugin/runtime/workers.h

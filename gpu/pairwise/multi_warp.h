@@ -5,15 +5,16 @@
  *
  * The scratch begins with a word of progress for each stripe of each unit. For one unit of three
  * stripes, {STRIPE_DONE, STRIPE_SWEPT, 0} means that the third stripe's warp may read all that the
- * others have saved, and what the first has found. A slab for each unit follows, which holds its
- * saved columns. */
+ * others have saved, and what the first has found. A slab for each unit follows, which holds the
+ * edges between its stripes. */
 #ifndef GPU_PAIRWISE_MULTI_WARP_H
 #define GPU_PAIRWISE_MULTI_WARP_H
 
 #include "context.h"
 #include "gpu/warp/warp.h"
 
-/* Only a unit's first stripe reports that it has begun. The other two cover all on its left too. */
+/* Only a unit's first stripe reports STRIPE_BEGUN. A stripe reports the later stages only once all
+ * stripes on its left have. */
 enum { STRIPE_BEGUN = 1, STRIPE_SWEPT, STRIPE_DONE };
 
 typedef struct schedule {

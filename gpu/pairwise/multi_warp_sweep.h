@@ -3,22 +3,23 @@
  * shorten it.
  *
  * A step is a tile of two rows. The second row's cells fill the waits of the first's, and the lanes
- * wait for their neighbours half as often. Away from all edges, a run of eight steps has no branch.
+ * wait for their neighbours half as often. Away from all edges, a burst of eight steps has no
+ * branch.
  *
  * And stripes pass their edges on with no fence. The relay has four words for each row: H, two
- * insertions, and the number of the stripe that wrote them. {57, 55, 55, 3} is for stripe 3 to
- * read, and to replace with its own. A warp asks for the rows of a run while it computes the one
- * before, and asks again until each has the right number. */
+ * insertions, and the number of the stripe that they are for. Stripe 3 reads {57, 55, 55, 3},
+ * and later writes its own edge there, for stripe 4. A warp asks for the rows of a burst while it
+ * computes the one before, and asks again until each has the right number. */
 #ifndef GPU_PAIRWISE_MULTI_WARP_SWEEP_H
 #define GPU_PAIRWISE_MULTI_WARP_SWEEP_H
 
 #include "sweep.h"
 
 #define TILE_ROWS 2
-#define RUN_STEPS 8
-#define RUN_ROWS (RUN_STEPS * TILE_ROWS)
+#define BURST_STEPS 8
+#define BURST_ROWS (BURST_STEPS * TILE_ROWS)
 #define WORD_STEPS 2 /* a word has at least four letters */
-#define RUN_WORDS (RUN_STEPS / WORD_STEPS)
+#define BURST_WORDS (BURST_STEPS / WORD_STEPS)
 
 /* The first stripe clears the relay, so that nothing in it passes for a number. */
 DEVICE void relay_begin(const context *c, const turn *t, GLOBAL four_words *relay, int rows) {
@@ -41,8 +42,8 @@ DEVICE four_words relay_ask(const stripe *s, const sides *d, int row) {
     return made;
 }
 
-/* One piece's insertion comes twice, and both are read. The register of a word that is not would be
- * put to another use, which would have to wait for the load. */
+/* With one gap piece the two insertions are equal, and this uses both. If it left one unused, the
+ * compiler would reuse that register at once, and so wait for the load. */
 DEVICE edge relay_take(const context *c, variant v, const stripe *s, const sides *d, int row,
                        four_words got) {
     while (SELDOM(warp_ballot(c, got.w[3] != (uint32_t)s->number) != 0)) {
@@ -59,7 +60,7 @@ typedef struct tile {
     int row;
 } tile;
 
-/* In a plain run all lanes are inside the stripe. On a ramp some are above or below it. They
+/* In a plain burst all lanes are inside the stripe. On a ramp some are above or below it. They
  * compute all the same, and forget it. Only a careful tile has branches, for the band and for ends
  * on the matrix's edges. A slow ramp would hold up each stripe after this one, and so add up. */
 enum { TILE_PLAIN, TILE_RAMP, TILE_CAREFUL };
@@ -96,23 +97,23 @@ DEVICE void compute_tile(const context *c, variant v, const costs *cost, const p
     }
 }
 
-/* The letters of a run's rows. Each word is rotated to bring up the next. */
-typedef struct run_letters {
-    uint32_t words[RUN_WORDS], rotation, mask;
-} run_letters;
+/* The letters of a burst's rows. Each word is rotated to bring up the next. */
+typedef struct burst_letters {
+    uint32_t words[BURST_WORDS], rotation, mask;
+} burst_letters;
 
 DEVICE void ask_for_letters(const context *c, const pair *p, int row, letter_feed *feeds) {
     UNROLL
-    for (int i = 0; i < RUN_WORDS; i++)
+    for (int i = 0; i < BURST_WORDS; i++)
         feeds[i] = feed_begin(&p->target, row - 1 + i * WORD_STEPS * TILE_ROWS, p->rows,
                               c->params->target_log);
 }
 
-/* Begins step `k` of a run. `coming` has the first lane's left edges, a row in each lane. */
-DEVICE void fetch_tile(const context *c, variant v, int k, edge coming, run_letters *letters,
+/* Begins step `k` of a burst. `coming` has the first lane's left edges, a row in each lane. */
+DEVICE void fetch_tile(const context *c, variant v, int k, edge coming, burst_letters *letters,
                        tile *t) {
     UNROLL
-    for (int i = 0; i + 1 < RUN_WORDS && k > 0 && k % WORD_STEPS == 0; i++)
+    for (int i = 0; i + 1 < BURST_WORDS && k > 0 && k % WORD_STEPS == 0; i++)
         letters->words[i] = letters->words[i + 1];
     UNROLL
     for (int r = 0; r < TILE_ROWS; r++) {
@@ -166,43 +167,43 @@ DEVICE void sweep_tiles(const context *c, variant v, const pair *p, const stripe
               clear_to = is_all_careful ? 0
                                         : -warp_max(c, clear_past < rows
                                                            ? -imax(clear_past, 0) / TILE_ROWS - lane
-                                                           : -steps - RUN_STEPS);
+                                                           : -steps - BURST_STEPS);
 
     const edge corner =
         relay_take(c, v, s, &d, s->first_row - 1, relay_ask(s, &d, s->first_row - 1));
     f.diagonal = lane == 0 && s->first_row > 1 ? corner.h : f.diagonal;
     const uint32_t passed = lane == GPU_WARP - 1 && !is_last ? d.right_rows : 0;
-    run_letters letters = {{0}, stream_rotation(&p->target, log), (1U << (1U << log)) - 1};
+    burst_letters letters = {{0}, stream_rotation(&p->target, log), (1U << (1U << log)) - 1};
     tile t = {{NULL, NULL}, {corner, corner}, s->first_row - lane * TILE_ROWS};
-    letter_feed feeds[RUN_WORDS];
-    int relay_row = s->first_row + lane % RUN_ROWS;
+    letter_feed feeds[BURST_WORDS];
+    int relay_row = s->first_row + lane % BURST_ROWS;
     ask_for_letters(c, p, t.row, feeds);
     four_words asked = relay_ask(s, &d, relay_row);
-    for (int step = 0; step < steps; step += RUN_STEPS) {
+    for (int step = 0; step < steps; step += BURST_STEPS) {
         /* To wait for one load may be to wait for all, so all are used before the next go out. */
         const edge coming = relay_take(c, v, s, &d, relay_row, asked);
         UNROLL
-        for (int i = 0; i < RUN_WORDS; i++)
+        for (int i = 0; i < BURST_WORDS; i++)
             letters.words[i] = computed_here(feed_next(&feeds[i], log));
         schedule_barrier();
-        ask_for_letters(c, p, t.row + RUN_ROWS, feeds);
-        asked = relay_ask(s, &d, relay_row += RUN_ROWS);
-        const bool is_clear = step >= clear_from && step + RUN_STEPS <= clear_to,
-                   is_plain = is_clear && step >= GPU_WARP - 1 && step + RUN_STEPS < tiles;
+        ask_for_letters(c, p, t.row + BURST_ROWS, feeds);
+        asked = relay_ask(s, &d, relay_row += BURST_ROWS);
+        const bool is_clear = step >= clear_from && step + BURST_STEPS <= clear_to,
+                   is_plain = is_clear && step >= GPU_WARP - 1 && step + BURST_STEPS < tiles;
         UNROLL
-        for (int k = 0; k < RUN_STEPS && is_plain; k++, t.row += TILE_ROWS) {
+        for (int k = 0; k < BURST_STEPS && is_plain; k++, t.row += TILE_ROWS) {
             fetch_tile(c, v, k, coming, &letters, &t);
             compute_tile(c, v, &cost, p, s, TILE_PLAIN, &t, &f, n);
             pass_on(v, s, d.right_first, passed, &t);
         }
         UNROLL
-        for (int k = 0; k < RUN_STEPS && is_clear && !is_plain; k++, t.row += TILE_ROWS) {
+        for (int k = 0; k < BURST_STEPS && is_clear && !is_plain; k++, t.row += TILE_ROWS) {
             fetch_tile(c, v, k, coming, &letters, &t);
             compute_tile(c, v, &cost, p, s, TILE_RAMP, &t, &f, n);
             pass_on(v, s, d.right_first, passed, &t);
         }
         NO_UNROLL
-        for (int k = 0; k < RUN_STEPS && !is_clear; k++, t.row += TILE_ROWS) {
+        for (int k = 0; k < BURST_STEPS && !is_clear; k++, t.row += TILE_ROWS) {
             fetch_tile(c, v, k, coming, &letters, &t);
             compute_tile(c, v, &cost, p, s, TILE_CAREFUL, &t, &f, n);
             pass_on(v, s, d.right_first, passed, &t);

@@ -1,4 +1,5 @@
-/* The wavefront. Start here, and then read row.h, profile.h and score/sweep16.h.
+/* The wavefront. Start here, and then read row.h, profile.h and score/sweep16.h. After those,
+ * multi_warp.h spreads one pair over the card, and trace/trace.h finds paths.
  *
  * THE RECURRENCE is Gotoh's, for gaps that cost open + length * extend (O. Gotoh, "An improved
  * algorithm for matching biological sequences", J. Mol. Biol. 162:705-708, 1982). A column j is a
@@ -9,8 +10,9 @@
  *     I(i, j) = max(I(i, j-1), H(i, j-1) - open) - extend            from the cell on the left
  *     H(i, j) = max(H(i-1, j-1) + score(i, j), D(i, j), I(i, j))     and at least 0, if local
  *
- * The code names D `e` and I `f`, as the literature does. Such a pair of costs is a gap piece. With
- * two pieces, each has a D and an I of its own, and a gap pays the cheaper.
+ * The code keeps D as `e` and I as `f`, in the form that row.h explains. An open and an extend
+ * together are a gap piece. With two pieces, each has a D and an I of its own, and a gap pays the
+ * cheaper.
  *
  * A cell needs its left neighbour, so the cells of one row cannot be computed at once. Cells in
  * different rows can, if each lies further left than the one in the row above.

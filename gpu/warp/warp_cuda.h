@@ -114,7 +114,8 @@ typedef struct __align__(16) four_words {
 }
 four_words;
 
-/* Between warps. Another warp sees all four words of a store, or none. */
+/* Between warps. Another warp sees all four words of a store, or none: these assemble to the same
+ * instructions as the atomic .b128 forms, which CUDA 12.0 does not know. */
 DEVICE four_words shared_load_four(const four_words *from) {
     four_words q;
     asm volatile("ld.volatile.global.v4.u32 {%0, %1, %2, %3}, [%4];"

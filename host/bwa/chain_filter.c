@@ -34,8 +34,9 @@ static void accept(accepted *a, weighed_chain *c) {
     c->is_kept = true;
     a->idle[a->idle_count++] = c;
     uint32_t *place = &a->recent[((uint32_t)c->begin * 37 + (uint32_t)c->end) % RECENT];
-    const weighed_chain *twin = *place < a->distinct_count ? a->distinct[*place] : NULL;
-    if (twin != NULL && twin->begin == c->begin && twin->end == c->end && twin->is_alt == c->is_alt)
+    const weighed_chain *equal = *place < a->distinct_count ? a->distinct[*place] : NULL;
+    if (equal != NULL && equal->begin == c->begin && equal->end == c->end &&
+        equal->is_alt == c->is_alt)
         return;
     *place = (uint32_t)a->distinct_count;
     a->distinct[a->distinct_count++] = c;

@@ -12,13 +12,21 @@ static bool is_lopsided(const alnplug_params *params, uint32_t query, uint32_t t
            (target >= LONG_SIDE && query <= SHORT_SIDE && !splits);
 }
 
+static bool has_cpu(alnplug_session *s) {
+    pthread_mutex_lock(&s->changing);
+    const bool has = session_start_fallback(s, NULL) == ALNPLUG_OK &&
+                     strcmp(s->fallback->table->name, "cpu") == 0;
+    pthread_mutex_unlock(&s->changing);
+    return has;
+}
+
 bool suits_processor(alnplug_session *s, const alnplug_batch *b) {
     const alnplug_params *params = b->params;
     const bool is_search = b->operation == ALNPLUG_SEARCH;
     if (s->config.flags & ALNPLUG_NO_FALLBACK || s->config.fallback != NULL ||
         (!is_search && b->operation != ALNPLUG_ALIGN) || b->job_count == 0 ||
-        b->job_count > FEW_JOBS || b->jobs == NULL ||
-        b->job_stride < 2 * sizeof(alnplug_sequence) || params == NULL ||
+        b->job_count > FEW_JOBS || b->jobs == NULL || b->job_stride % 8 != 0 ||
+        b->job_stride < 2 * sizeof(alnplug_sequence) || params == NULL || params->size % 8 != 0 ||
         !HAS_FIELD(params, alnplug_params, target_count) ||
         (is_search && (params->target_count != 1 || params->targets == NULL)))
         return false;
@@ -29,5 +37,5 @@ bool suits_processor(alnplug_session *s, const alnplug_batch *b) {
                          is_search ? params->targets->length : sides[1].length))
             return false;
     }
-    return is_on_device(s);
+    return is_on_device(s) && has_cpu(s);
 }

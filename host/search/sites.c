@@ -3,15 +3,15 @@
  *
  * That alone would pass over a genome once for each site. But a site spans only so many bases. If a
  * probe of that reach around a point holds none, no site crosses the point, and the stretch can be
- * cut there. */
+ * split there. */
 #include "search.h"
 
 #include <stdlib.h>
 
 #define ROUND_JOBS 65536
 #define MOST_CUTS 4096 /* of one stretch in one round */
-#define SHORTEST_PIECE 2048
-#define PIECE_REACHES 16 /* so that the probes add at most an eighth */
+#define SHORTEST_SEGMENT 2048
+#define SEGMENT_REACHES 16 /* so that the probes add at most an eighth */
 #define ROOM (ROUND_JOBS + MOST_CUTS + 1)
 
 typedef struct stretch {
@@ -33,7 +33,7 @@ typedef struct finder {
 
     /* Of this round. */
     size_t taken_count, job_count;
-    stretch taken[ROOM], pieces[ROOM];
+    stretch taken[ROOM], segments[ROOM];
     alnplug_align_job jobs[ROOM];
     alnplug_hit hits[ROOM];
 } finder;
@@ -69,11 +69,11 @@ static int64_t reach_of(const finder *f, const stretch *s) {
 
 /* From one point to the next. */
 static int64_t spacing_of(const finder *f, const stretch *s) {
-    return larger(larger(SHORTEST_PIECE, PIECE_REACHES * reach_of(f, s)),
+    return larger(larger(SHORTEST_SEGMENT, SEGMENT_REACHES * reach_of(f, s)),
                   (s->end - s->begin) / MOST_CUTS + 1);
 }
 
-static size_t cuts_of(const finder *f, const stretch *s) {
+static size_t splits_of(const finder *f, const stretch *s) {
     return (size_t)larger((s->end - s->begin) / spacing_of(f, s) - 1, 0);
 }
 
@@ -97,7 +97,7 @@ static void add_job(finder *f, stretch s, int64_t begin, int64_t end) {
     const alnplug_search_job *job = &f->search->jobs[s.job];
     s.begin = (uint32_t)begin;
     s.end = (uint32_t)end;
-    f->pieces[f->job_count] = s;
+    f->segments[f->job_count] = s;
     f->jobs[f->job_count++] = (alnplug_align_job){
         strand_of(f->both, job->query, s.is_reverse),
         {f->search->params.targets[s.target].offset + s.begin, s.end - s.begin, 0},
@@ -115,7 +115,7 @@ static alnplug_status run_jobs(finder *f, bool wants_cigars, alnplug_message *me
                                      sizeof *f->jobs, sizeof *f->hits, NULL},
                      message);
     if (f->out->has_refusal)
-        f->out->refused_job = f->pieces[f->out->refused_job].job;
+        f->out->refused_job = f->segments[f->out->refused_job].job;
     return status;
 }
 
@@ -123,22 +123,22 @@ static void add_probes(finder *f) {
     f->taken_count = f->job_count = 0;
     for (stretch s; f->taken_count + f->job_count < ROUND_JOBS && take_stretch(f, &s);) {
         const int64_t reach = reach_of(f, &s), spacing = spacing_of(f, &s);
-        for (int64_t cut = 1, cuts = (int64_t)cuts_of(f, &s); cut <= cuts; cut++)
-            add_job(f, s, s.begin + cut * spacing - reach, s.begin + cut * spacing + reach);
+        for (int64_t split = 1, splits = (int64_t)splits_of(f, &s); split <= splits; split++)
+            add_job(f, s, s.begin + split * spacing - reach, s.begin + split * spacing + reach);
         f->taken[f->taken_count++] = s;
     }
 }
 
-static void add_pieces(finder *f) {
+static void add_segments(finder *f) {
     const alnplug_hit *probe = f->hits;
     f->job_count = 0;
     for (const stretch *s = f->taken; s < f->taken + f->taken_count; s++) {
         const int64_t spacing = spacing_of(f, s);
         int64_t begin = s->begin;
-        for (int64_t cut = 1, cuts = (int64_t)cuts_of(f, s); cut <= cuts; cut++)
+        for (int64_t split = 1, splits = (int64_t)splits_of(f, s); split <= splits; split++)
             if (probe++->status == ALNPLUG_NO_HIT) {
-                add_job(f, *s, begin, s->begin + cut * spacing);
-                begin = s->begin + cut * spacing;
+                add_job(f, *s, begin, s->begin + split * spacing);
+                begin = s->begin + split * spacing;
             }
         add_job(f, *s, begin, s->end);
     }
@@ -160,7 +160,7 @@ static bool wait_with(finder *f, stretch s, uint32_t begin, uint32_t end) {
 /* A hit that uses no base of the target is no site. */
 static bool keep_sites(finder *f) {
     for (size_t i = 0; i < f->job_count; i++) {
-        const stretch s = f->pieces[i];
+        const stretch s = f->segments[i];
         alnplug_hit hit = f->hits[i];
         if (hit.status != ALNPLUG_OK || hit.target_begin == hit.target_end)
             continue;
@@ -190,7 +190,7 @@ alnplug_status search_sites(const search *s, const strands *both, findings *out,
     for (add_probes(f); status == ALNPLUG_OK && f->taken_count > 0; add_probes(f)) {
         if (f->job_count > 0 && (status = run_jobs(f, false, message)) != ALNPLUG_OK)
             break;
-        add_pieces(f);
+        add_segments(f);
         status = run_jobs(f, true, message);
         if (status == ALNPLUG_OK && !keep_sites(f))
             status = search_lacks_memory(message);

@@ -30,7 +30,8 @@ enum { ALNPLUG_NOTE = 0, ALNPLUG_WARNING = 1 }; /* treat a later level as a note
 /* Without this flag, batches and jobs that the plugin declines or finds too large run on the
  * fall-back. So does a batch that fails for a lost device or a lack of memory, with one warning,
  * and after a lost device so does every later batch. Hits are the same. A replay is started by
- * the poll that learns of the failure. */
+ * the poll that learns of the failure. Beside a GPU, the default fall-back also takes a batch of a
+ * few very lopsided pairs, since it is done with them sooner. */
 enum { ALNPLUG_NO_FALLBACK = 1 };
 
 /* Set `size`, and leave zero what you do not need. The strings are copied. */

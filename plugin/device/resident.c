@@ -1,7 +1,7 @@
 #include "resident.h"
 
 #include "runtime/message.h"
-#include "runtime/team.h"
+#include "runtime/threads.h"
 #include "runtime/util.h"
 
 #include <stdlib.h>
@@ -61,8 +61,8 @@ static alnplug_status upload(card *c, resident_image image, int most_parts, devi
     for (size_t done = 0; done < image.bytes; done += each)
         TRY(card_reserve(c, copy + done / each, min64((int64_t)(image.bytes - done), (int64_t)each),
                          message));
-    return team_run(image.threads, (uint64_t)divide_up((int64_t)image.bytes, PORTION),
-                    THREAD_PORTIONS, send_portions, &(transfer){c, image, copy}, message);
+    return threads_run(image.threads, (uint64_t)divide_up((int64_t)image.bytes, PORTION),
+                       THREAD_PORTIONS, send_portions, &(transfer){c, image, copy}, message);
 }
 
 static alnplug_status upload_all(card_set *set, resident *index, resident_image image,

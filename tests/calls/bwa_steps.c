@@ -15,7 +15,7 @@
 
 #define READS 32 /* a round */
 
-typedef struct trial {
+typedef struct sample {
     mem_opt_t options;
     mem_pestat_t sizes[4];
     reference reference;
@@ -24,7 +24,7 @@ typedef struct trial {
     int round;
     /* So that the test can tell that it compared something. */
     uint64_t seeded, chains, regions, rescued;
-} trial;
+} sample;
 
 #define REQUIRE(t, holds, step)                                                                    \
     do {                                                                                           \
@@ -44,7 +44,7 @@ static void vary_share(rng *random, float *option) {
         *option = (float)rng_between(random, 0, 12) / 10;
 }
 
-static void choose_options(rng *random, trial *t) {
+static void choose_options(rng *random, sample *t) {
     g_autofree mem_opt_t *usual = mem_opt_init();
     mem_opt_t *o = &t->options;
     *o = *usual;
@@ -85,7 +85,7 @@ static void choose_options(rng *random, trial *t) {
     }
 }
 
-static int base_at(const trial *t, int64_t position) {
+static int base_at(const sample *t, int64_t position) {
     int64_t length;
     position = (position % (2 * t->reference.length) + 2 * t->reference.length) %
                (2 * t->reference.length);
@@ -95,7 +95,7 @@ static int base_at(const trial *t, int64_t position) {
 }
 
 /* It may cross contigs and strands, and has substitutions, gaps and jumps. */
-static bseq1_t make_read(rng *random, const trial *t, int64_t at) {
+static bseq1_t make_read(rng *random, const sample *t, int64_t at) {
     const int length = rng_between(random, 0, rng_one_in(random, 40) ? 1600 : 180),
               one_change_in = 10 << rng_between(random, 0, 5);
     char *text = g_malloc((gsize)length + 1);
@@ -109,7 +109,7 @@ static bseq1_t make_read(rng *random, const trial *t, int64_t at) {
     return (bseq1_t){.l_seq = length, .seq = text};
 }
 
-static void compare_text(rng *random, const trial *t, int64_t at) {
+static void compare_text(rng *random, const sample *t, int64_t at) {
     const bwaidx_t *index = t->reference.index;
     const int64_t end = at + rng_between(random, 1, 90);
     int64_t our_length, length;
@@ -127,7 +127,7 @@ static void compare_text(rng *random, const trial *t, int64_t at) {
             "a contig");
 }
 
-static void compare_chains(trial *t, const bseq1_t *read, chain_list ours) {
+static void compare_chains(sample *t, const bseq1_t *read, chain_list ours) {
     const bwaidx_t *index = t->reference.index;
     chain_list own =
         mem_chain(&t->options, index->bwt, index->bns, read->l_seq, (uint8_t *)read->seq, NULL);
@@ -156,7 +156,7 @@ static bool are_same(mem_alnreg_v a, mem_alnreg_v b) {
     return are;
 }
 
-static mem_alnreg_v compare_regions(trial *t, int number) {
+static mem_alnreg_v compare_regions(sample *t, int number) {
     const bwaidx_t *index = t->reference.index;
     const bseq1_t *read = &t->reads[number];
     const alnplug_bwa_seed_hit *hit = &t->seeds.hits[number];
@@ -185,7 +185,7 @@ static mem_alnreg_v copy_of(mem_alnreg_v regions) {
 
 static void compare_pair(void *context, uint64_t number, uint32_t slot) {
     (void)slot;
-    trial *t = context;
+    sample *t = context;
     const mem_opt_t *o = &t->options;
     const bwaidx_t *index = t->reference.index;
     const bseq1_t *pair = &t->reads[2 * number];
@@ -213,7 +213,7 @@ static void compare_pair(void *context, uint64_t number, uint32_t slot) {
     }
 }
 
-static void run_round(rng *random, trial *t, seeder *s) {
+static void run_round(rng *random, sample *t, seeder *s) {
     choose_options(random, t);
     const int64_t text = 2 * t->reference.length;
     for (int i = 0; i < READS; i += 2) {
@@ -234,7 +234,7 @@ static void run_round(rng *random, trial *t, seeder *s) {
         g_free(t->reads[i].seq);
 }
 
-static void compare_index(const trial *t, const char *path) {
+static void compare_index(const sample *t, const char *path) {
     bwaidx_t *own = bwa_idx_load(path, BWA_IDX_ALL);
     const bwaidx_t *ours = t->reference.index;
     const bwt_t *a = ours->bwt, *b = own->bwt;
@@ -261,7 +261,7 @@ int main(int argc, char **argv) {
                                         : "usage: bwa-steps ADAPTER-FLAGS INDEX SEED ROUNDS");
         return 2;
     }
-    static trial t;
+    static sample t;
     reference_init(&t.reference, index);
     compare_index(&t, argv[1]);
     index_guard_positions(argv[1]);

@@ -18,14 +18,14 @@
 
 static const char *names[] = {"d", "f", "b", "a", "c", "g"}; /* the targets' come first */
 
-typedef struct trial {
+typedef struct sample {
     rng random;
     long round, reads, chains, ambiguous;
     char targets[TARGETS][LONGEST_TARGET + 1];
     int longest, length; /* of the targets */
     mm_idx_t *index;
     mm_mapopt_t options;
-} trial;
+} sample;
 
 #define REQUIRE(t, condition, what)                                                                \
     do {                                                                                           \
@@ -35,13 +35,13 @@ typedef struct trial {
         }                                                                                          \
     } while (0)
 
-static int vary(trial *t, int usual, int most) {
+static int vary(sample *t, int usual, int most) {
     return rng_one_in(&t->random, 3)
                ? rng_between(&t->random, 0, most >> rng_between(&t->random, 0, 5))
                : usual;
 }
 
-static void make_index(trial *t, const mm_idxopt_t *o) {
+static void make_index(sample *t, const mm_idxopt_t *o) {
     uint8_t genome[TARGETS * LONGEST_TARGET] = {0};
     const char *targets[TARGETS];
     t->length = rng_between(&t->random, 300, t->longest);
@@ -58,7 +58,7 @@ static void make_index(trial *t, const mm_idxopt_t *o) {
                           rng_between(&t->random, 0, 10), TARGETS, targets, names);
 }
 
-static void choose_options(trial *t) {
+static void choose_options(sample *t) {
     static const char *const presets[] = {"map-ont", "map-hifi", "map-pb",
                                           "asm5",    "splice",   "ava-pb"};
     static const int64_t flags[] = {MM_F_FOR_ONLY, MM_F_REV_ONLY, MM_F_NO_DIAG,
@@ -93,7 +93,7 @@ static void choose_options(trial *t) {
 }
 
 /* Some are a whole target, and some begin inside a run or a short tandem repeat. */
-static mm_bseq1_t make_read(trial *t) {
+static mm_bseq1_t make_read(sample *t) {
     rng *random = &t->random;
     const int number = rng_between(random, 0, G_N_ELEMENTS(names) - 1),
               kind = rng_between(random, 0, 7),
@@ -116,7 +116,7 @@ static mm_bseq1_t make_read(trial *t) {
     return read;
 }
 
-static void compare_chains(trial *t, alnplug_adapter *adapter) {
+static void compare_chains(sample *t, alnplug_adapter *adapter) {
     chainer *c;
     REQUIRE(t,
             chainer_objection(&t->options) == NULL &&
@@ -151,7 +151,7 @@ static void compare_chains(trial *t, alnplug_adapter *adapter) {
     chainer_free(c);
 }
 
-static void compare_index_functions(trial *t) {
+static void compare_index_functions(sample *t) {
     index_threads = rng_between(&t->random, 1, 3);
     for (int i = 0; i < 8; i++) {
         const float share = (float)rng_between(&t->random, 0, 999) / (float)(1000 << 2 * i);
@@ -180,7 +180,7 @@ int main(int argc, char **argv) {
         program_say("usage: minimap2-steps --gpu-verify ADAPTER-FLAGS SEED ROUNDS LONGEST");
         return 2;
     }
-    static trial t;
+    static sample t;
     t.random = (rng){strtoull(argv[1], NULL, 10)};
     t.longest = (int)CLAMP(strtol(argv[3], NULL, 10), 300, LONGEST_TARGET);
     for (t.round = 1; t.round <= strtol(argv[2], NULL, 10); t.round++) {

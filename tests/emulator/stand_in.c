@@ -261,6 +261,8 @@ static CUresult ModuleGetFunction(CUfunction *function, CUmodule module, const c
     const char *const *found;
     if (module == NULL || module_with(name, &found) == NULL)
         return CUDA_ERROR_NOT_FOUND;
+    const char *unwanted = getenv("STAND_IN_UNWANTED"); /* a part of kernels' names */
+    insist(unwanted == NULL || strstr(name, unwanted) == NULL, "an unwanted kernel is loaded");
     *function = (CUfunction)found;
     return CUDA_SUCCESS;
 }

@@ -11,6 +11,30 @@ alnplug check cuda:arithmetic=half --effort "$(brief 0 1)" --seed 3 \
 # Only a card with many warps spreads one pair's traceback over them.
 STAND_IN_MULTIPROCESSORS=16 alnplug check cuda --effort "$(brief 0 1)" --seed 4 --only wide-paths
 
+# A card without fast DPX gets half precision, and so neither DPX nor 32 bits.
+for capability in 75 89 110; do
+    for unwanted in sweep16 score_wide; do
+        STAND_IN_CAPABILITY=$capability STAND_IN_UNWANTED=$unwanted alnplug bench --gpu-plugin cuda --pairs 40 >/dev/null
+    done
+done
+STAND_IN_UNWANTED=half alnplug bench --gpu-plugin cuda --pairs 40 >/dev/null
+
+# Lopsided pairs, each way round and in one batch, stay within the budget. Alone, they go to cpu.
+simulate genome 60000 0 0 1 >long.fa
+simulate genome 90 0 0 2 >short.fa
+simulate genome 300000 0 0 3 >longer.fa
+cat long.fa short.fa >first.fa
+cat short.fa long.fa >second.fa
+global=(alnplug align --paired --mode global --format tsv)
+"${global[@]}" --gpu-plugin ref first.fa second.fa >want 2>stderr
+"${global[@]}" --gpu-plugin cuda:memory=4M --timing first.fa second.fa >got 2>stderr
+same want got
+grep -qE 'at most [0-3]\.[0-9] MiB' stderr || fail "$(cat stderr)"
+"${global[@]}" --gpu-plugin ref longer.fa short.fa >want 2>stderr
+STAND_IN_UNWANTED=score "${global[@]}" --gpu-plugin cuda longer.fa short.fa >got 2>stderr
+same want got
+grep -q 'so cpu does that: a few lopsided pairs' stderr
+
 # Machines that the kernels do not suit. 209 is a lack of code for the card, and 222 PTX that is too new.
 start=(alnplug bench --gpu-plugin cuda --pairs 1)
 STAND_IN_VERSION=0 refuses 1 "is the toolkit's stub" "${start[@]}"

@@ -71,6 +71,9 @@ if has_plugin cuda; then
     as_stock --gpu-plugin cuda --gpu-verify -- -ax map-ont sirv.fa two.fq
     grep -q 'cuda chained 100.0% of 2 reads' stderr
 fi
+printf '@brief\nACGT\n+\nIIII\n' >brief.fq
+as_stock --gpu-plugin cpu --gpu-verify -- -ax map-ont -T20 sirv.fa brief.fq
+grep -q 'nothing was verified' stderr
 as_stock --gpu-plugin cpu -- -ax map-ont sirv.fa two.fq
 ran_share 100
 fastq sirv_ont_cdna $((20 * scale)) >enough.fq # to fill a batch

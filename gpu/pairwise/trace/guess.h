@@ -1,7 +1,7 @@
-/* Tracing the stripes of one pair side by side. Where the path leaves a stripe is known only once
- * the stripe on its right is traced. But best paths from neighbouring cells soon merge. So a warp
- * starts from the best cell of its own stripe's right edge, and by the left edge it has most likely
- * met the real path. It keeps what it then finds in the next stripe, as a guess.
+/* Tracing the stripes of one pair side by side. Where the walk back enters a stripe is known only
+ * once the stripe on its right is traced. But best paths from neighbouring cells soon merge. So a
+ * warp starts from the best cell of its own stripe's right edge, and by the left edge it has most
+ * likely met the real path. It keeps what it then finds in the next stripe, as a guess.
  *
  * The last warp follows the real path. Where that enters a stripe as the guess did, the rest is the
  * same too. Elsewhere it traces the stripe itself. */
@@ -18,7 +18,8 @@ DEVICE GLOBAL guess *guess_of(const tracer *t, int back) {
     return (GLOBAL guess *)(workspace_of(t, back) + t->plan->layout.workspace_bytes);
 }
 
-/* It has begun already if no path comes to that edge. */
+/* Starts a walk at the best cell of the stripe's right edge. If no path comes to that edge, the
+ * walk's state is AT_BEGINNING. */
 DEVICE path path_from_best(const context *c, variant v, const tracer *t, int back) {
     const saved_column right = column_before(v, t, back - 1);
     const int column = t->pair.columns - back * GPU_WARP * GPU_TRACE_COLUMNS,

@@ -27,7 +27,7 @@ DEVICE void sweep_part(const context *c, variant v, const pair *p, stripe s, int
     sweep_tiles(c, v, p, &s, NULL);
 }
 
-/* One warp's share of that. The columns that spans share get only the last span's edges. */
+/* One warp's share of save_edges(). The columns that spans share get only the last span's edges. */
 DEVICE void save_edge(const context *c, variant v, const tracer *t, const turn *mine, int back) {
     const int span = (int)t->plan->shape.span;
     if (back > 0) {
@@ -56,8 +56,8 @@ DEVICE void finish_hit(const context *c, const tracer *t, path *p, GLOBAL uint32
     warp_sync(c);
 }
 
-/* From the last stripe, whose `back` is 0, it traces the hit. From any other it makes a guess. The
- * last two have none. */
+/* From the last stripe, whose `back` is 0, it traces the hit. From any other it makes a guess for
+ * the next, so there are guesses from a `back` of 2 on. */
 DEVICE void trace_back(const context *c, variant v, const tracer *t, const turn *mine, int from,
                        GLOBAL gpu_hit *hit) {
     const trace_plan *plan = t->plan;

@@ -13,7 +13,7 @@
 
 /* A stripe's part of a path, as guess.h finds it. */
 typedef struct guess {
-    int32_t row, state;                        /* where it leaves the stripe, on the right */
+    int32_t row, state;                        /* where the walk back enters the stripe */
     int32_t next_column, next_row, next_state; /* where the walk goes on */
     uint32_t count;
     uint32_t words[2 * GPU_WARP * GPU_TRACE_COLUMNS + 2];

@@ -2,7 +2,7 @@
 #include "cpu/operation.h"
 #include "cpu_kernel.h"
 #include "runtime/message.h"
-#include "runtime/team.h"
+#include "runtime/threads.h"
 #include "runtime/util.h"
 
 #include <stdlib.h>
@@ -61,8 +61,8 @@ static alnplug_status load_index(void *state, resident *base, alnplug_message *m
     index->words_bytes = bytes;
     word_level level = {&kernels[cpu_isa(state)->number], index, 0};
     for (; level.known < index->word_length; level.known++)
-        TRY(team_run(from->given.threads, (uint64_t)1 << 2 * level.known, THREAD_WORDS, fill_words,
-                     &level, message));
+        TRY(threads_run(from->given.threads, (uint64_t)1 << 2 * level.known, THREAD_WORDS,
+                        fill_words, &level, message));
     return ALNPLUG_OK;
 }
 

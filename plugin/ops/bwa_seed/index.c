@@ -3,7 +3,7 @@
 
 #include "runtime/message.h"
 #include "runtime/sized.h"
-#include "runtime/team.h"
+#include "runtime/threads.h"
 #include "runtime/util.h"
 
 #define MOST_BASES ((uint64_t)1 << 40)
@@ -121,10 +121,10 @@ static alnplug_status check_samples(void *context, uint64_t begin, uint64_t end,
 
 static alnplug_status check_index(const resident *base, alnplug_message *message) {
     const alnplug_bwa_index *in = &((const fm_index *)base)->given;
-    TRY(team_run(in->threads, (uint64_t)divide_up((int64_t)in->totals[3], FM_BLOCK_BASES),
-                 THREAD_BLOCKS, check_blocks, (void *)base, message));
-    return team_run(in->threads, in->sample_count, THREAD_SAMPLES, check_samples, (void *)base,
-                    message);
+    TRY(threads_run(in->threads, (uint64_t)divide_up((int64_t)in->totals[3], FM_BLOCK_BASES),
+                    THREAD_BLOCKS, check_blocks, (void *)base, message));
+    return threads_run(in->threads, in->sample_count, THREAD_SAMPLES, check_samples, (void *)base,
+                       message);
 }
 
 static bool is_same(const resident *candidate, const void *key) {

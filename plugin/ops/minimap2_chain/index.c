@@ -3,7 +3,7 @@
 
 #include "runtime/message.h"
 #include "runtime/sized.h"
-#include "runtime/team.h"
+#include "runtime/threads.h"
 
 #define LONGEST_KMER 28
 #define WIDEST_WINDOW 255
@@ -86,8 +86,8 @@ static alnplug_status check_index(const resident *base, alnplug_message *message
     for (uint64_t i = 0; i < in->target_count; i++)
         if (in->targets[i].length > INT32_MAX)
             return DAMAGED(message, "target %llu has 2^31 bases or more", 0ULL + i);
-    return team_run(in->threads, (uint64_t)1 << in->bucket_bits, THREAD_BUCKETS, check_buckets,
-                    (void *)in, message);
+    return threads_run(in->threads, (uint64_t)1 << in->bucket_bits, THREAD_BUCKETS, check_buckets,
+                       (void *)in, message);
 }
 
 static bool is_same(const resident *candidate, const void *key) {

@@ -15,7 +15,7 @@
 typedef struct batch {
     task *task;
     const pairwise_request *request;
-    const card *card;                              /* the one that plans are made for */
+    const card *card;                              /* plans, and so kernels, are chosen for it */
     resident *resident_queries, *resident_targets; /* or NULL */
     packer queries, targets;
     volume volume;

@@ -192,7 +192,7 @@ static alnplug_status score(chunk *c, const score_launch *launches, int first, i
         TRY(clear_progress(c, &p, message));
         TRY(run_kernel(
             c,
-            (device_launch){.kernel = (int)score_kernel(r, c->card, i),
+            (device_launch){.kernel = (int)score_kernel(r, c->batch->card, i),
                             .most_warps = l->units * (uint32_t)max64(p.multi_warp_stripes, 1),
                             .shared_bytes = profile_bytes(r, c->card, i, (int)l->columns),
                             .params = &p},

@@ -1,4 +1,4 @@
-#include "team.h"
+#include "threads.h"
 
 #include "message.h"
 #include "util.h"
@@ -10,7 +10,7 @@
 #define MOST_THREADS 8 /* more would only wait for memory */
 
 typedef struct part {
-    team_work *work;
+    thread_work *work;
     void *context;
     uint64_t begin, end;
     pthread_t thread;
@@ -25,7 +25,7 @@ static void *run_part(void *argument) {
     return NULL;
 }
 
-alnplug_status team_run(uint32_t threads, uint64_t count, uint64_t least, team_work *work,
+alnplug_status threads_run(uint32_t threads, uint64_t count, uint64_t least, thread_work *work,
                         void *context, alnplug_message *message) {
     const uint64_t size =
         (uint64_t)clamp64(min64(threads, (int64_t)(count / least)), 1, MOST_THREADS);
