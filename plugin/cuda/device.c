@@ -166,12 +166,9 @@ static alnplug_status pin(device *d, size_t bytes, device_memory *out, alnplug_m
     memset(host, 0, bytes);
     alnplug_status status =
         CALL_IN_CONTEXT(d, MemHostRegister, host, bytes, CU_MEMHOSTREGISTER_DEVICEMAP);
-    if (status != ALNPLUG_OK) {
-        (void)munmap(host, bytes);
-        return status;
-    }
     CUdeviceptr address = 0;
-    status = CALL_IN_CONTEXT(d, MemHostGetDevicePointer, &address, host, 0);
+    if (status == ALNPLUG_OK)
+        status = CALL_IN_CONTEXT(d, MemHostGetDevicePointer, &address, host, 0);
     *out = (device_memory){address, host, bytes};
     if (status != ALNPLUG_OK) {
         device_free(d, out);

@@ -8,6 +8,7 @@
 #include "warps.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -317,10 +318,23 @@ static CUresult MemFree(CUdeviceptr pointer) {
     return release(address_of(pointer));
 }
 
+#define MOST_PINNED 4096
+static void *_Atomic pinned[MOST_PINNED];
+
+static bool replace_pinned(void *old, void *new) {
+    for (int i = 0; i < MOST_PINNED; i++) {
+        void *expected = old;
+        if (atomic_compare_exchange_strong(&pinned[i], &expected, new))
+            return true;
+    }
+    return false;
+}
+
 static CUresult MemHostRegister(void *host, size_t bytes, unsigned flags) {
     IN_CONTEXT();
     insist(flags == CU_MEMHOSTREGISTER_DEVICEMAP, "kernels could not use the memory");
     memset(host, RUBBISH, bytes < MOST_RUBBISH ? bytes : MOST_RUBBISH);
+    insist(replace_pinned(NULL, host), "too much is pinned");
     stand_in.pinnings++;
     stand_in.held++;
     return CUDA_SUCCESS;
@@ -334,8 +348,7 @@ static CUresult MemHostGetDevicePointer(CUdeviceptr *pointer, void *host, unsign
 }
 
 static CUresult MemHostUnregister(void *host) {
-    insist(host != NULL, "no memory is named");
-    return release(NULL);
+    return replace_pinned(host, NULL) ? release(NULL) : CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED;
 }
 
 static CUresult MemcpyHtoDAsync(CUdeviceptr to, const void *from, size_t bytes, CUstream stream) {
