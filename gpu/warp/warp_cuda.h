@@ -198,6 +198,7 @@ DEVICE uint32_t min_16x2(uint32_t a, uint32_t b) {
 DEVICE uint32_t min_u16x2(uint32_t a, uint32_t b) {
     return __vminu2(a, b);
 }
+#if __CUDA_ARCH__ >= 900
 DEVICE int32_t add_max_32(int32_t a, int32_t b, int32_t c) {
     return __viaddmax_s32(a, b, c);
 }
@@ -207,6 +208,24 @@ DEVICE int32_t add_max_zero_32(int32_t a, int32_t b, int32_t c) {
 DEVICE int32_t max3_32(int32_t a, int32_t b, int32_t c) {
     return __vimax3_s32(a, b, c);
 }
+#else
+/* The compiler would analyse a chain of hundreds of plain maximums, and CUDA 12's runs out of
+ * stack. */
+DEVICE int32_t max_32(int32_t a, int32_t b) {
+    int32_t most;
+    asm("max.s32 %0, %1, %2;" : "=r"(most) : "r"(a), "r"(b));
+    return most;
+}
+DEVICE int32_t add_max_32(int32_t a, int32_t b, int32_t c) {
+    return max_32(a + b, c);
+}
+DEVICE int32_t add_max_zero_32(int32_t a, int32_t b, int32_t c) {
+    return max_32(max_32(a + b, c), 0);
+}
+DEVICE int32_t max3_32(int32_t a, int32_t b, int32_t c) {
+    return max_32(max_32(a, b), c);
+}
+#endif
 
 /* Two numbers of half precision, subnormal ones included. above_half2() gives a mask for each. */
 DEVICE uint32_t add_half2(uint32_t a, uint32_t b) {
