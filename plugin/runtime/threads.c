@@ -26,7 +26,7 @@ static void *run_part(void *argument) {
 }
 
 alnplug_status threads_run(uint32_t threads, uint64_t count, uint64_t least, thread_work *work,
-                        void *context, alnplug_message *message) {
+                           void *context, alnplug_message *message) {
     const uint64_t size =
         (uint64_t)clamp64(min64(threads, (int64_t)(count / least)), 1, MOST_THREADS);
     part parts[MOST_THREADS];
