@@ -76,8 +76,9 @@ DEVICE void path_along_edge(const context *c, path *p) {
 /* The directions of a cell in the sweep, for any lane of its group. */
 DEVICE GLOBAL const word_pair *directions_at(variant v, const stripe *s, int row, int column) {
     const int lane = (column - s->first_column[0]) / GPU_TRACE_COLUMNS;
+    // NOLINTNEXTLINE(bugprone-implicit-widening-of-multiplication-result): a few words
     return saved_row(&s->directions, row - s->first_row + lane) +
-           (lane - place_in(s, 0).lane) * v.pieces; // NOLINT: a few words
+           (lane - place_in(s, 0).lane) * v.pieces;
 }
 
 DEVICE int direction_bit(const stripe *s, int column) {
