@@ -92,7 +92,7 @@ DEVICE bool was_swept(const stripe *s, int row, int column) {
 DEVICE bool keeps_state(variant v, const stripe *s, int row, int column, int state) {
     GLOBAL const word_pair *at = directions_at(v, s, row, column);
     const int bit = direction_bit(s, column);
-    return state == IN_CELL       ? (at->x >> bit & EACH_HALF) == 0
+    return state == IN_CELL       ? (uint32_t)((at->x >> bit & EACH_HALF) == 0)
            : state < IN_INSERTION ? at[state - IN_DELETION].y >> bit & 1
                                   : at[state - IN_INSERTION].y >> (16 + bit) & 1;
 }
