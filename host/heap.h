@@ -33,7 +33,7 @@ static inline void keep_freed_memory(void) {
 
 /* For a large block that is yet to be touched. */
 static inline void prefer_huge_pages(void *block, size_t bytes) {
-    if (bytes > 4 * HUGE_PAGE)
+    if (bytes > 2 * HUGE_PAGE)
         (void)madvise((char *)block + (HUGE_PAGE - (uintptr_t)block % HUGE_PAGE), bytes - HUGE_PAGE,
                       MADV_HUGEPAGE);
 }

@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._hit import NOT_FOUND, ROW_FORMAT, Hit
-from ._hits import Hits, SearchHits
+from ._hits import ROW, Hits, SearchHits
 from ._matrix import Matrix
-from ._running import BRIEF_CELLS, Answer, Progress, Session, as_bytes, run_in_parts, warn_of
+from ._running import BRIEF_CELLS, Answer, Kept, Progress, Session, as_bytes, run_in_parts, warn_of
 from ._settings import Settings, whole
 
 Text = Union[str, bytes, bytearray, SupportsBytes]
@@ -37,7 +37,7 @@ def _listed(name: str, items: Iterable[Any]) -> list[Any]:
         raise TypeError(
             f"{name} is a {type(items).__name__}; give its sequences, such as its values()"
         )
-    return list(items)
+    return items if type(items) is list else list(items)
 
 
 class Aligner:
@@ -141,12 +141,11 @@ class Aligner:
     def align(self, query: Text, target: Text, *, qualities: Text | None = None) -> Hit | None:
         """Aligns one pair. None means that it is below min_score. Qualities are Phred + 33."""
         session, settings = self._open(), self._settings
-        queries: list[Any] = [query]
-        targets: list[Any] = [target]
-        part, _, cells = _core.gather((queries, targets, None), 0, 1, 1, 1, as_bytes)
+        kept: Kept = [], [], []
+        part, _, cells = _core.gather(([query], [target], None), kept, 0, 1, 1, 1, as_bytes)
         if cells >= BRIEF_CELLS or qualities is not None or settings.has_qualities:
             return self.align_pairs(
-                queries, targets, qualities=None if qualities is None else [qualities]
+                kept[0], kept[1], qualities=None if qualities is None else [qualities]
             )[0]
         rows, words, notes = _core.pairs(session.core, settings.core, part, part, self._min_score)
         if notes:
@@ -155,7 +154,7 @@ class Aligner:
         return (
             None
             if row[-1] & NOT_FOUND
-            else Hit(row, words, (queries[0], targets[0]), settings.letters)
+            else Hit(row, words, (kept[0][0], kept[1][0]), settings.letters)
         )
 
     def align_pairs(
@@ -172,11 +171,14 @@ class Aligner:
         lists = *texts, self._qualities(qualities, len(texts[0]))
         session, settings = self._open(), self._settings
 
-        def run(part: _core.Part) -> Answer:
-            return _core.pairs(session.core, settings.core, part, part, self._min_score)
+        rows = _core.rows(len(texts[0]))
+        kept: Kept = [], [], []
 
-        parts = list(run_in_parts(session, run, lists, self._given["progress"]))
-        return Hits(parts, texts, settings.letters)
+        def run(part: _core.Part) -> Answer:
+            return _core.pairs(session.core, settings.core, part, part, self._min_score, rows)
+
+        parts = run_in_parts(session, run, lists, kept, self._given["progress"])
+        return Hits(rows, [(end, words) for end, _, words in parts], kept[:2], settings.letters)
 
     def _against_all(
         self,
@@ -184,11 +186,14 @@ class Aligner:
         texts: tuple[list[Any], list[Any]],
         qualities: Iterable[Text] | None,
         items_each: int,
-    ) -> Iterator[tuple[bytes, bytes]]:
+        kept: Kept,
+    ) -> Iterator[tuple[int, bytes, bytes]]:
         """The targets are loaded once, and stay on the device for all the queries."""
         lists = texts[0], None, self._qualities(qualities, len(texts[0]))
         session, settings = self._open(), self._settings.core
-        loaded, _, width = _core.gather((None, texts[1], None), 0, sys.maxsize, np.inf, 1, as_bytes)
+        loaded, _, width = _core.gather(
+            (None, texts[1], None), kept, 0, len(texts[1]), np.inf, 1, as_bytes
+        )
         _core.load(settings, loaded)
         _core.keep(session.core, settings, loaded, True)
         try:
@@ -196,6 +201,7 @@ class Aligner:
                 session,
                 lambda part: run(session.core, settings, part, loaded),
                 lists,
+                kept,
                 self._given["progress"],
                 width,
                 items_each,
@@ -253,10 +259,18 @@ class Aligner:
         def run(
             session: _core.Session, settings: _core.Settings, part: _core.Part, loaded: _core.Part
         ) -> Answer:
-            return _core.search(session, settings, part, loaded, least, count, strands, all_sites)
+            return _core.search(
+                session, settings, part, loaded, least, None, count, strands, all_sites
+            )
 
-        parts = list(self._against_all(run, texts, qualities, 1 if all_sites else count))
-        return SearchHits(Hits(parts, texts, s.letters), len(texts[0]))
+        kept: Kept = [], [], []
+        rows, parts = bytearray(), []
+        for _, more, words in self._against_all(
+            run, texts, qualities, 1 if all_sites else count, kept
+        ):
+            rows += more
+            parts.append((len(rows) // ROW.itemsize, words))
+        return SearchHits(Hits(rows, parts, kept[:2], s.letters), len(kept[0]))
 
     def scores(
         self,
@@ -269,7 +283,9 @@ class Aligner:
         texts = _listed("queries", queries), _listed("targets", targets)
         scores = np.empty(len(texts[0]) * len(texts[1]), np.int32)
         done = 0
-        for part, _ in self._against_all(_core.scores, texts, qualities, len(texts[1])):
+        for _, part, _ in self._against_all(
+            _core.scores, texts, qualities, len(texts[1]), ([], [], [])
+        ):
             scores[done : done + len(part) // 4] = np.frombuffer(part, np.int32)
             done += len(part) // 4
         return scores.reshape(len(texts[0]), len(texts[1]))

@@ -26,7 +26,8 @@ def settings(
 def blosum62() -> tuple[str, bytes]: ...
 def is_nucleotide(alphabet: str, /) -> bool: ...
 def gather(
-    lists: tuple[list[Any] | None, ...],
+    given: tuple[list[Any] | None, ...],
+    kept: tuple[list[Any], ...],
     begin: int,
     most: int,
     most_cells: float,
@@ -34,13 +35,27 @@ def gather(
     convert: Callable[[object, str, int], bytes],
     /,
 ) -> tuple[Part, int, float]:
-    """A part of the queries, targets and qualities, with its count and its cells."""
+    """A part of the queries, targets and qualities, with its count and its cells.
+
+    Its items are appended to `kept`, as str or bytes.
+    """
 
 def load(settings: Settings, targets: Part, /) -> None: ...
 def keep(session: Session, settings: Settings, targets: Part, keeps: bool, /) -> None: ...
+def rows(count: int, /) -> bytearray:
+    """Room for so many rows, which is not cleared."""
+
 def pairs(
-    session: Session, settings: Settings, part: Part, same: Part, min_score: int, /
-) -> _Answer: ...
+    session: Session,
+    settings: Settings,
+    part: Part,
+    same: Part,
+    min_score: int,
+    rows: bytearray | None = None,
+    /,
+) -> _Answer:
+    """With `rows`, the part's rows go to their place in it, and not to the answer."""
+
 def scores(session: Session, settings: Settings, part: Part, targets: Part, /) -> _Answer: ...
 def search(
     session: Session,
@@ -48,6 +63,7 @@ def search(
     part: Part,
     targets: Part,
     min_score: int,
+    rows: None,
     top: int,
     strands: int,
     all_sites: bool,

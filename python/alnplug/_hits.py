@@ -43,16 +43,18 @@ class Hits(Sequence["Hit | None"]):
     columns = _Column()
 
     def __init__(
-        self, parts: list[tuple[bytes, bytes]], texts: tuple[list[Any], list[Any]], letters: Letters
+        self,
+        rows: bytearray,
+        parts: list[tuple[int, bytes]],
+        texts: tuple[list[Any], list[Any]],
+        letters: Letters,
     ) -> None:
-        self._parts = parts
-        self._starts = np.cumsum([0] + [len(rows) // ROW.itemsize for rows, _ in parts])
+        """Each part has the end of its rows, and the words of their CIGARs."""
+        self._rows = np.frombuffer(memoryview(rows).toreadonly(), ROW)
+        self._starts = np.array([0] + [end for end, _ in parts])
+        self._words = [words for _, words in parts]
         self._texts = texts
         self._letters = letters
-
-    @cached_property
-    def _rows(self) -> NDArray[np.void]:
-        return np.frombuffer(b"".join(rows for rows, _ in self._parts), ROW)
 
     @property
     def found(self) -> NDArray[np.bool_]:
@@ -71,7 +73,10 @@ class Hits(Sequence["Hit | None"]):
 
     @cached_property
     def cigar(self) -> NDArray[np.object_]:
-        return np.array([text for part in self._parts for text in _core.cigars(*part)], object)
+        texts = np.empty(len(self), object)
+        for begin, end, words in zip(self._starts, self._starts[1:], self._words):
+            texts[begin:end] = _core.cigars(self._rows[begin:end].tobytes(), words)
+        return texts
 
     def to_dict(self) -> dict[str, NDArray[Any]]:
         """The arrays by name, as pandas.DataFrame() and its like take them."""
@@ -99,7 +104,7 @@ class Hits(Sequence["Hit | None"]):
         if row[-1] & NOT_FOUND:
             return None
         texts = self._texts[0][row[0]], self._texts[1][row[1]]
-        return Hit(row, self._parts[part][1], texts, self._letters)
+        return Hit(row, self._words[part], texts, self._letters)
 
     def __repr__(self) -> str:
         return f"<Hits of {len(self)} pairs>"

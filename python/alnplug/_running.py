@@ -17,12 +17,14 @@ from . import _core
 
 Progress = Union[bool, None, Callable[[int, int], object]]
 Answer = tuple[bytes, bytes, Union[str, None]]
+Kept = tuple[list[Any], list[Any], list[Any]]  # queries, targets and qualities, as str or bytes
 
 # A part takes a fraction of a second.
 GPU_PART_CELLS = 2e11
 CPU_PART_CELLS = 2e9
-PART_ITEMS = 1 << 16
-PARTS_AT_ONCE = 6
+PART_ITEMS = 1 << 15
+PARTS_AT_ONCE = 12
+TAPER = 6
 BRIEF_CELLS = 1e8  # so little work needs no thread
 REPORT_SECONDS = 0.5
 
@@ -108,11 +110,15 @@ def run_in_parts(
     session: Session,
     run: Callable[[_core.Part], Answer],
     lists: tuple[list[Any], list[Any] | None, list[Any] | None],
+    kept: Kept,
     progress: Progress,
     width: float = 1,
     items_each: int = 1,
-) -> Iterator[tuple[bytes, bytes]]:
-    """Yields the answers in order. Each query meets `width` letters, or those of its pair."""
+) -> Iterator[tuple[int, bytes, bytes]]:
+    """Yields the answers in order, each after the number of queries that are done with it.
+
+    Each query meets `width` letters, or those of its pair.
+    """
     total = len(lists[0])
     most = max(PART_ITEMS // max(items_each, 1), 1)
     reporter = _Reporter(progress, total)
@@ -121,8 +127,17 @@ def run_in_parts(
     try:
         while done < total:
             while begun < total and len(running) < session.parts_at_once:
+                # Nothing overlaps the last parts, so they are smaller.
+                left = total - begun
+                items = min(most, left, max(left // TAPER, most // 4, 1) if begun else most)
                 part, count, cells = _core.gather(
-                    lists, begun, most, session.part_cells, width, as_bytes
+                    lists,
+                    kept,
+                    begun,
+                    items,
+                    session.part_cells,
+                    width,
+                    as_bytes,
                 )
                 begun += count
                 running.append((_start(run, part, count == total and cells < BRIEF_CELLS), begun))
@@ -130,7 +145,7 @@ def run_in_parts(
                 future, done = running.popleft()
                 rows, words, notes = future.result()
                 warn_of(notes)
-                yield rows, words
+                yield done, rows, words
             reporter.show(done)
     finally:
         reporter.clear()

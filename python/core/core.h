@@ -28,7 +28,8 @@ typedef struct settings {
     letter_sets letters;
     char complements[256];
     bool is_allowed[256];
-    int band; /* -1 for none */
+    bool matches_bases; /* only A, C, G and T match, and each only itself */
+    int band;           /* -1 for none */
     int initial_score;
 } settings;
 
@@ -39,15 +40,19 @@ typedef struct text {
 
 enum { QUERIES, TARGETS, QUALITIES, SIDES };
 
-/* Some items of up to three lists, which it keeps alive. */
+/* Some items of up to three lists. */
 typedef struct part {
-    PyObject *lists; /* a tuple by side, with None for a side that it lacks */
+    PyObject *kept; /* a tuple by side, of lists that keep the items alive */
     Py_ssize_t begin, count;
     text *texts[SIDES];
     /* After part_load(). */
     alnplug_pool pools[SIDES];
     alnplug_sequence *sequences[SIDES];
+    bool is_plain[SIDES]; /* it has no letter but A, C, G, T and N */
 } part;
+
+/* malloc(). In small pages, touching a part's memory takes longer than a GPU does to align it. */
+void *allocate_large(size_t bytes);
 
 /* Copies and checks the texts. It does not need the GIL. */
 alnplug_status part_load(part *p, const settings *s, alnplug_message *message);
@@ -64,6 +69,6 @@ PyObject *take_notes(session *s);
 
 typedef PyObject *function(PyObject *module, PyObject *arguments);
 function open_session, describe_session, make_settings, named_matrix, is_nucleotide, gather_part,
-    load_targets, keep_targets, run_pairs, run_search, run_scores, spell_cigars;
+    load_targets, keep_targets, make_rows, run_pairs, run_search, run_scores, spell_cigars;
 
 #endif

@@ -79,6 +79,7 @@ static void free_settings(PyObject *capsule) {
 /* As for the command, the letters that only a protein has need a matrix. */
 static void describe_letters(settings *s, const char *alphabet, bool is_iupac) {
     letter_sets_init(&s->letters, alphabet, is_iupac);
+    s->matches_bases = alphabet == NULL && !is_iupac;
     for (int c = 0; c < 256; c++) {
         const int upper = c >= 'a' && c <= 'z' ? c - 'a' + 'A' : c;
         s->complements[c] =
@@ -156,6 +157,7 @@ static PyMethodDef methods[] = {{"open", open_session, METH_VARARGS, NULL},
                                 {"gather", gather_part, METH_VARARGS, NULL},
                                 {"load", load_targets, METH_VARARGS, NULL},
                                 {"keep", keep_targets, METH_VARARGS, NULL},
+                                {"rows", make_rows, METH_O, NULL},
                                 {"pairs", run_pairs, METH_VARARGS, NULL},
                                 {"search", run_search, METH_VARARGS, NULL},
                                 {"scores", run_scores, METH_VARARGS, NULL},

@@ -1,8 +1,10 @@
 /* From Python's strings to pools. Only finding each string's bytes needs the GIL. */
 #include "core.h"
+#include "heap.h"
 
 #define LONGEST_TEXT INT32_MAX
-#define PREFETCH_ITEMS 8
+#define PREFETCH_ITEMS 32
+#define CACHE_LINE 64
 #define PHRED_OFFSET 33
 
 /* Every Python 3 has it, though its stable ABI lists it only from 3.10 on. */
@@ -11,6 +13,13 @@ PyAPI_FUNC(const char *) PyUnicode_AsUTF8AndSize(PyObject *string, Py_ssize_t *s
 #endif
 
 static const char *const side_names[SIDES] = {"queries", "targets", "qualities"};
+
+void *allocate_large(size_t bytes) {
+    void *block = malloc(bytes);
+    if (block != NULL)
+        prefer_huge_pages(block, bytes);
+    return block;
+}
 
 void part_unload(part *p) {
     for (int side = 0; side < SIDES; side++) {
@@ -24,19 +33,30 @@ static void free_part(PyObject *capsule) {
     part_unload(p);
     for (int side = 0; side < SIDES; side++)
         free(p->texts[side]);
-    Py_DecRef(p->lists);
+    Py_DecRef(p->kept);
     free(p);
 }
 
-/* `convert` turns any other item into bytes, which take its place in the list. */
-static bool find_text(PyObject *list, Py_ssize_t index, const char *name, PyObject *convert,
-                      text *out) {
-    PyObject *item = PyList_GetItem(list, index);
-    if (item != NULL && !PyUnicode_CheckExact(item) && !PyBytes_CheckExact(item)) {
-        item = PyObject_CallFunction(convert, "Osn", item, name, index);
-        if (item != NULL && PyList_SetItem(list, index, item) != 0)
-            return false;
-    }
+/* One side's items, as the caller gave them and as they are kept. */
+typedef struct side_lists {
+    PyObject *given, *kept;
+    const char *name;
+    PyObject *convert; /* turns what is neither str nor bytes into bytes */
+} side_lists;
+
+/* Returns the kept item, or NULL. */
+static PyObject *keep_item(const side_lists *l, Py_ssize_t index) {
+    PyObject *item = PyList_GetItem(l->given, index);
+    if (item == NULL || PyUnicode_CheckExact(item) || PyBytes_CheckExact(item))
+        return item != NULL && PyList_Append(l->kept, item) == 0 ? item : NULL;
+    item = PyObject_CallFunction(l->convert, "Osn", item, l->name, index);
+    const bool is_kept = item != NULL && PyList_Append(l->kept, item) == 0;
+    Py_DecRef(item);
+    return is_kept ? item : NULL;
+}
+
+static bool find_text(const side_lists *l, Py_ssize_t index, text *out) {
+    PyObject *item = keep_item(l, index);
     if (item == NULL)
         return false;
     char *bytes = NULL;
@@ -46,34 +66,29 @@ static bool find_text(PyObject *list, Py_ssize_t index, const char *name, PyObje
         out->data = PyBytes_AsStringAndSize(item, &bytes, &out->length) == 0 ? bytes : NULL;
     if (out->data != NULL && out->length <= LONGEST_TEXT)
         return true;
-    PyErr_Format(PyExc_ValueError, "%s[%zd] %s", name, index,
+    PyErr_Format(PyExc_ValueError, "%s[%zd] %s", l->name, index,
                  out->data == NULL ? "is not ASCII" : "has 2^31 letters or more");
     return false;
 }
 
-static bool gather_items(part *p, Py_ssize_t most, double most_cells, double width,
-                         PyObject *convert, double *cells) {
-    PyObject *lists[SIDES];
-    Py_ssize_t end = 0;
-    for (int side = 0; side < SIDES; side++)
-        if ((lists[side] = PyTuple_GetItem(p->lists, side)) == NULL ||
-            (lists[side] != Py_None && (end = PyList_Size(lists[side])) < 0))
-            return false;
-    most = most < end - p->begin ? most : end - p->begin;
-    for (int side = 0; side < SIDES; side++)
-        if (lists[side] != Py_None &&
-            (p->texts[side] = malloc((size_t)most * sizeof(text) + 1)) == NULL)
-            return PyErr_NoMemory() != NULL;
+/* This is all that runs under the GIL for each item, and it waits mostly for the item's header. */
+static bool gather_items(part *p, const side_lists *lists, Py_ssize_t most, double most_cells,
+                         double width, double *cells) {
     for (; p->count < most && *cells < most_cells; p->count++) {
+        const Py_ssize_t index = p->begin + p->count;
         double own = width;
         for (int side = 0; side < SIDES; side++) {
             if (p->texts[side] == NULL)
                 continue;
-            if (p->count + PREFETCH_ITEMS < most)
-                __builtin_prefetch(
-                    PyList_GetItem(lists[side], p->begin + p->count + PREFETCH_ITEMS));
-            if (!find_text(lists[side], p->begin + p->count, side_names[side], convert,
-                           &p->texts[side][p->count]))
+            if (p->count + PREFETCH_ITEMS < most) {
+                const char *ahead =
+                    (char *)PyList_GetItem(lists[side].given, index + PREFETCH_ITEMS);
+                if (ahead == NULL)
+                    return false;
+                __builtin_prefetch(ahead);
+                __builtin_prefetch(ahead + CACHE_LINE / 2);
+            }
+            if (!find_text(&lists[side], index, &p->texts[side][p->count]))
                 return false;
             own *= side != QUALITIES ? (double)p->texts[side][p->count].length + 1 : 1;
         }
@@ -84,19 +99,32 @@ static bool gather_items(part *p, Py_ssize_t most, double most_cells, double wid
 
 PyObject *gather_part(PyObject *module, PyObject *arguments) {
     (void)module;
-    PyObject *lists, *convert;
+    PyObject *given, *kept, *convert;
     Py_ssize_t begin, most;
     double most_cells, width, cells = 0;
-    if (!PyArg_ParseTuple(arguments, "O!nnddO", &PyTuple_Type, &lists, &begin, &most, &most_cells,
-                          &width, &convert))
+    if (!PyArg_ParseTuple(arguments, "O!O!nnddO", &PyTuple_Type, &given, &PyTuple_Type, &kept,
+                          &begin, &most, &most_cells, &width, &convert))
         return NULL;
     part *p = malloc(sizeof *p);
     if (p == NULL)
         return PyErr_NoMemory();
-    *p = (part){.lists = lists, .begin = begin};
-    Py_IncRef(lists);
+    *p = (part){.kept = kept, .begin = begin};
+    Py_IncRef(kept);
     PyObject *capsule = PyCapsule_New(p, "part", free_part);
-    if (capsule != NULL && gather_items(p, most, most_cells, width, convert, &cells))
+    side_lists lists[SIDES];
+    bool is_ready = capsule != NULL;
+    for (int side = 0; is_ready && side < SIDES; side++) {
+        lists[side] = (side_lists){PyTuple_GetItem(given, side), PyTuple_GetItem(kept, side),
+                                   side_names[side], convert};
+        is_ready = lists[side].given != NULL && lists[side].kept != NULL;
+        if (is_ready && PyList_CheckExact(lists[side].kept))
+            PyObject_GC_UnTrack(
+                lists[side].kept); /* strings make no cycle, and take long to visit */
+        if (is_ready && lists[side].given != Py_None &&
+            (p->texts[side] = malloc((size_t)most * sizeof(text) + 1)) == NULL)
+            is_ready = PyErr_NoMemory() != NULL;
+    }
+    if (is_ready && gather_items(p, lists, most, most_cells, width, &cells))
         return Py_BuildValue("Nnd", capsule, p->count, cells);
     Py_DecRef(capsule);
     return NULL;
@@ -106,15 +134,20 @@ PyObject *gather_part(PyObject *module, PyObject *arguments) {
     ((void)snprintf((message)->text, sizeof(message)->text, __VA_ARGS__),                          \
      (alnplug_status)ALNPLUG_INVALID)
 
-/* The usual case, in a form that compiles to vectors. */
+static uint8_t lesser(uint8_t a, uint8_t b) {
+    return a < b ? a : b;
+}
+
+/* The usual case, in a form that compiles to vectors. Comparisons with letters would become a test
+ * of bits, which does not. */
 static bool are_plain(int side, const char *letters, size_t count) {
     uint8_t others = 0;
     for (size_t i = 0; side == QUALITIES && i < count; i++)
         others |= (uint8_t)(letters[i] - PHRED_OFFSET) >= PHRED_VALUES;
     for (size_t i = 0; side != QUALITIES && i < count; i++) {
         const uint8_t lower = (uint8_t)letters[i] | 0x20;
-        others |=
-            (lower != 'a') & (lower != 'c') & (lower != 'g') & (lower != 't') & (lower != 'n');
+        others |= lesser(lesser(lesser(lower ^ 'a', lower ^ 'c'), lesser(lower ^ 'g', lower ^ 't')),
+                         lower ^ 'n');
     }
     return others == 0;
 }
@@ -151,8 +184,8 @@ static alnplug_status load_side(part *p, int side, const settings *s, alnplug_me
                         p->begin + i, texts[i].length, p->texts[QUERIES][i].length);
         length += (size_t)texts[i].length;
     }
-    alnplug_sequence *places = p->sequences[side] =
-        malloc((size_t)p->count * sizeof *places + length + 1);
+    const size_t bytes = (size_t)p->count * sizeof(alnplug_sequence) + length + 1;
+    alnplug_sequence *places = p->sequences[side] = allocate_large(bytes);
     if (places == NULL)
         return search_lacks_memory(message);
     char *letters = (char *)(places + p->count);
@@ -160,11 +193,14 @@ static alnplug_status load_side(part *p, int side, const settings *s, alnplug_me
                                     .quality_offset = PHRED_OFFSET};
     for (size_t i = 0, offset = 0; i < (size_t)p->count; offset += places[i++].length) {
         places[i] = (alnplug_sequence){offset, (uint32_t)texts[i].length, 0};
+        const text ahead = texts[i + PREFETCH_ITEMS < (size_t)p->count ? i + PREFETCH_ITEMS : i];
+        for (Py_ssize_t at = 0; at < ahead.length && at < 4L * CACHE_LINE; at += CACHE_LINE)
+            __builtin_prefetch(ahead.data + at);
         memcpy(letters + offset, texts[i].data, places[i].length);
     }
     alnplug_status status = ALNPLUG_OK;
-    for (Py_ssize_t i = are_plain(side, letters, length) ? p->count : 0;
-         status == ALNPLUG_OK && i < p->count; i++)
+    p->is_plain[side] = are_plain(side, letters, length);
+    for (Py_ssize_t i = 0; !p->is_plain[side] && status == ALNPLUG_OK && i < p->count; i++)
         status = check_text(p, side, i, s, message);
     return status;
 }

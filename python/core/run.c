@@ -1,5 +1,6 @@
 /* Running a part without the GIL, and turning its hits into plain data. */
 #include "core.h"
+#include "heap.h"
 
 #define NO_LIMIT INT64_MIN
 #define NOT_FOUND 0x80000000U /* among a row's flags */
@@ -20,6 +21,8 @@ typedef struct run {
     long long min_score;
     unsigned top, strands;
     int wants_all_sites;
+
+    row *shared_rows; /* the part's place among the rows of all parts, or NULL */
 
     findings found;
     void *rows; /* or scores */
@@ -53,6 +56,22 @@ static alnplug_align_job job_of(const run *r, size_t query, size_t target) {
     return job;
 }
 
+/* For plain letters, in a form that compiles to vectors. */
+static int32_t count_equal_bases(const uint8_t *query, const char *target, uint32_t length) {
+    enum { STRETCH = 240 }; /* whose count fits a byte */
+    int32_t count = 0;
+    for (size_t begin = 0; begin < length; begin += STRETCH) {
+        const size_t end = begin + STRETCH < length ? begin + STRETCH : length;
+        uint8_t equal = 0;
+        for (size_t i = begin; i < end; i++) {
+            const uint8_t lower = query[i] | 0x20;
+            equal += (lower == (uint8_t)(target[i] | 0x20)) & (lower != 'n');
+        }
+        count += equal;
+    }
+    return count;
+}
+
 static void count_matches(const run *r, size_t query, size_t target, const alnplug_hit *hit,
                           row *out) {
     const alnplug_sequence own = r->part->sequences[QUERIES][query];
@@ -60,11 +79,13 @@ static void count_matches(const run *r, size_t query, size_t target, const alnpl
     const char *t = (const char *)r->targets->pools[TARGETS].data +
                     r->targets->sequences[TARGETS][target].offset + hit->target_begin;
     const letter_sets *sets = &r->settings->letters;
+    const bool is_plain = r->settings->matches_bases && r->part->is_plain[QUERIES] &&
+                          r->targets->is_plain[TARGETS] && !(hit->flags & ALNPLUG_HIT_REVERSE);
     for (uint32_t n = 0, at = hit->query_begin; n < hit->cigar_count; n++) {
         const uint32_t length = hit->cigar[n] >> 4, operation = hit->cigar[n] & 15,
                        pairs = operation == ALNPLUG_CIGAR_M ? length : 0;
-        int32_t matches = 0;
-        for (uint32_t i = 0; i < pairs; i++)
+        int32_t matches = is_plain ? count_equal_bases(q + at, t, pairs) : 0;
+        for (uint32_t i = 0; !is_plain && i < pairs; i++)
             matches +=
                 letters_match(sets,
                               (char)(hit->flags & ALNPLUG_HIT_REVERSE
@@ -80,7 +101,8 @@ static void count_matches(const run *r, size_t query, size_t target, const alnpl
 
 static void add_row(run *r, size_t query, size_t target, const alnplug_hit *hit) {
     const bool is_traced = r->settings->params.flags & ALNPLUG_CIGAR;
-    row *out = (row *)((char *)r->rows + r->row_bytes);
+    row *out =
+        r->shared_rows != NULL ? &r->shared_rows[query] : (row *)((char *)r->rows + r->row_bytes);
     *out = (row){r->part->begin + (int64_t)query,
                  r->targets->begin + (int64_t)target,
                  (int64_t)r->word_count,
@@ -91,7 +113,7 @@ static void add_row(run *r, size_t query, size_t target, const alnplug_hit *hit)
                  (int32_t)hit->target_end,
                  hit->full_score,
                  .flags = hit->status == ALNPLUG_OK ? hit->flags : NOT_FOUND};
-    r->row_bytes += sizeof *out;
+    r->row_bytes += r->shared_rows != NULL ? 0 : sizeof *out;
     if (!is_traced || hit->cigar_count == 0)
         return;
     count_matches(r, query, target, hit, out);
@@ -109,7 +131,8 @@ static bool reserve_rows(run *r, size_t rows, size_t words) {
 static alnplug_status align_all(run *r, size_t each, uint32_t flags, void **block,
                                 const alnplug_hit **found, alnplug_message *message) {
     const size_t count = (size_t)r->part->count * each;
-    alnplug_align_job *jobs = *block = malloc(count * (sizeof *jobs + sizeof **found) + 1);
+    const size_t bytes = count * (sizeof(alnplug_align_job) + sizeof **found) + 1;
+    alnplug_align_job *jobs = *block = allocate_large(bytes);
     if (jobs == NULL)
         return search_lacks_memory(message);
     for (size_t query = 0, i = 0; i < count; query++)
@@ -136,7 +159,7 @@ static alnplug_status align_pairs(run *r, alnplug_message *message) {
     size_t words = 0;
     for (size_t i = 0; status == ALNPLUG_OK && i < count; i++)
         words += hits[i].cigar_count;
-    if (status == ALNPLUG_OK && !reserve_rows(r, count, words))
+    if (status == ALNPLUG_OK && !reserve_rows(r, r->shared_rows != NULL ? 0 : count, words))
         status = search_lacks_memory(message);
     for (size_t i = 0; status == ALNPLUG_OK && i < count; i++)
         add_row(r, i, i, &hits[i]);
@@ -193,16 +216,23 @@ static alnplug_status search_all(run *r, alnplug_message *message) {
     return status;
 }
 
+/* The arguments are the first of these: four capsules, min_score, shared rows, and those of a
+ * search. */
 static PyObject *perform(work *task, PyObject *arguments) {
-    PyObject *capsules[4];
+    PyObject *capsules[4], *shared = Py_None;
     run r = {.min_score = NO_LIMIT};
-    if (!PyArg_ParseTuple(arguments, "OOOO|LIIp", &capsules[0], &capsules[1], &capsules[2],
-                          &capsules[3], &r.min_score, &r.top, &r.strands, &r.wants_all_sites) ||
+    if (!PyArg_ParseTuple(arguments, "OOOO|LOIIp", &capsules[0], &capsules[1], &capsules[2],
+                          &capsules[3], &r.min_score, &shared, &r.top, &r.strands,
+                          &r.wants_all_sites) ||
         (r.session = UNWRAP(session, capsules[0])) == NULL ||
         (r.settings = UNWRAP(settings, capsules[1])) == NULL ||
         (r.part = UNWRAP(part, capsules[2])) == NULL ||
         (r.targets = UNWRAP(part, capsules[3])) == NULL)
         return NULL;
+    if (shared != Py_None &&
+        PyByteArray_Size(shared) / (Py_ssize_t)sizeof(row) < r.part->begin + r.part->count)
+        return PyErr_Format(PyExc_ValueError, "a part lies outside its rows");
+    r.shared_rows = shared != Py_None ? (row *)PyByteArray_AsString(shared) + r.part->begin : NULL;
     alnplug_message message;
     PyThreadState *state = PyEval_SaveThread();
     alnplug_status status = part_load(r.part, r.settings, &message);
@@ -222,6 +252,15 @@ static PyObject *perform(work *task, PyObject *arguments) {
     findings_clear(&r.found);
     free(r.rows);
     return result;
+}
+
+PyObject *make_rows(PyObject *module, PyObject *arguments) {
+    (void)module;
+    const Py_ssize_t bytes = PyLong_AsSsize_t(arguments) * (Py_ssize_t)sizeof(row);
+    PyObject *rows = bytes >= 0 ? PyByteArray_FromStringAndSize(NULL, bytes) : NULL;
+    if (rows != NULL)
+        prefer_huge_pages(PyByteArray_AsString(rows), (size_t)bytes);
+    return rows;
 }
 
 PyObject *run_pairs(PyObject *module, PyObject *arguments) {

@@ -82,6 +82,13 @@ def test_free_ends_and_uneven_gaps_are_biopythons(rng):
     )
 
 
+@pytest.mark.parametrize("letters", ["ACGTNacgtn", "ACGTNacgtnRU"])
+def test_matches_are_equal_bases(rng, letters):
+    queries = [sequence(rng, length, letters) for length in (1, 239, 240, 241, 2000)] + ["A" * 999]
+    hits = Aligner(mode="global").align_pairs(queries, [query.swapcase() for query in queries])
+    assert list(hits.matches) == [sum(c in "ACGTU" for c in query.upper()) for query in queries]
+
+
 def test_the_other_keywords(rng, tmp_path):
     left, right = sequence(rng, 60), sequence(rng, 60)
     apart = left + "N" * 90 + right

@@ -39,6 +39,17 @@ def test_nothing_and_empty_sequences():
     assert Aligner("cpu", "global").align("", "AC").cigar == "2D"
 
 
+def test_hits_outlive_a_change_to_the_lists():
+    queries, targets = ["GATTACA", Seq("CCGG")], ["TGATTACAT", "ACCGGA"]
+    hits = Aligner().align_pairs(queries, targets)
+    assert isinstance(queries[1], Seq)
+    queries.clear()
+    targets.reverse()
+    for same in hits, pickle.loads(pickle.dumps(hits)):
+        assert [hit.aligned for hit in same] == [("GATTACA", "GATTACA"), ("CCGG", "CCGG")]
+    assert not hits.score.flags.writeable
+
+
 def test_many_parts_keep_their_order(rng):
     queries, targets = related_pairs(rng, 700)
     calls = []
