@@ -29,6 +29,7 @@ typedef struct task {
     bool is_finished;
 
     struct task *next_in_backend;
+    int64_t job_memory; /* in ref: one thread's share of `memory=` */
 } task;
 
 /* The first failure stands. */

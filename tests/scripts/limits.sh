@@ -71,6 +71,12 @@ done
 same 1G.tsv 16M.tsv
 (($(<used.16M) < 30000 && $(<used.1G) > $(<used.16M))) || fail "they took $(<used.16M) and $(<used.1G) KiB"
 
+for memory in 1G 16M; do
+    /usr/bin/time -o "used.$memory" -f %M alnplug align --gpu-plugin ref:memory=$memory -t 1 --paired --mode global --format tsv <(head -c 100000 locus.fa) cdna.fa >"$memory.tsv" 2>stderr
+done
+same 1G.tsv 16M.tsv
+(($(<used.16M) < 20000 && $(<used.1G) > 20000)) || fail "ref took $(<used.16M) and $(<used.1G) KiB"
+
 # Many hits take about as long as one. The later targets score higher, so each moves the ranking.
 awk 'BEGIN { srand(2); for (i = 0; i < 200000; i++) { s = substr("ACGTTGCAAGCTTCGAGGATCCTAGCATGC", 1, 5 + i / 8000)
     for (k = 0; k < 10; k++) s = s substr("ACGT", 1 + int(rand() * 4), 1)

@@ -16,7 +16,7 @@ typedef struct pair {
 bool pair_find_end(const pair *p, alnplug_hit *hit);
 
 /* Sets the begins and cigar_count of a hit from pair_find_end(), and returns the CIGAR, which the
- * caller frees. NULL if out of memory. */
-uint32_t *pair_trace(const pair *p, alnplug_hit *hit);
+ * caller frees. It keeps within `memory` bytes if it can. NULL if out of memory. */
+uint32_t *pair_trace(const pair *p, int64_t memory, alnplug_hit *hit);
 
 #endif
