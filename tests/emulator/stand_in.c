@@ -144,6 +144,11 @@ static int setting(const char *variable, int usual) {
     return text != NULL ? (int)strtol(text, NULL, 10) : usual;
 }
 
+static int capability_of(int device) {
+    const int first = setting("STAND_IN_CAPABILITY", 90);
+    return device == 0 ? first : setting("STAND_IN_SECOND_CAPABILITY", first);
+}
+
 /* A version of 0 plays the toolkit's stub. */
 EXPORT CUresult cuDriverGetVersion(int *driverVersion) {
     *driverVersion = setting("STAND_IN_VERSION", CUDA_VERSION);
@@ -185,7 +190,7 @@ static CUresult DeviceGetName(char *name, int size, CUdevice device) {
 
 static CUresult DeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice device) {
     MAY_FAIL();
-    const int capability = setting("STAND_IN_CAPABILITY", 90);
+    const int capability = capability_of(device);
     *value = attribute == CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT
                  ? setting("STAND_IN_MULTIPROCESSORS", MULTIPROCESSORS)
              : attribute == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR ? capability / 10
@@ -271,7 +276,7 @@ static CUresult ModuleGetFunction(CUfunction *function, CUmodule module, const c
 static CUresult FuncGetAttribute(int *value, CUfunction_attribute attribute, CUfunction function) {
     IN_CONTEXT();
     insist(attribute == CU_FUNC_ATTRIBUTE_PTX_VERSION && function != NULL, "an unknown attribute");
-    *value = setting("STAND_IN_CAPABILITY", 90);
+    *value = capability_of(current_device);
     return CUDA_SUCCESS;
 }
 
@@ -280,6 +285,16 @@ static CUresult OccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, CUfunctio
     IN_CONTEXT();
     *blocks = function != NULL && threads == LANES && shared_bytes <= 48 << 10 ? 12 : 0;
     return CUDA_SUCCESS;
+}
+
+/* Before Hopper these are compiled to a trap. */
+static bool needs_dpx(const char *kernel) {
+    static const char *const kinds[] = {"score_sweep16", "score_screen", "score_packed",
+                                        "score_banded"};
+    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
+        if (strncmp(kernel, kinds[i], strlen(kinds[i])) == 0)
+            return true;
+    return false;
 }
 
 static CUresult LaunchKernel(CUfunction function, unsigned x, unsigned y, unsigned z,
@@ -293,6 +308,7 @@ static CUresult LaunchKernel(CUfunction function, unsigned x, unsigned y, unsign
                     .bytes = shared_bytes,
                     .module = module_with(*(const char *const *)function, &name)};
     insist(op.module != NULL, "a launch has no function");
+    insist(capability_of(current_device) >= 90 || !needs_dpx(*name), "a card lacks a kernel");
     op.call.kernel = (int)(name - op.module->names);
     memcpy(op.call.params, arguments[0], op.module->params_bytes);
     for (int i = 0; i < op.module->buffer_count; i++)

@@ -141,6 +141,7 @@ static void keep_times(void *kept, const alnplug_times *times) {
 START_TEST(a_large_batch_is_split_over_the_devices_within_the_budget) {
     const char *plugin[] = {"cuda:memory=1M,device=0+1", "cuda:memory=1M,device=all",
                             "cuda:memory=1M,device=1+1"};
+    g_setenv("STAND_IN_SECOND_CAPABILITY", _i == 1 ? "80" : "90", TRUE); /* unlike cards */
     g_autoptr(random_batch) t = plain_batch(3, ALNPLUG_HAS_CIGAR, 6000);
     alnplug_session *session = open_session(plugin[_i], ALNPLUG_NO_FALLBACK);
     alnplug_times times = {0};
@@ -151,6 +152,7 @@ START_TEST(a_large_batch_is_split_over_the_devices_within_the_budget) {
     ck_assert_int_eq(alnplug_register_pool(session, &t->targets.pool, NULL, NULL), ALNPLUG_OK);
     run_and_compare(session, t);
     alnplug_close(session);
+    g_unsetenv("STAND_IN_SECOND_CAPABILITY");
     ck_assert_uint_gt(times.parts, 8);
     ck_assert_uint_le(times.device_bytes, (1 << 20) + t->targets.pool.length / 2 + 64);
     ck_assert_int_eq(driver->launches[0] > 0, _i < 2);
