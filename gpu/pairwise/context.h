@@ -28,6 +28,7 @@ typedef struct variant {
     bool is_half, has_band, is_multi_warp, screens;
     bool is_sweep16; /* it runs sweep16.h */
     bool keyed;      /* scores are small enough to carry their column in 16 bits */
+    bool hurries;    /* a row's latency counts; see compute_cell() */
     int ends;
     int pieces; /* of the gap cost */
     int pass;
@@ -50,12 +51,18 @@ DEVICE variant variant_of(int method, int ends, int pieces, uint64_t column_set)
     v.screens = method == GPU_SCREEN;
     v.is_sweep16 = GPU_IS_SWEEP16(method);
     v.keyed = method == GPU_SWEEP16 && ends == GPU_ENDS_LOCAL;
+    v.hurries = false;
     v.ends = ends;
     v.pieces = pieces;
     v.pass = PASS_SCORE;
     v.column_set = column_set;
     v.columns = GPU_TRACE_COLUMNS;
     return v;
+}
+
+/* A group of lanes holds two pairs, each with a band of its own. */
+DEVICE bool has_two_bands(variant v) {
+    return v.has_band && v.halves == 2;
 }
 
 #endif

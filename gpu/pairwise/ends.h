@@ -49,20 +49,25 @@ DEVICE notes notes_begin(const context *c, variant v, const pair *p, int score) 
     return n;
 }
 
-/* The first of the lane's columns that holds each pair's maximum. */
+/* The first of the lane's columns that holds each pair's maximum. With DPX, one instruction tells
+ * whether a column differs from it, and a product shifts that into a mask of 16 columns. */
 DEVICE scores columns_holding(variant v, const lane_row *lane, scores best) {
-    scores first = 0xffffffffU;
+    scores first = 0xffffffffU, differing[2] = {0, 0};
+    const scores negated = add_16x2(~best, EACH_HALF);
     UNROLL
-    for (int k = v.columns - 1; v.is_half && k >= 0; k--) {
-        const uint32_t differs = above_half2(best, lane->h[k]);
-        first = (first & differs) | (EACH_HALF * (uint32_t)k & ~differs);
+    for (int k = v.columns - 1; k >= 0; k--) {
+        if (v.is_half) {
+            const uint32_t differs = above_half2(best, lane->h[k]);
+            first = (first & differs) | (EACH_HALF * (uint32_t)k & ~differs);
+        } else {
+            differing[k >= 16] =
+                2 * differing[k >= 16] + min_u16x2(add_16x2(lane->h[k], negated), EACH_HALF);
+        }
     }
-    UNROLL
-    for (int k = 0; !v.is_half && k < v.columns; k++) {
-        const scores differs = min_u16x2(lane->h[k] ^ best, EACH_HALF);
-        first = min_u16x2(first, differs * (1U << GPU_KEY_BITS) + EACH_HALF * (uint32_t)k);
-    }
-    return first;
+    if (v.is_half)
+        return first;
+    return scores_join(v, lowest_bit(~permute(differing[0], differing[1], LOW_HALVES) | WORD_SIGN),
+                       lowest_bit(~permute(differing[0], differing[1], HIGH_HALVES) | WORD_SIGN));
 }
 
 typedef struct row_view {

@@ -14,6 +14,7 @@
 #define GPU_MAX_COLUMNS 40   /* per lane; at most 32 in 32 bits, where a band's mask is one word */
 #define GPU_MAX_BLOCKS (GPU_MAX_COLUMNS / GPU_BLOCK)
 #define GPU_TRACE_COLUMNS 16
+#define GPU_STAGED_BYTES 512  /* of shared memory after a multi-warp profile */
 #define GPU_SCREEN_LANES 16   /* that have a profile of their own; see profile.h */
 #define GPU_KEY_BITS 6        /* a keyed score leaves this many low bits for its column */
 #define GPU_ZDROP_INTERVAL 32 /* as in the ABI */

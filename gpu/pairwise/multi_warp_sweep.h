@@ -9,7 +9,10 @@
  * And stripes pass their edges on with no fence. The relay has four words for each row: H, two
  * insertions, and the number of the stripe that they are for. Stripe 3 reads {57, 55, 55, 3},
  * and later writes its own edge there, for stripe 4. A warp asks for the rows of a burst while it
- * computes the one before, and asks again until each has the right number. */
+ * computes the one before, and asks again until each has the right number.
+ *
+ * Only the first lane needs those rows, and only the last makes any. So a burst's edges go in and
+ * out through shared memory, after the profile, and each lane moves one row of the relay. */
 #ifndef GPU_PAIRWISE_MULTI_WARP_SWEEP_H
 #define GPU_PAIRWISE_MULTI_WARP_SWEEP_H
 
@@ -18,7 +21,8 @@
 #define TILE_ROWS 2
 #define BURST_STEPS 8
 #define BURST_ROWS (BURST_STEPS * TILE_ROWS)
-#define WORD_STEPS 2 /* a word has at least four letters */
+#define STAGING_DELAY 2 /* steps, since no load may pass a store to shared memory */
+#define WORD_STEPS 2    /* a word has at least four letters */
 #define BURST_WORDS (BURST_STEPS / WORD_STEPS)
 
 /* The first stripe clears the relay, so that nothing in it passes for a number. */
@@ -54,10 +58,16 @@ DEVICE edge relay_take(const context *c, variant v, const stripe *s, const sides
     return e;
 }
 
+/* The letters of a burst's rows. Each word is rotated to bring up the next. */
+typedef struct burst_letters {
+    uint32_t words[BURST_WORDS], rotation, mask;
+} burst_letters;
+
 typedef struct tile {
     LOCAL const word_pair *profiles[TILE_ROWS];
     edge edges[TILE_ROWS]; /* its left ones, and then its right */
     int row;
+    burst_letters letters;
 } tile;
 
 /* In a plain burst all lanes are inside the stripe. On a ramp some are above or below it. They
@@ -68,6 +78,7 @@ enum { TILE_PLAIN, TILE_RAMP, TILE_CAREFUL };
 DEVICE void compute_tile(const context *c, variant v, const costs *cost, const pair *p,
                          const stripe *s, int kind, tile *t, front *f, notes *n) {
     const front before = *f;
+    v.hurries = v.pieces == 1 && kind != TILE_CAREFUL;
     UNROLL
     for (int r = 0; r < TILE_ROWS; r++) {
         const int row = t->row + r;
@@ -97,11 +108,6 @@ DEVICE void compute_tile(const context *c, variant v, const costs *cost, const p
     }
 }
 
-/* The letters of a burst's rows. Each word is rotated to bring up the next. */
-typedef struct burst_letters {
-    uint32_t words[BURST_WORDS], rotation, mask;
-} burst_letters;
-
 DEVICE void ask_for_letters(const context *c, const pair *p, int row, letter_feed *feeds) {
     UNROLL
     for (int i = 0; i < BURST_WORDS; i++)
@@ -109,9 +115,28 @@ DEVICE void ask_for_letters(const context *c, const pair *p, int row, letter_fee
                               c->params->target_log);
 }
 
-/* Begins step `k` of a burst. `coming` has the first lane's left edges, a row in each lane. */
-DEVICE void fetch_tile(const context *c, variant v, int k, edge coming, burst_letters *letters,
-                       tile *t) {
+/* A burst's left edges are its rows 0 to BURST_ROWS - 1 here, and its right edges follow. */
+DEVICE LOCAL word_pair *staged_row(const context *c, variant v, int row) {
+    return profile_at(c, c->params->letters * c->params->profile_stride) + row * v.pieces;
+}
+
+DEVICE edge staged_edge(const context *c, variant v, int row) {
+    LOCAL const word_pair *at = staged_row(c, v, row);
+    const word_pair first = at[0];
+    const edge e = {first.x, {first.y, v.pieces == 2 ? at[1].x : first.y}};
+    return e;
+}
+
+DEVICE void stage_edge(const context *c, variant v, int row, const edge *e) {
+    LOCAL word_pair *at = staged_row(c, v, row);
+    at[0] = pair_of(e->h, e->f[0]);
+    if (v.pieces == 2)
+        at[1].x = e->f[1];
+}
+
+/* Begins step `k` of a burst. */
+DEVICE void fetch_tile(const context *c, variant v, int k, tile *t) {
+    burst_letters *letters = &t->letters;
     UNROLL
     for (int i = 0; i + 1 < BURST_WORDS && k > 0 && k % WORD_STEPS == 0; i++)
         letters->words[i] = letters->words[i + 1];
@@ -119,24 +144,43 @@ DEVICE void fetch_tile(const context *c, variant v, int k, edge coming, burst_le
     for (int r = 0; r < TILE_ROWS; r++) {
         letters->words[0] = funnel_right(letters->words[0], letters->words[0], letters->rotation);
         t->profiles[r] = profile_of(c, v, 0, letters->words[0] & letters->mask);
-        const int holder = k * TILE_ROWS + r;
-        const edge first = {warp_read(c, coming.h, holder),
-                            {warp_read(c, coming.f[0], holder),
-                             v.pieces == 2 ? warp_read(c, coming.f[1], holder) : 0}};
-        t->edges[r] = hand_over(c, v, GPU_WARP, &t->edges[r], first);
+        t->edges[r] = hand_over(c, v, GPU_WARP, &t->edges[r], staged_edge(c, v, k * TILE_ROWS + r));
     }
 }
 
-/* `rows` is how many this lane passes on, from the right edge's first. */
-DEVICE void pass_on(variant v, const stripe *s, int first, uint32_t rows, const tile *t) {
+DEVICE void stage_tile(const context *c, variant v, int k, const tile *t) {
     UNROLL
-    for (int r = 0; r < TILE_ROWS; r++) {
-        const edge *e = &t->edges[r];
-        const uint32_t index = (uint32_t)(t->row + r - first);
-        const four_words marked = {{e->h, e->f[0], e->f[v.pieces - 1], (uint32_t)s->number + 1}};
-        shared_store_four(s->relay + index, marked, index < rows);
-        if (v.pass == PASS_CHECKPOINT && s->right.rows != NULL && index < rows)
-            store_edge(v, &s->right, (int)index, e);
+    for (int r = 0; r < TILE_ROWS; r++)
+        if (warp_lane() == GPU_WARP - 1)
+            stage_edge(c, v, BURST_ROWS + k * TILE_ROWS + r, &t->edges[r]);
+}
+
+/* `index` is that of the burst's first row in the right edge, which has so many `rows`. */
+DEVICE void pass_on(const context *c, variant v, const stripe *s, int index, uint32_t rows) {
+    warp_sync(c);
+    const edge e = staged_edge(c, v, BURST_ROWS + warp_lane() % BURST_ROWS);
+    const uint32_t own = (uint32_t)(index + warp_lane());
+    const bool passes = warp_lane() < BURST_ROWS && own < rows;
+    const four_words marked = {{e.h, e.f[0], e.f[1], (uint32_t)s->number + 1}};
+    shared_store_four(s->relay + own, marked, passes);
+    if (v.pass == PASS_CHECKPOINT && s->right.rows != NULL && passes)
+        store_edge(v, &s->right, (int)own, &e);
+}
+
+/* The steps of a burst that has no careful tile. */
+DEVICE void sweep_burst(const context *c, variant v, const costs *cost, const pair *p,
+                        const stripe *s, int kind, tile *t, front *f, notes *n) {
+    tile done[BURST_STEPS];
+    UNROLL
+    for (int k = 0; k < BURST_STEPS + STAGING_DELAY; k++) {
+        if (k < BURST_STEPS) {
+            fetch_tile(c, v, k, t);
+            compute_tile(c, v, cost, p, s, kind, t, f, n);
+            done[k] = *t;
+            t->row += TILE_ROWS;
+        }
+        if (k >= STAGING_DELAY)
+            stage_tile(c, v, k - STAGING_DELAY, &done[k - STAGING_DELAY]);
     }
 }
 
@@ -172,9 +216,9 @@ DEVICE void sweep_tiles(const context *c, variant v, const pair *p, const stripe
     const edge corner =
         relay_take(c, v, s, &d, s->first_row - 1, relay_ask(s, &d, s->first_row - 1));
     f.diagonal = lane == 0 && s->first_row > 1 ? corner.h : f.diagonal;
-    const uint32_t passed = lane == GPU_WARP - 1 && !is_last ? d.right_rows : 0;
-    burst_letters letters = {{0}, stream_rotation(&p->target, log), (1U << (1U << log)) - 1};
-    tile t = {{NULL, NULL}, {corner, corner}, s->first_row - lane * TILE_ROWS};
+    const uint32_t passed = is_last ? 0 : d.right_rows;
+    const burst_letters letters = {{0}, stream_rotation(&p->target, log), (1U << (1U << log)) - 1};
+    tile t = {{NULL, NULL}, {corner, corner}, s->first_row - lane * TILE_ROWS, letters};
     letter_feed feeds[BURST_WORDS];
     int relay_row = s->first_row + lane % BURST_ROWS;
     ask_for_letters(c, p, t.row, feeds);
@@ -182,32 +226,29 @@ DEVICE void sweep_tiles(const context *c, variant v, const pair *p, const stripe
     for (int step = 0; step < steps; step += BURST_STEPS) {
         /* To wait for one load may be to wait for all, so all are used before the next go out. */
         const edge coming = relay_take(c, v, s, &d, relay_row, asked);
+        if (lane < BURST_ROWS)
+            stage_edge(c, v, lane, &coming);
+        warp_sync(c);
         UNROLL
         for (int i = 0; i < BURST_WORDS; i++)
-            letters.words[i] = computed_here(feed_next(&feeds[i], log));
+            t.letters.words[i] = computed_here(feed_next(&feeds[i], log));
         schedule_barrier();
         ask_for_letters(c, p, t.row + BURST_ROWS, feeds);
         asked = relay_ask(s, &d, relay_row += BURST_ROWS);
         const bool is_clear = step >= clear_from && step + BURST_STEPS <= clear_to,
                    is_plain = is_clear && step >= GPU_WARP - 1 && step + BURST_STEPS < tiles;
-        UNROLL
-        for (int k = 0; k < BURST_STEPS && is_plain; k++, t.row += TILE_ROWS) {
-            fetch_tile(c, v, k, coming, &letters, &t);
-            compute_tile(c, v, &cost, p, s, TILE_PLAIN, &t, &f, n);
-            pass_on(v, s, d.right_first, passed, &t);
-        }
-        UNROLL
-        for (int k = 0; k < BURST_STEPS && is_clear && !is_plain; k++, t.row += TILE_ROWS) {
-            fetch_tile(c, v, k, coming, &letters, &t);
-            compute_tile(c, v, &cost, p, s, TILE_RAMP, &t, &f, n);
-            pass_on(v, s, d.right_first, passed, &t);
-        }
+        if (is_plain)
+            sweep_burst(c, v, &cost, p, s, TILE_PLAIN, &t, &f, n);
+        else if (is_clear)
+            sweep_burst(c, v, &cost, p, s, TILE_RAMP, &t, &f, n);
         NO_UNROLL
         for (int k = 0; k < BURST_STEPS && !is_clear; k++, t.row += TILE_ROWS) {
-            fetch_tile(c, v, k, coming, &letters, &t);
+            fetch_tile(c, v, k, &t);
             compute_tile(c, v, &cost, p, s, TILE_CAREFUL, &t, &f, n);
-            pass_on(v, s, d.right_first, passed, &t);
+            stage_tile(c, v, k, &t);
         }
+        pass_on(c, v, s, s->first_row + (step - (GPU_WARP - 1)) * TILE_ROWS - d.right_first,
+                passed);
     }
     warp_sync(c);
 }

@@ -90,11 +90,13 @@ DEVICE void profiles_from_bases(const context *c, variant v, const pair *pairs,
     }
 }
 
+/* Lanes that share a profile take its words in turn. */
 DEVICE void profile_from_table(const context *c, variant v, const pair *p, int side,
                                int first_column, int columns, uint32_t bias) {
     const uint32_t letters = c->params->letters;
     NO_UNROLL
-    for (int word = 0; word * 4 < columns; word++) {
+    for (int word = v.screens ? warp_lane() / GPU_SCREEN_LANES : 0; word * 4 < columns;
+         word += v.screens ? GPU_WARP / GPU_SCREEN_LANES : 1) {
         GLOBAL const uint32_t *source[4];
         bool real[4];
         UNROLL
@@ -130,8 +132,7 @@ DEVICE void profile_from_table(const context *c, variant v, const pair *p, int s
 DEVICE void profiles_build(const context *c, variant v, const pair *pairs, const int *first_columns,
                            int columns, uint32_t bias) {
     if (v.screens) {
-        profile_from_table(c, v, pairs, 0, first_columns[0],
-                           warp_lane() < GPU_SCREEN_LANES ? columns : 0, bias);
+        profile_from_table(c, v, pairs, 0, first_columns[0], columns, bias);
         warp_sync(c);
         return;
     }

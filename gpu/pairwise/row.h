@@ -71,7 +71,11 @@ DEVICE costs costs_of(const context *c, variant v) {
  *     H = max(F - first, max(E - first, H diagonal + score))
  *
  * Masking H is enough for a band, because a gap that leaves it never comes back.
- * Replaces `left` with the cell in column k. */
+ * Replaces `left` with the cell in column k.
+ *
+ * So F waits for H, and H for F. But with one piece, an insertion that follows another is never
+ * better than both as one. A row that hurries therefore takes F from H as it is without insertions,
+ * which halves its chain of waits. That row must not be masked. */
 DEVICE void compute_cell(variant v, const costs *cost, lane_row *lane, int k, scores diagonal_step,
                          uint32_t in_band, edge *left, planes *bits) {
     const bool directions = v.pass == PASS_DIRECTIONS;
@@ -80,7 +84,9 @@ DEVICE void compute_cell(variant v, const costs *cost, lane_row *lane, int k, sc
     for (int i = 0; i < v.pieces; i++) {
         lane->e[i][k] = scores_add_max(v, lane->e[i][k], cost->deletion_next[i], lane->h[k]);
         left->f[i] = scores_add_max(v, left->f[i], cost->insertion_next[i], left->h);
-        h = scores_add_max(v, lane->e[i][k], cost->deletion_first[i], h);
+        h = v.hurries && v.ends == GPU_ENDS_LOCAL
+                ? scores_add_max_zero(v, lane->e[i][k], cost->deletion_first[i], h)
+                : scores_add_max(v, lane->e[i][k], cost->deletion_first[i], h);
         if (directions) {
             bits->deletion_goes_on[i] =
                 push_sign(bits->deletion_goes_on[i], (int)(lane->h[k] - lane->e[i][k]));
@@ -88,6 +94,7 @@ DEVICE void compute_cell(variant v, const costs *cost, lane_row *lane, int k, sc
                 push_sign(bits->insertion_goes_on[i], (int)(left->h - left->f[i]));
         }
     }
+    const scores without_insertions = h;
     if (v.pieces == 2)
         h = scores_add_max(v, left->f[1], cost->insertion_first[1], h);
     h = v.ends == GPU_ENDS_LOCAL ? scores_add_max_zero(v, left->f[0], cost->insertion_first[0], h)
@@ -107,6 +114,8 @@ DEVICE void compute_cell(variant v, const costs *cost, lane_row *lane, int k, sc
     lane->h[k] = left->h = v.halves == 2  ? (h & in_band) | (cost->never & ~in_band)
                            : in_band != 0 ? h
                                           : (scores)GPU_NEVER;
+    if (v.hurries && k + 1 < v.columns)
+        left->h = without_insertions;
 }
 
 #define ALL_IN_BAND 0xffffffffU

@@ -194,7 +194,7 @@ DEVICE sides sides_of(const context *c, variant v, const pair *pairs, const stri
     d.right_first = first_row_at(v, pairs, s, right);
     d.right_rows = (uint32_t)imax(last_row_at(v, pairs, s, right) + 1 - d.right_first, 0);
     d.never = scores_splat(v, never(c, v));
-    d.padding = is_free && !(v.has_band && v.halves == 2) ? 0 : d.never;
+    d.padding = is_free && !has_two_bands(v) ? 0 : d.never;
     return d;
 }
 
@@ -259,7 +259,7 @@ typedef struct lookout {
 } lookout;
 
 DEVICE bool has_lookout(variant v) {
-    return v.has_band && v.halves == 2 && v.ends == GPU_ENDS_EXTEND;
+    return has_two_bands(v) && v.ends == GPU_ENDS_EXTEND;
 }
 
 DEVICE lookout lookout_of(variant v, const pair *pairs, const stripe *s, const notes *n,

@@ -169,6 +169,20 @@ DEVICE int32_t add_byte(int32_t value, uint32_t bytes, int index) {
     return __dp4a((int32_t)bytes, 1 << 8 * index, value);
 }
 
+/* The same for a product with the lowest byte. The factor has 16 bits. */
+DEVICE uint32_t add_times_low_byte(uint32_t value, uint32_t factor, uint32_t bytes) {
+    return __dp2a_lo(factor, bytes, value);
+}
+
+/* Shared memory by number, so that a kept address needs nothing added. local_at() takes
+ * local_address() of the same memory, plus an offset in bytes. */
+DEVICE uint32_t local_address(const uint32_t *memory) {
+    return (uint32_t)__cvta_generic_to_shared(memory);
+}
+DEVICE const void *local_at(const uint32_t *, uint32_t address) {
+    return __cvta_shared_to_generic(address);
+}
+
 /* DPX. add_max is max(a + b, c), and the _zero forms are at least 0. */
 DEVICE uint32_t add_16x2(uint32_t a, uint32_t b) {
     return __vadd2(a, b);

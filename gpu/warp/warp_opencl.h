@@ -130,6 +130,12 @@ DEVICE uint32_t permute(uint32_t low, uint32_t high, uint32_t selector) {
 DEVICE int32_t add_byte(int32_t value, uint32_t bytes, int index) {
     return value + (int8_t)(bytes >> 8 * index);
 }
+DEVICE uint32_t add_times_low_byte(uint32_t value, uint32_t factor, uint32_t bytes) {
+    return value + (factor & 0xffff) * (bytes & 0xff);
+}
+#define local_address(memory) 0U
+#define local_at(memory, address)                                                                  \
+    ((LOCAL const void *)((LOCAL const uint8_t *)(memory) + (address)))
 DEVICE int32_t add_max_32(int32_t a, int32_t b, int32_t c) {
     return max(a + b, c);
 }

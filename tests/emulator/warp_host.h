@@ -188,6 +188,11 @@ DEVICE uint32_t add_zero_half2(uint32_t a, uint32_t b) {
 DEVICE int32_t add_byte(int32_t value, uint32_t bytes, int index) {
     return value + (int8_t)(bytes >> 8 * index);
 }
+DEVICE uint32_t add_times_low_byte(uint32_t value, uint32_t factor, uint32_t bytes) {
+    return value + (factor & 0xffff) * (bytes & 0xff);
+}
+#define local_address(memory) 0U
+#define local_at(memory, address) ((const void *)((const uint8_t *)(memory) + (address)))
 DEVICE int32_t add_max_32(int32_t a, int32_t b, int32_t c) {
     return a + b > c ? a + b : c;
 }

@@ -61,7 +61,7 @@ typedef struct group_work {
 PER_KERNEL DEVICE void sweep_work(const context *c, variant v, group_work *work, const stripe *s,
                                   notes *n) {
     const group_work parked = *work;
-    const bool parks = v.is_sweep16 || (v.has_band && v.halves == 2);
+    const bool parks = v.is_sweep16 || has_two_bands(v);
     if (parks)
         (void)in_memory(&parked);
     score_stripe(c, v, work->pairs, s, n);
@@ -106,7 +106,7 @@ PER_KERNEL DEVICE void score_unit(const context *c, variant v, const turn *t) {
         relay_begin(c, t, s.relay, column_rows(pairs));
 
     /* Two banded pairs begin together, so that their bands lie in the same rows. Others end so. */
-    const bool begin_together = v.has_band && v.halves == 2;
+    const bool begin_together = has_two_bands(v);
     for (int index = t->stripe; index < stop; index++) {
         const bool works = index < stripes && !(ends[0].dropped && ends[v.halves - 1].dropped);
         if (v.ends == GPU_ENDS_EXTEND && !v.is_multi_warp && warp_ballot(c, works) == 0)

@@ -4,7 +4,7 @@
  *   - Row 0 is swept like any other, so no code sets up the top edge column by column.
  *   - Each lane reads the target for itself, a word at a time, so letters need no shuffle.
  *   - Values that the loop needs go through kept_in_register(), so that none is derived again in
- *     each row.
+ *     each row. A screen, whose letters are bytes, finds a letter's profile in one instruction.
  * The speed depends on which registers the assembler picks, so time any change on a card. */
 #ifndef GPU_PAIRWISE_SCORE_SWEEP16_H
 #define GPU_PAIRWISE_SCORE_SWEEP16_H
@@ -138,7 +138,8 @@ DEVICE void sweep16_rows(const context *c, variant v, const pair *pairs, const s
         mine.more_rows[side] = kept_in_register(c, pairs[side].rows - mine.first_row[side]);
         feeds[side] =
             feed_begin(&pairs[side].target, -place.lane, rows > 0 ? pairs[side].rows : 0, log);
-        starts[side] = (uint32_t)kept_in_register(c, (int)profile_start(c, v, side));
+        starts[side] = (uint32_t)kept_in_register(
+            c, (int)(profile_start(c, v, side) + (v.screens ? local_address(c->profile) : 0)));
         rotations[side] =
             (uint32_t)kept_in_register(c, (int)stream_rotation(&pairs[side].target, log));
     }
@@ -155,7 +156,10 @@ DEVICE void sweep16_rows(const context *c, variant v, const pair *pairs, const s
             for (int side = 0; side < 2; side++) {
                 windows[side] = funnel_right(windows[side], windows[side], rotations[side]);
                 profiles[side] =
-                    profile_at(c, starts[side] + (windows[side] & letter_mask) * stride);
+                    v.screens
+                        ? (LOCAL const word_pair *)local_at(
+                              c->profile, add_times_low_byte(starts[side], stride, windows[side]))
+                        : profile_at(c, starts[side] + (windows[side] & letter_mask) * stride);
             }
             const edge handed = {warp_up(c, right.h, 1, s->lanes),
                                  {warp_up(c, right.f[0], 1, s->lanes),

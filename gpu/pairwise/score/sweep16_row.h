@@ -68,12 +68,12 @@ typedef struct sweep16_costs {
  * vector load fills consecutive ones, which alternate between the banks. So the costs take a trip
  * through memory, in the order that was measured to be best. That gains up to a tenth. */
 DEVICE void spread_costs(variant v, sweep16_costs *cost) {
-    const four_words stored = {
-        {cost->first[0], 0, v.screens ? cost->next[0] : cost->key_scale, cost->next[0]}};
+    const four_words stored = {{cost->first[0], v.screens ? cost->next[0] : 0,
+                                v.screens ? cost->next[0] : cost->key_scale, cost->next[0]}};
     const four_words loaded = *(const four_words *)in_memory(&stored);
     cost->first[0] = loaded.w[0];
     cost->key_scale = loaded.w[2];
-    cost->next[0] = loaded.w[v.screens ? 2 : 3];
+    cost->next[0] = loaded.w[v.screens ? 1 : 3];
     if (v.pieces == 1)
         return;
     const word_pair second_stored = pair_of(cost->next[1], cost->first[1]);

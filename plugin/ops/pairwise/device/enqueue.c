@@ -9,7 +9,6 @@
 #include <string.h>
 
 #define TRACE_PROGRESS_WORDS 65536
-#define LONG_QUERY 4096 /* from here on, the saved columns outweigh all else */
 #define CELLS_PER_SAVED_BYTE 16
 #define MULTI_WARP_QUERY 1024 /* no shorter one is traced by several warps */
 
@@ -93,6 +92,15 @@ static int64_t progress_words(const score_launch *multi_warp) {
     return round_up((int64_t)multi_warp->units * multi_warp->stripes, 64);
 }
 
+/* Others may have filled the card, and then the usual size must do. */
+static alnplug_status reserve_ample(chunk *c, device_memory *memory, int64_t ample, int64_t usual,
+                                    alnplug_message *message) {
+    const alnplug_status status = card_reserve(c->card, memory, max64(usual, ample), message);
+    return status == ALNPLUG_OUT_OF_MEMORY && ample > usual
+               ? card_reserve(c->card, memory, usual, message)
+               : status;
+}
+
 /* Scoring states its needs. Those of traceback are a guess, which the device corrects. */
 static alnplug_status reserve_buffers(chunk *c, const score_launch *launches,
                                       alnplug_message *message) {
@@ -118,19 +126,13 @@ static alnplug_status reserve_buffers(chunk *c, const score_launch *launches,
                                    min64(c->load.most_traced_cells + 65536, INT32_MAX));
         cigars = 16 * hit_count(c) + c->load.query_symbols * c->params.hits_per_job / 4;
     }
-    const int64_t usual = buffer_size(least, wanted, allowed.scratch),
-                  ample = c->load.longest_query >= LONG_QUERY
-                              ? buffer_size(least, for_long_pairs, allowed.most_scratch)
-                              : 0;
-    /* Others may have filled the card. */
-    const alnplug_status status = card_reserve(c->card, &c->scratch, max64(usual, ample), message);
-    TRY(status == ALNPLUG_OUT_OF_MEMORY && ample > usual
-            ? card_reserve(c->card, &c->scratch, usual, message)
-            : status);
-    return card_reserve(c->card, &c->cigars,
-                        ample > 0 ? buffer_size(0, 4 * cigars, allowed.most_cigars)
-                                  : buffer_size(0, cigars, allowed.cigars),
-                        message);
+    const bool is_long = c->load.longest_query >= LONG_QUERY;
+    TRY(reserve_ample(c, &c->scratch,
+                      is_long ? buffer_size(least, for_long_pairs, allowed.most_scratch) : 0,
+                      buffer_size(least, wanted, allowed.scratch), message));
+    return reserve_ample(c, &c->cigars,
+                         is_long ? buffer_size(0, 4 * cigars, allowed.most_cigars) : 0,
+                         buffer_size(0, cigars, allowed.cigars), message);
 }
 
 static alnplug_status copy_in(chunk *c, alnplug_message *message) {
@@ -226,13 +228,15 @@ static alnplug_status trace(chunk *c, alnplug_message *message) {
         const int64_t warps = hit_count(c) * (allows_multi_warp ? c->card->info.warps : 1);
         if (allows_multi_warp)
             TRY(clear_progress(c, &p, message));
-        TRY(run_kernel(c,
-                       (device_launch){.kernel = (int)trace_kernel(r, p.launch),
-                                       .most_warps = (uint32_t)min64(warps, UINT32_MAX),
-                                       .shared_bytes = profile_bytes(r, c->card, LAUNCH_WIDE,
-                                                                     GPU_TRACE_COLUMNS),
-                                       .params = &p},
-                       message));
+        TRY(run_kernel(
+            c,
+            (device_launch){.kernel = (int)trace_kernel(r, p.launch),
+                            .most_warps = (uint32_t)min64(warps, UINT32_MAX),
+                            .shared_bytes = profile_bytes(
+                                r, c->card, allows_multi_warp ? LAUNCH_MULTI_WARP : LAUNCH_WIDE,
+                                GPU_TRACE_COLUMNS),
+                            .params = &p},
+            message));
         if (p.launch >= GPU_WINDOWS && c->load.most_traced_cells <= GPU_QUEUE_CELLS(p.launch))
             break;
     }

@@ -31,7 +31,7 @@ void load_add(load *sum, const load *l) {
 }
 
 /* All hits of a queue are traced in slabs of one size. */
-int64_t load_least_scratch(const batch *b, const load *l) {
+static int64_t load_least_scratch(const batch *b, const load *l) {
     return max64(l->largest_slab,
                  b->request->wants_cigar
                      ? least_trace_bytes(b->request, b->card, l->longest_query, l->tallest_column)

@@ -10,6 +10,7 @@
 #define BUSY_SHARE 0.75
 #define SCREENED_PER_HIT 64 /* targets, so that finding the ends afterwards costs little */
 #define ENDS_COLUMNS 16
+#define MEMO_WAYS 8   /* entries in which a key may lie */
 #define DIGITS 1024   /* of the sort */
 #define MANY_UNITS 32 /* of one job, so that the gaps in the last matter little */
 
@@ -53,10 +54,16 @@ static shape shape_of(batch *b, const item *it, double lanes_per_cell) {
                    share = size_class(min64((int64_t)lanes, INT32_MAX));
     const uint64_t key =
         (uint64_t)columns << 21 | rows << 15 | in_band << 9 | share << 3 | (uint64_t)launch;
-    _Atomic uint64_t *entry = &b->shapes[key * 0x9e3779b97f4a7c15U >> (64 - SHAPE_MEMO_BITS)];
-    const uint64_t known = atomic_load_explicit(entry, memory_order_relaxed);
-    if (known >> 13 == key)
-        return (shape){known >> 10 & 7, known >> 7 & 7, known & 127};
+    _Atomic uint64_t *const first =
+        &b->shapes[(key * 0x9e3779b97f4a7c15U >> (64 - SHAPE_MEMO_BITS)) / MEMO_WAYS * MEMO_WAYS];
+    _Atomic uint64_t *entry = first;
+    for (int way = 0; way < MEMO_WAYS; way++) {
+        const uint64_t known = atomic_load_explicit(entry = first + way, memory_order_relaxed);
+        if (known >> 13 == key)
+            return (shape){known >> 10 & 7, known >> 7 & 7, known & 127};
+        if (known == 0)
+            break;
+    }
     const shape s =
         shape_choose(b->request, b->card,
                      &(shape_key){columns, largest_in_class(rows), largest_in_class(in_band),

@@ -16,7 +16,8 @@
 #define PER_MASKED_COLUMN 2.0 /* in 16 bits, where a row meets the edge of its band */
 /* Per pair of a warp: they differ in length, and the last warp has gaps. */
 #define WARP_WASTE 0.002
-/* Narrower groups would send too much through memory between stripes. */
+/* Narrower groups would send too much through memory between stripes. A screen's short
+ * targets gain more from their briefer ramps. */
 #define STRIPED_LANE_BITS 3
 
 typedef struct kernel_traits {
@@ -59,7 +60,8 @@ uint32_t profile_stride(const card *c, int launch, int columns) {
 
 uint32_t profile_bytes(const pairwise_request *r, const card *c, int launch, int columns) {
     const int profiles = launch == LAUNCH_SCREEN ? 1 : launch_halves(launch);
-    return (uint32_t)(profiles * r->scheme.alphabet.letters) * profile_stride(c, launch, columns);
+    return (uint32_t)(profiles * r->scheme.alphabet.letters) * profile_stride(c, launch, columns) +
+           (launch == LAUNCH_MULTI_WARP ? GPU_STAGED_BYTES : 0);
 }
 
 /* Two bands both hold the origin's diagonal, and their stripes begin up to a width apart. */
@@ -104,7 +106,7 @@ static double cost_of(const pairwise_request *r, const card *c, const shape_key 
         return time * taken + latency * key->share;
     }
     if (stripes > 1) {
-        if (!is_banded && s.lane_bits < STRIPED_LANE_BITS)
+        if (!is_banded && s.launch != LAUNCH_SCREEN && s.lane_bits < STRIPED_LANE_BITS)
             taken *= 2;
         const double fitting =
             (double)share_of(c).most_scratch / (double)slab_bytes(r, c, s, key->band_rows);

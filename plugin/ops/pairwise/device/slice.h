@@ -6,6 +6,8 @@
 #include "shape.h"
 
 #define SLICE_JOBS 8192
+/* From here on the saved columns outweigh all else, and one unit keeps a warp for milliseconds. */
+#define LONG_QUERY 4096
 #define SLICES_PER_CHUNK 32 /* at least, so that many threads fill one chunk */
 
 /* A job as it is planned. The starts in `device` are offsets in the pools until it is packed. */
@@ -85,8 +87,7 @@ static inline const item *slice_item(const slice *s, int64_t place) {
 int64_t load_weight(const batch *b, const load *l);
 void load_add(load *sum, const load *l);
 
-/* The scratch that it cannot do without, and all that it needs beyond a chunk's share. */
-int64_t load_least_scratch(const batch *b, const load *l);
+/* What it cannot do without, beyond a chunk's share. */
 int64_t load_excess(const batch *b, const load *l);
 
 /* Checks and measures jobs from s->begin on, and lowers s->end to what fits a slice. Jobs that do
