@@ -49,8 +49,9 @@ DEVICE notes notes_begin(const context *c, variant v, const pair *p, int score) 
     return n;
 }
 
-/* The first of the lane's columns that holds each pair's maximum. With DPX, one instruction tells
- * whether a column differs from it, and a product shifts that into a mask of 16 columns. */
+/* The first of the lane's columns, of up to 32, that holds each pair's maximum. With DPX, one
+ * instruction gives 1 for a column that differs from it, and the halves of two words collect those
+ * bits. */
 DEVICE scores columns_holding(variant v, const lane_row *lane, scores best) {
     scores first = 0xffffffffU, differing[2] = {0, 0};
     const scores negated = add_16x2(~best, EACH_HALF);

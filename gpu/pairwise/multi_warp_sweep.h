@@ -1,18 +1,18 @@
 /* The wavefront of sweep.h for a pair whose stripes each have a warp. The card is seldom full then,
- * so no other warp fills this one's waits, and what counts is the time of one row. Two things
+ * so no other warp fills this one's waits, and what counts is the time of one row. Three things
  * shorten it.
  *
  * A step is a tile of two rows. The second row's cells fill the waits of the first's, and the lanes
  * wait for their neighbours half as often. Away from all edges, a burst of eight steps has no
  * branch.
  *
- * And stripes pass their edges on with no fence. The relay has four words for each row: H, two
+ * Stripes pass their edges on with no fence. The relay has four words for each row: H, two
  * insertions, and the number of the stripe that they are for. Stripe 3 reads {57, 55, 55, 3},
  * and later writes its own edge there, for stripe 4. A warp asks for the rows of a burst while it
  * computes the one before, and asks again until each has the right number.
  *
  * Only the first lane needs those rows, and only the last makes any. So a burst's edges go in and
- * out through shared memory, after the profile, and each lane moves one row of the relay. */
+ * out through shared memory, after the profile, and sixteen lanes each move a row of the relay. */
 #ifndef GPU_PAIRWISE_MULTI_WARP_SWEEP_H
 #define GPU_PAIRWISE_MULTI_WARP_SWEEP_H
 
@@ -21,8 +21,10 @@
 #define TILE_ROWS 2
 #define BURST_STEPS 8
 #define BURST_ROWS (BURST_STEPS * TILE_ROWS)
-#define STAGING_DELAY 2 /* steps, since no load may pass a store to shared memory */
-#define WORD_STEPS 2    /* a word has at least four letters */
+/* The compiler moves no load ahead of a store to shared memory. So a step's edges are stored this
+ * many steps late, and the loads of those steps can go out early. */
+#define STAGING_DELAY 2
+#define WORD_STEPS 2 /* a word has at least four letters */
 #define BURST_WORDS (BURST_STEPS / WORD_STEPS)
 
 /* The first stripe clears the relay, so that nothing in it passes for a number. */

@@ -43,7 +43,7 @@ typedef struct row_input {
 } row_input;
 
 typedef struct row_output {
-    scores best; /* the row's maximum */
+    scores best; /* the row's maximum; in 32 bits, its key */
     planes planes;
 } row_output;
 
@@ -73,9 +73,10 @@ DEVICE costs costs_of(const context *c, variant v) {
  * Masking H is enough for a band, because a gap that leaves it never comes back.
  * Replaces `left` with the cell in column k.
  *
- * So F waits for H, and H for F. But with one piece, an insertion that follows another is never
- * better than both as one. A row that hurries therefore takes F from H as it is without insertions,
- * which halves its chain of waits. That row must not be masked. */
+ * Along a row each F waits for an H, and each H for its F. A row that `hurries` halves those waits:
+ * up to its last column, it passes on the H that the cell would have without insertions. That gives
+ * the same F, since with one gap piece it is never better to open an insertion after another than
+ * to go on with the first. Such a row must not be masked. */
 DEVICE void compute_cell(variant v, const costs *cost, lane_row *lane, int k, scores diagonal_step,
                          uint32_t in_band, edge *left, planes *bits) {
     const bool directions = v.pass == PASS_DIRECTIONS;

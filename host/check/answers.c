@@ -169,6 +169,25 @@ static bool many_targets(conformance *e, const test *self) {
     return true;
 }
 
+/* Each target is like one query, so a winner lies in every place of the list. The scoring is as
+ * plain as a protein search's usually is. */
+static bool every_winner(conformance *e, const test *self) {
+    for (int round = 0; round < ROUNDS * e->effort; round += e->stride) {
+        recipe r = self->recipe;
+        r.database += round % 16;
+        r.jobs = r.database * r.database;
+        r.longest_query = r.longest_target += 7 * (round % 5);
+        g_autoptr(random_batch) t =
+            conformance_batch(e, r, ALNPLUG_HAS_BAND | ALNPLUG_HAS_TWO_PIECE);
+        const size_t letters = strlen(t->scoring.alphabet);
+        for (size_t i = 0; i < letters * letters; i++)
+            t->matrix[i] = (int8_t)(i / letters == i % letters ? 5 : -2);
+        t->scoring.deletion = t->scoring.insertion = (alnplug_gap){11, 1};
+        PASSES(conformance_try(e, t));
+    }
+    return true;
+}
+
 #define SHORT(features)                                                                            \
     { .always = (features), .jobs = 40, .longest_query = 270, .longest_target = 330 }
 
@@ -221,6 +240,14 @@ const test answer_tests[] = {
       .longest_query = 90,
       .longest_target = 70,
       .database = 201}},
+    {"protein-winners",
+     every_winner,
+     {.always = ALNPLUG_HAS_SEARCH | ALNPLUG_HAS_LOCAL | ALNPLUG_HAS_MATRIX,
+      .longest_query = 30,
+      .longest_target = 30,
+      .is_long = true,
+      .database = 65,
+      .top = 1}},
     {"tall-paths",
      tall_paths,
      {.always = ALNPLUG_HAS_CIGAR,

@@ -281,14 +281,14 @@ class Aligner:
     ) -> NDArray[np.int32]:
         """Each query against each target, on the forward strand, whatever min_score is."""
         texts = _listed("queries", queries), _listed("targets", targets)
-        scores = np.empty(len(texts[0]) * len(texts[1]), np.int32)
+        scores = np.empty((len(texts[0]), len(texts[1])), np.int32)
         done = 0
         for _, part, _ in self._against_all(
             _core.scores, texts, qualities, len(texts[1]), ([], [], [])
         ):
-            scores[done : done + len(part) // 4] = np.frombuffer(part, np.int32)
+            scores.reshape(-1)[done : done + len(part) // 4] = np.frombuffer(part, np.int32)
             done += len(part) // 4
-        return scores.reshape(len(texts[0]), len(texts[1]))
+        return scores
 
     def __repr__(self) -> str:
         return f"<Aligner: {self._settings.mode}, on {self._given['plugin']}>"

@@ -216,8 +216,7 @@ static alnplug_status search_all(run *r, alnplug_message *message) {
     return status;
 }
 
-/* The arguments are the first of these: four capsules, min_score, shared rows, and those of a
- * search. */
+/* The arguments are those of search() in _core.pyi. Other tasks leave off the last ones. */
 static PyObject *perform(work *task, PyObject *arguments) {
     PyObject *capsules[4], *shared = Py_None;
     run r = {.min_score = NO_LIMIT};

@@ -18,11 +18,15 @@ DEVICE GLOBAL const gpu_run *run_of_unit(const context *c, uint32_t unit) {
     return runs + low;
 }
 
-/* Loads pair `index` of a run, and returns where its end goes, or NULL past the run's last. */
+/* Loads pair `index` of a run, and returns where its end goes, or NULL past the run's last. A
+ * screen repeats the last pair there, since all of its lanes help to build the query's profile. */
 DEVICE GLOBAL gpu_end *load_pair(const context *c, variant v, GLOBAL const gpu_run *run,
                                  uint32_t index, pair *p) {
     const uint32_t per_segment = run->job_count * run->strands;
-    if (index >= per_segment * run->segments) {
+    const bool is_past = index >= per_segment * run->segments;
+    if (is_past && v.screens) {
+        index = per_segment * run->segments - 1;
+    } else if (is_past) {
         *p = no_pair(c);
         return NULL;
     }
@@ -38,7 +42,7 @@ DEVICE GLOBAL gpu_end *load_pair(const context *c, variant v, GLOBAL const gpu_r
             return NULL;
     }
     *p = pair_of_candidate(c, job, candidate, false);
-    return CHUNK_ARRAY(c, gpu_end, ends) + job->first_end + candidate;
+    return v.screens && is_past ? NULL : CHUNK_ARRAY(c, gpu_end, ends) + job->first_end + candidate;
 }
 
 /* Waits for the stripes on the left, and reads what they found. */

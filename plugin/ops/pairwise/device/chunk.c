@@ -7,8 +7,8 @@
 #include <string.h>
 
 /* A batch's first chunks close early, so that the device starts soon. Each has four times the cells
- * of the one before. But long pairs need all chunks to fill the card, unless their tracebacks do.
- */
+ * of the one before. Scores of long pairs are the exception: it takes four full chunks of them to
+ * fill the card. */
 #define EARLY_CHUNKS 2
 #define EARLY_CELLS_PER_WARP 5e6
 
@@ -36,8 +36,8 @@ alnplug_status chunk_open(chunk *c, const batch *b, const slice *first, uint64_t
 }
 
 bool chunk_add(chunk *c, slice *s) {
-    const bool hurries = c->load.longest_query < LONG_QUERY || c->batch->request->wants_cigar;
-    if (c->part < EARLY_CHUNKS && hurries &&
+    const bool closes_early = c->load.longest_query < LONG_QUERY || c->batch->request->wants_cigar;
+    if (c->part < EARLY_CHUNKS && closes_early &&
         c->load.cells > EARLY_CELLS_PER_WARP * c->card->info.warps * (1 << 2 * c->part))
         return false;
     load sum = c->load;

@@ -16,8 +16,8 @@
 #define PER_MASKED_COLUMN 2.0 /* in 16 bits, where a row meets the edge of its band */
 /* Per pair of a warp: they differ in length, and the last warp has gaps. */
 #define WARP_WASTE 0.002
-/* Narrower groups would send too much through memory between stripes. A screen's short
- * targets gain more from their briefer ramps. */
+/* Narrower groups would send too much through memory between stripes. A screen may have them all
+ * the same, since fewer lanes then idle at the ends of its short targets. */
 #define STRIPED_LANE_BITS 3
 
 typedef struct kernel_traits {

@@ -10,14 +10,14 @@
 #include <string.h>
 
 #define SMALL_MATRIX (1 << 22) /* cells that are not worth sections */
-#define SHORTEST_SECTION 16    /* that saves any memory */
+#define SHORTEST_SECTION 16    /* below it, more copies outweigh fewer directions */
 
 typedef struct tracer {
     pair pair;
     int64_t width;   /* cells kept of each line */
     int64_t section; /* query positions in one */
     cell *line, *copies;
-    int64_t *copied; /* for each copy, the query position that goes on from it; they rise */
+    int64_t *copied; /* each copy's query position, in ascending order */
     int64_t copy_count, most_copies;
     uint8_t *directions;
     int64_t loaded; /* the first query position that `directions` holds, or -1 */
