@@ -37,7 +37,18 @@ void slice_return_scratch(free_list *to, slice *s) {
     s->scratch = NULL;
 }
 
+void volume_trade(free_list *list, volume *v, bool takes) {
+    if (takes != (list->volume_room > v->room))
+        return;
+    const volume before = *v;
+    v->data = list->volume_data;
+    v->room = list->volume_room;
+    list->volume_data = before.data;
+    list->volume_room = before.room;
+}
+
 void free_list_clear(free_list *all) {
+    free(all->volume_data);
     for (slice *s; (s = all->slices) != NULL; free(s))
         all->slices = s->next;
     for (plan_scratch *d; (d = all->scratches) != NULL; free(d))

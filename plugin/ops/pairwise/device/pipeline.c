@@ -322,6 +322,7 @@ static void finish(pipeline *p, flow *f) {
     *link = f->next;
     for (slice *s; (s = pop(&f->unplanned)) != NULL || (s = pop(&f->planned)) != NULL;)
         slice_recycle(&p->free_list, s);
+    volume_trade(&p->free_list, &f->batch.volume, false);
     leave(p, false);
     task *t = f->batch.task;
     moment *timeline = f->timeline;
@@ -341,6 +342,8 @@ static bool try_round(pipeline *p, flow *f) {
         return true;
     }
     f->is_changing = true;
+    if (f->batch.request->is_search)
+        volume_trade(&p->free_list, &f->batch.volume, true);
     f->batch.volume_id = ++p->last_volume_id;
     leave(p, false);
     alnplug_message cause;

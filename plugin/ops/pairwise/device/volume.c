@@ -66,7 +66,7 @@ alnplug_status volume_next(volume *v, const pairwise_request *r, const packer *p
                            const card *c) {
     if (v->end == 0)
         survey_jobs(v, r, c);
-    volume_free(v);
+    free(v->first_segments);
     size_t segment_bytes = 0, sequence_bytes = 0;
     for (v->begin = v->end; v->end < r->target_count; v->end++) {
         const alnplug_sequence target = target_at(r, v->end);
@@ -82,11 +82,17 @@ alnplug_status volume_next(volume *v, const pairwise_request *r, const packer *p
 
     const uint32_t count = v->end - v->begin;
     v->bytes = segment_bytes + PACK_GUARD + sequence_bytes + PACK_SLACK;
-    v->data = calloc(1, v->bytes);
+    if (v->room < v->bytes) {
+        free(v->data);
+        v->data = malloc(v->bytes);
+        v->room = v->data != NULL ? v->bytes : 0;
+    }
     v->first_segments = calloc((size_t)count + 1, sizeof *v->first_segments);
     uint64_t *order = calloc((size_t)count + 1, sizeof *order);
     const bool has_memory = v->data != NULL && v->first_segments != NULL && order != NULL;
     if (has_memory) {
+        memset(v->data + segment_bytes, 0, PACK_GUARD);
+        memset(v->data + v->bytes - PACK_SLACK, 0, PACK_SLACK);
         for (uint32_t k = 0; k < count; k++)
             order[k] = (uint64_t)split_longest(v->split, target_at(r, v->begin + k).length) << 32 |
                        (v->begin + k);

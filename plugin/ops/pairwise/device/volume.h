@@ -14,10 +14,11 @@ typedef struct volume {
     uint32_t *first_segments; /* of each target, and one more */
     int64_t longest_segment, mean_segment;
     uint8_t *data; /* for the device: the segments, then the sequences unless they are resident */
-    size_t bytes;
+    size_t bytes, room;
 } volume;
 
-/* Replaces a volume with the next. One that is all zero gives the first. */
+/* Replaces a volume with the next. One that is all zero, but for data and room that it may
+ * reuse, gives the first. */
 alnplug_status volume_next(volume *v, const pairwise_request *r, const packer *p, bool is_resident,
                            const card *c);
 
