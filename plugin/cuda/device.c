@@ -19,6 +19,9 @@ typedef struct loaded_module {
     const kernel_module *source;
     CUmodule handle;
     _Atomic(CUfunction) kernels[MODULE_KERNELS]; /* each is loaded when it is first used */
+    /* Of each kernel's last launch: its shared bytes, above how many blocks fit a multiprocessor.
+     */
+    _Atomic uint64_t occupancies[MODULE_KERNELS];
 } loaded_module;
 
 struct device {
@@ -62,11 +65,16 @@ static CUresult pop_context(const device *d, CUresult result) {
          ? (void)pop_context(d, (d)->cu.name(what))                                                \
          : (void)(d)->cu.name(what))
 
-static alnplug_status find_kernel(device *d, const kernel_module *module, int number,
-                                  CUfunction *kernel, alnplug_message *message) {
+static loaded_module *find_module(device *d, const kernel_module *module) {
     loaded_module *m = d->modules;
     while (m->source != module)
         m++;
+    return m;
+}
+
+static alnplug_status find_kernel(device *d, const kernel_module *module, int number,
+                                  CUfunction *kernel, alnplug_message *message) {
+    loaded_module *m = find_module(d, module);
     if ((*kernel = m->kernels[number]) == NULL) {
         TRY(CALL_IN_CONTEXT(d, ModuleGetFunction, kernel, m->handle, module->names[number]));
         m->kernels[number] = *kernel;
@@ -239,9 +247,14 @@ alnplug_status stream_launch(device_stream *s, const device_launch *launch,
     device *d = s->device;
     CUfunction kernel = NULL;
     TRY(find_kernel(d, launch->module, launch->kernel, &kernel, message));
-    int each = 0;
-    TRY(CALL_IN_CONTEXT(d, OccupancyMaxActiveBlocksPerMultiprocessor, &each, kernel, GPU_WARP,
-                        launch->shared_bytes));
+    _Atomic uint64_t *occupancy = &find_module(d, launch->module)->occupancies[launch->kernel];
+    const uint64_t known = *occupancy;
+    int each = known >> 32 == launch->shared_bytes ? (int)(uint32_t)known : 0;
+    if (each == 0) {
+        TRY(CALL_IN_CONTEXT(d, OccupancyMaxActiveBlocksPerMultiprocessor, &each, kernel, GPU_WARP,
+                            launch->shared_bytes));
+        *occupancy = (uint64_t)launch->shared_bytes << 32 | (uint32_t)each;
+    }
     const unsigned warps = (unsigned)min64(launch->most_warps, (int64_t)each * d->multiprocessors);
     CUdeviceptr buffers[KERNEL_BUFFERS];
     void *arguments[1 + KERNEL_BUFFERS] = {(void *)launch->params};
