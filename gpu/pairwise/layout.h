@@ -11,8 +11,7 @@
 #define GPU_BLOCK 8 /* query columns per load from a profile */
 #define GPU_BASES 5
 #define GPU_PADDING_SYMBOL 5 /* no base, nor its complement */
-#define GPU_MAX_COLUMNS 40   /* per lane; but for sweep16.h at most 32, so that a mask is one word \
-                              */
+#define GPU_MAX_COLUMNS 40   /* per lane; outside sweep16.h at most 32, the bits of a mask */
 #define GPU_MAX_BLOCKS (GPU_MAX_COLUMNS / GPU_BLOCK)
 #define GPU_TRACE_COLUMNS 16
 #define GPU_STAGED_BYTES 512  /* of shared memory after a multi-warp profile */
