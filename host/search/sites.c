@@ -3,21 +3,29 @@
  *
  * That alone would pass over a genome once for each site. But a site spans only so many bases. If a
  * probe of that reach around a point holds none, no site crosses the point, and the stretch can be
- * split there. */
+ * split there.
+ *
+ * In a tandem repeat every probe holds a site, and each round would take only the first of many
+ * equal ones. But nothing after a site scores higher than it did, and ties go to the earliest end.
+ * So if the front of what follows reaches that score, it has the next site, and the rest need not
+ * be read. */
 #include "search.h"
 
 #include <stdlib.h>
 
 #define ROUND_JOBS 65536
-#define MOST_CUTS 4096 /* of one stretch in one round */
+#define MOST_SPLITS 4096 /* of one stretch in one round */
 #define SHORTEST_SEGMENT 2048
 #define SEGMENT_REACHES 16 /* so that the probes add at most an eighth */
-#define ROOM (ROUND_JOBS + MOST_CUTS + 1)
+#define FRONT_GROWTH 4     /* after a front that falls short */
+#define ROOM (ROUND_JOBS + MOST_SPLITS + 1)
 
 typedef struct stretch {
     size_t job;
     uint32_t target, begin, end;
     bool is_reverse;
+    uint32_t front;  /* not 0: so many bases are tried first, */
+    int32_t ceiling; /* for this score, which no hit of the stretch passes */
 } stretch;
 
 typedef struct finder {
@@ -70,11 +78,11 @@ static int64_t reach_of(const finder *f, const stretch *s) {
 /* From one point to the next. */
 static int64_t spacing_of(const finder *f, const stretch *s) {
     return larger(larger(SHORTEST_SEGMENT, SEGMENT_REACHES * reach_of(f, s)),
-                  (s->end - s->begin) / MOST_CUTS + 1);
+                  (s->end - s->begin) / MOST_SPLITS + 1);
 }
 
 static size_t splits_of(const finder *f, const stretch *s) {
-    return (size_t)larger((s->end - s->begin) / spacing_of(f, s) - 1, 0);
+    return s->front > 0 ? 0 : (size_t)larger((s->end - s->begin) / spacing_of(f, s) - 1, 0);
 }
 
 static bool take_stretch(finder *f, stretch *s) {
@@ -85,8 +93,10 @@ static bool take_stretch(finder *f, stretch *s) {
     }
     while (f->begun < 2 * targets * f->search->job_count) {
         const uint64_t number = f->begun++, target = number / 2 % targets;
-        *s = (stretch){number / 2 / targets, (uint32_t)target, 0,
-                       f->search->params.targets[target].length, number % 2};
+        *s = (stretch){.job = number / 2 / targets,
+                       .target = (uint32_t)target,
+                       .end = f->search->params.targets[target].length,
+                       .is_reverse = number % 2};
         if (f->search->jobs[s->job].strands & (s->is_reverse ? ALNPLUG_REVERSE : ALNPLUG_FORWARD))
             return true;
     }
@@ -98,11 +108,12 @@ static void add_job(finder *f, stretch s, int64_t begin, int64_t end) {
     s.begin = (uint32_t)begin;
     s.end = (uint32_t)end;
     f->segments[f->job_count] = s;
-    f->jobs[f->job_count++] = (alnplug_align_job){
-        strand_of(f->both, job->query, s.is_reverse),
-        {f->search->params.targets[s.target].offset + s.begin, s.end - s.begin, 0},
-        ALNPLUG_MIN_SCORE,
-        .min_score = job->min_score};
+    f->jobs[f->job_count++] =
+        (alnplug_align_job){strand_of(f->both, job->query, s.is_reverse),
+                            {f->search->params.targets[s.target].offset + s.begin,
+                             s.front > 0 ? s.front : s.end - s.begin, 0},
+                            ALNPLUG_MIN_SCORE,
+                            .min_score = s.front > 0 ? s.ceiling : job->min_score};
 }
 
 static alnplug_status run_jobs(finder *f, bool wants_cigars, alnplug_message *message) {
@@ -144,7 +155,7 @@ static void add_segments(finder *f) {
     }
 }
 
-static bool wait_with(finder *f, stretch s, uint32_t begin, uint32_t end) {
+static bool wait_with(finder *f, stretch s, uint32_t begin, uint32_t end, int64_t front) {
     if (f->waiting_count == f->waiting_room) {
         stretch *more = realloc(f->waiting, (2 * f->waiting_room + 16) * sizeof *more);
         if (more == NULL)
@@ -152,7 +163,10 @@ static bool wait_with(finder *f, stretch s, uint32_t begin, uint32_t end) {
         f->waiting = more;
         f->waiting_room = 2 * f->waiting_room + 16;
     }
-    f->waiting[f->waiting_count] = (stretch){s.job, s.target, begin, end, s.is_reverse};
+    f->waiting[f->waiting_count] =
+        (stretch){s.job,    s.target,     begin,
+                  end,      s.is_reverse, FRONT_GROWTH * front < end - begin ? (uint32_t)front : 0,
+                  s.ceiling};
     f->waiting_count += begin < end;
     return true;
 }
@@ -160,16 +174,21 @@ static bool wait_with(finder *f, stretch s, uint32_t begin, uint32_t end) {
 /* A hit that uses no base of the target is no site. */
 static bool keep_sites(finder *f) {
     for (size_t i = 0; i < f->job_count; i++) {
-        const stretch s = f->segments[i];
+        stretch s = f->segments[i];
         alnplug_hit hit = f->hits[i];
+        if (hit.status != ALNPLUG_OK && s.front > 0 &&
+            !wait_with(f, s, s.begin, s.end, (int64_t)FRONT_GROWTH * s.front))
+            return false;
         if (hit.status != ALNPLUG_OK || hit.target_begin == hit.target_end)
             continue;
+        const int64_t front = 2 * (int64_t)hit.target_end;
+        s.ceiling = hit.score;
         hit.target = s.target;
         hit.target_begin += s.begin;
         hit.target_end += s.begin;
         hit.flags |= s.is_reverse ? ALNPLUG_HIT_REVERSE : 0;
-        if (!findings_add(f->out, s.job, hit) || !wait_with(f, s, s.begin, hit.target_begin) ||
-            !wait_with(f, s, hit.target_end, s.end))
+        if (!findings_add(f->out, s.job, hit) || !wait_with(f, s, s.begin, hit.target_begin, 0) ||
+            !wait_with(f, s, hit.target_end, s.end, front))
             return false;
     }
     return true;

@@ -4,6 +4,7 @@ import math
 import re
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import numpy as np
@@ -186,6 +187,20 @@ def test_all_sites(rng, plugin, keywords):
     got = [(-h.score, h.target, h.strand, h.target_end, h.target_begin, h.cigar) for h in hits]
     assert got == expected and len(got) > 8
     assert aligner.search([query], targets, 3, all_sites=True)[0] == hits[:3]
+
+
+@pytest.mark.parametrize("mode", ["local", "semiglobal"])
+def test_all_sites_in_tandem_repeats(rng, mode):
+    aligner = Aligner("cpu", mode=mode, threads=1, min_score=12)
+    unit = sequence(rng, 20)
+    for rate in 0, 0.01, 0.08:
+        target = edited(rng, unit * 250, rate)
+        hits = aligner.search([unit], [target], all_sites=True, both_strands=False)[0]
+        found = [(-hit.score, hit.target_end, hit.target_begin, hit.cigar) for hit in hits]
+        assert found == sorted(sites_by_the_rule(aligner, unit, target, 0, len(target)))
+    began = time.process_time()
+    assert len(aligner.search([unit], [unit * 20000], all_sites=True, min_score=20)[0]) == 20000
+    assert time.process_time() - began < 20  # a pass for each site would take minutes
 
 
 def test_the_example():
