@@ -116,7 +116,7 @@ static alnplug_status open_card(device *d, device_choice which, device_info *inf
              d->ordinal));
     TRY(CALL(d, DeviceTotalMem, &info->memory_bytes, d->ordinal));
     TRY(CALL(d, DevicePrimaryCtxRetain, &d->context, d->ordinal));
-    for (int i = 0; which.modules[i] != NULL; i++) {
+    for (int i = 0; i == 0 || which.modules[i] != NULL; i++) { /* there is at least one */
         d->modules[i].source = which.modules[i];
         const CUresult loaded =
             IN_CONTEXT(d, ModuleLoadData, &d->modules[i].handle, which.modules[i]->code);
