@@ -176,12 +176,12 @@ static alnplug_status check_text(const part *p, int side, Py_ssize_t index, cons
 }
 
 static alnplug_status load_side(part *p, int side, const settings *s, alnplug_message *message) {
-    const text *texts = p->texts[side];
+    const text *texts = p->texts[side], *queries = side == QUALITIES ? p->texts[QUERIES] : NULL;
     size_t length = 0;
     for (Py_ssize_t i = 0; i < p->count; i++) {
-        if (side == QUALITIES && texts[i].length != p->texts[QUERIES][i].length)
+        if (queries != NULL && texts[i].length != queries[i].length)
             return FAIL(message, "qualities[%zd] has %zd values, and its query %zd letters",
-                        p->begin + i, texts[i].length, p->texts[QUERIES][i].length);
+                        p->begin + i, texts[i].length, queries[i].length);
         length += (size_t)texts[i].length;
     }
     const size_t bytes = (size_t)p->count * sizeof(alnplug_sequence) + length + 1;
