@@ -76,6 +76,7 @@ static alnplug_status find_kernel(device *d, const kernel_module *module, int nu
                                   CUfunction *kernel, alnplug_message *message) {
     loaded_module *m = find_module(d, module);
     if ((*kernel = m->kernels[number]) == NULL) {
+        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a plugin has at least one module
         TRY(CALL_IN_CONTEXT(d, ModuleGetFunction, kernel, m->handle, module->names[number]));
         m->kernels[number] = *kernel;
     }
@@ -116,7 +117,7 @@ static alnplug_status open_card(device *d, device_choice which, device_info *inf
              d->ordinal));
     TRY(CALL(d, DeviceTotalMem, &info->memory_bytes, d->ordinal));
     TRY(CALL(d, DevicePrimaryCtxRetain, &d->context, d->ordinal));
-    for (int i = 0; i == 0 || which.modules[i] != NULL; i++) { /* there is at least one */
+    for (int i = 0; which.modules[i] != NULL; i++) {
         d->modules[i].source = which.modules[i];
         const CUresult loaded =
             IN_CONTEXT(d, ModuleLoadData, &d->modules[i].handle, which.modules[i]->code);
