@@ -163,10 +163,10 @@ static bool wait_with(finder *f, stretch s, uint32_t begin, uint32_t end, int64_
         f->waiting = more;
         f->waiting_room = 2 * f->waiting_room + 16;
     }
-    f->waiting[f->waiting_count] =
-        (stretch){s.job,    s.target,     begin,
-                  end,      s.is_reverse, FRONT_GROWTH * front < end - begin ? (uint32_t)front : 0,
-                  s.ceiling};
+    s.begin = begin;
+    s.end = end;
+    s.front = FRONT_GROWTH * front < end - begin ? (uint32_t)front : 0;
+    f->waiting[f->waiting_count] = s;
     f->waiting_count += begin < end;
     return true;
 }
