@@ -6,6 +6,7 @@ AM_DISTCHECK_CONFIGURE_FLAGS = --with-cuda-arch=one
 
 pkginclude_HEADERS = \
 	include/alnplug/adapter.h \
+	include/alnplug/budget.h \
 	include/alnplug/bwa.h \
 	include/alnplug/bwa_seed.h \
 	include/alnplug/fibers.h \

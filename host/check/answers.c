@@ -138,6 +138,23 @@ static bool wide_paths(conformance *e, const test *self) {
     return true;
 }
 
+/* Or sweep a long target a few rows at a time. A long gap that is free carries any mode's path
+ * across those parts. */
+static bool spread_paths(conformance *e, const test *self) {
+    PASSES(conformance_restart(e, "memory=1M"));
+    for (int round = 0; round < ROUNDS * e->effort; round += e->stride) {
+        recipe r = self->recipe;
+        r.always |= round % 2 == 0 ? e->description.features & ALNPLUG_HAS_TWO_PIECE : 0;
+        r.longest_query >>= round % 3 * 2;
+        r.longest_target <<= round % 3;
+        g_autoptr(random_batch) t = conformance_batch(e, r, ALNPLUG_HAS_SEARCH);
+        if (round % 2 == 0)
+            t->scoring.deletion2.extend = 0;
+        PASSES(conformance_try(e, t));
+    }
+    return true;
+}
+
 /* Paths from the origin, in bands that are narrower than their targets. */
 static bool anchored_bands(conformance *e, const test *self) {
     for (int round = 0; round < 2 * ROUNDS * e->effort; round += e->stride) {
@@ -262,6 +279,13 @@ const test answer_tests[] = {
       .longest_query = 4500,
       .longest_target = 4000,
       .is_long = true}},
+    {"spread-paths",
+     spread_paths,
+     {.jobs = 1,
+      .longest_query = 1400,
+      .longest_target = 14000,
+      .is_long = true,
+      .is_spread = true}},
     {"anchored-bands",
      anchored_bands,
      {.always = ALNPLUG_HAS_BAND, .jobs = 24, .longest_query = 700, .longest_target = 700}},

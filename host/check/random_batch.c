@@ -1,5 +1,7 @@
 #include "random_batch.h"
 
+#define EXONS 8
+
 typedef struct maker {
     random_batch *input;
     const recipe *recipe;
@@ -89,7 +91,7 @@ static void make_query(maker *m, int length) {
                             : length;
     const bool is_anchored = m->input->features & (ALNPLUG_HAS_EXTEND | ALNPLUG_HAS_GLOBAL) &&
                              !rng_one_in(&m->random, 4);
-    size_t at = is_anchored
+    size_t at = is_anchored || m->recipe->is_spread
                     ? 0
                     : (size_t)rng_between(&m->random, 0, MAX((int)m->target->len - length / 2, 0));
     if (m->recipe->exact_match > 0 && !rng_one_in(&m->random, 4)) {
@@ -105,7 +107,9 @@ static void make_query(maker *m, int length) {
             rng_one_in(&m->random, 12)
                 ? rng_between(&m->random, 2, rng_one_in(&m->random, 8) ? length / 3 + 2 : 20)
                 : 1;
-        if (edit == 0)
+        if (m->recipe->is_spread && rng_one_in(&m->random, length / EXONS + 1))
+            at += (size_t)rng_between(&m->random, 0, 2 * (int)m->target->len / EXONS);
+        else if (edit == 0)
             append_any(m, m->query, m->recipe->is_long ? MIN(gap, 700) : gap);
         else if (edit == 1)
             at += (size_t)(m->recipe->is_long ? MIN(gap, 700) : gap);

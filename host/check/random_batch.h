@@ -16,6 +16,7 @@ typedef struct recipe {
     int longest_query, longest_target;
     bool is_long;    /* lengths are near the longest, sequences alike and scores moderate */
     bool is_uniform; /* align jobs differ only in their offsets, but for at most one */
+    bool is_spread;  /* a query's pieces lie all along its target, as a gene's exons do */
     int exact_match; /* not 0: queries are copies, and the scoring is BWA's times this */
     int gap_limit;   /* not 0: some short gap costs about this much */
     int database;    /* not 0: a search has this many targets, and every job wants them all */

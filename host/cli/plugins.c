@@ -2,6 +2,7 @@
 #include "check/conformance.h"
 #include "cli.h"
 
+#include <alnplug/budget.h>
 #include <alnplug/bwa.h>
 #include <alnplug/bwa_seed.h>
 #include <alnplug/ksw2.h>
@@ -9,8 +10,9 @@
 #include <stdio.h>
 
 static void print_extensions(const alnplug_plugin *table) {
-    static const char *const names[] = {ALNPLUG_KSW2_NAME, ALNPLUG_BWA_NAME, ALNPLUG_TIMING_NAME,
-                                        ALNPLUG_BWA_SEED_NAME, ALNPLUG_MINIMAP2_CHAIN_NAME};
+    static const char *const names[] = {ALNPLUG_KSW2_NAME,           ALNPLUG_BWA_NAME,
+                                        ALNPLUG_TIMING_NAME,         ALNPLUG_BWA_SEED_NAME,
+                                        ALNPLUG_MINIMAP2_CHAIN_NAME, ALNPLUG_BUDGET_NAME};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
         if (extension_of(table, names[i]) != NULL)
             printf(" %s", names[i]);

@@ -1,6 +1,7 @@
 /* Starting and ending the instances of a session. */
 #include "session.h"
 
+#include <alnplug/budget.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -50,6 +51,12 @@ alnplug_status instance_set_hooks(const plugin_instance *instance, const alnplug
         return ALNPLUG_OK;
     return FAILURE(message, ALNPLUG_UNSUPPORTED, "the %s plugin has no timing extension",
                    instance->table->name);
+}
+
+void instance_enforce_budget(const alnplug_session *s, const plugin_instance *instance) {
+    const alnplug_budget *budget = extension_in(instance->table, ALNPLUG_BUDGET_NAME, 1);
+    if (budget != NULL && !(s->config.flags & ALNPLUG_NO_FALLBACK))
+        (void)budget->enforce(instance->instance, NULL);
 }
 
 /* A copy on the device only saves time, so with a fall-back its failure is no failure. */

@@ -84,6 +84,7 @@ alnplug_status alnplug_swap(alnplug_session *session, const char *plugin,
     pthread_mutex_lock(&session->changing);
     const alnplug_status status = instance_start(session, plugin, &made, message);
     if (status == ALNPLUG_OK) {
+        instance_enforce_budget(session, made);
         pthread_mutex_lock(&session->lock);
         old = session->current;
         session->current = made;

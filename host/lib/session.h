@@ -89,6 +89,8 @@ struct alnplug_session {
  * fall-back. The new instance has one user, and the session's pools, indexes and hooks. */
 alnplug_status instance_start(alnplug_session *s, const char *plugin, plugin_instance **out,
                               alnplug_message *message);
+/* For any instance but the fall-back, which must take what the others decline. */
+void instance_enforce_budget(const alnplug_session *s, const plugin_instance *instance);
 alnplug_status instance_add_pool(const alnplug_session *s, const plugin_instance *e,
                                  const kept_pool *p, alnplug_message *message);
 void instance_drop_pool(const plugin_instance *e, const alnplug_pool *pool);

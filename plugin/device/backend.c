@@ -132,6 +132,7 @@ static pace pace_of(const task *t) {
 
 backend plugin_backend(void) {
     return (backend){.choices = device_choices,
+                     .can_decline = true,
                      .start = start,
                      .stop = stop,
                      .describe = describe,

@@ -4,6 +4,7 @@
 #include "sized.h"
 #include "util.h"
 
+#include <alnplug/budget.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -18,6 +19,7 @@ struct alnplug_instance {
     int64_t thread_memory;
     void *(*allocate)(void *batch_context, uint64_t bytes);
     alnplug_hooks hooks;
+    bool may_decline;
     task *tasks; /* open tickets, oldest first */
     int task_count;
     alnplug_ticket last_ticket;
@@ -153,6 +155,7 @@ static alnplug_status open_ticket(alnplug_instance *instance, task *t, bool queu
         return FAIL(message, ALNPLUG_BUSY, "%d tickets are open; poll one first", MAX_TICKETS);
     t->ticket = ++instance->last_ticket;
     t->hooks = instance->hooks;
+    t->may_decline = instance->may_decline;
     if (queues)
         TRY(instance->backend.accept(instance->workers.state, t, message));
     task **last = &instance->tasks;
@@ -325,11 +328,22 @@ static alnplug_status set_hooks(alnplug_instance *instance, const alnplug_hooks 
     return ALNPLUG_OK;
 }
 
+static alnplug_status enforce(alnplug_instance *instance, alnplug_message *message) {
+    TRY(instance_check(instance, message));
+    pthread_mutex_lock(&instance->workers.lock);
+    instance->may_decline = true;
+    pthread_mutex_unlock(&instance->workers.lock);
+    return ALNPLUG_OK;
+}
+
 const void *instance_extension(const char *name, uint32_t version) {
     static const alnplug_timing timing = {sizeof timing, ALNPLUG_TIMING_VERSION, set_hooks,
                                           barrier};
+    static const alnplug_budget budget = {{sizeof budget, ALNPLUG_BUDGET_VERSION}, enforce};
     if (name == NULL)
         return NULL;
+    if (strcmp(name, ALNPLUG_BUDGET_NAME) == 0 && version <= budget.head.version)
+        return plugin_backend().can_decline ? &budget : NULL;
     if (strcmp(name, ALNPLUG_TIMING_NAME) == 0 && version <= timing.version)
         return &timing;
     for (const operation_table *const *op = plugin_operations; *op != NULL; op++) {

@@ -16,6 +16,7 @@ typedef enum pace {
 /* All but start and stop are called from many threads at once. */
 typedef struct backend {
     const choice *choices; /* its own options, or NULL */
+    bool can_decline;      /* then the plugin has the budget extension */
     /* If this sets *state, stop is called even after a failure. */
     alnplug_status (*start)(alnplug_instance *instance, const options *o, void **state,
                             alnplug_message *message);

@@ -13,6 +13,7 @@ typedef struct task {
     const request *request; /* the family's own */
     int64_t largest_job;    /* by the spec's job_cost(), if it has one */
     int64_t thread_memory;  /* one thread's share of `memory=`, for a plugin on a processor */
+    bool may_decline;       /* see alnplug/budget.h */
     alnplug_ticket ticket;
     alnplug_hooks hooks;
     void *(*allocate)(void *batch_context, uint64_t bytes);

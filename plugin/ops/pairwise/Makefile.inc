@@ -1,6 +1,7 @@
 spec_sources += \
 	plugin/ops/pairwise/job.c \
 	plugin/ops/pairwise/job.h \
+	plugin/ops/pairwise/replay.h \
 	plugin/ops/pairwise/scheme.c \
 	plugin/ops/pairwise/scheme.h \
 	plugin/ops/pairwise/spec.c \
@@ -28,6 +29,8 @@ cpu_sources += \
 	plugin/ops/pairwise/cpu/segments.c \
 	plugin/ops/pairwise/cpu/segments.h \
 	plugin/ops/pairwise/cpu/sweep.h \
+	plugin/ops/pairwise/cpu/tiers.c \
+	plugin/ops/pairwise/cpu/tiers.h \
 	plugin/ops/pairwise/cpu/trace.c \
 	plugin/ops/pairwise/cpu/trace.h \
 	plugin/ops/pairwise/cpu/work.h

@@ -112,7 +112,11 @@ static alnplug_status read_batch(const alnplug_batch *in, registry *indexes, req
 }
 
 static void explain(const request *r, uint64_t index, alnplug_message *message) {
-    (void)job_read((const pairwise_request *)r, index, &(job){0}, message);
+    job j;
+    if (job_read((const pairwise_request *)r, index, &j, message) == ALNPLUG_OK)
+        (void)FAIL(message, ALNPLUG_TOO_LARGE,
+                   "%u x %u symbols need more of the device than memory= allows", j.query.length,
+                   j.target.length);
 }
 
 static void write_refusal(const request *r, uint64_t index, alnplug_status status) {

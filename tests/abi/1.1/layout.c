@@ -2,6 +2,7 @@
  * this. */
 #include "../1.0/layout.c" // NOLINT(bugprone-suspicious-include): 1.1 has all of 1.0
 
+#include <alnplug/budget.h>
 #include <alnplug/bwa_seed.h>
 #include <alnplug/minimap2_chain.h>
 
@@ -9,6 +10,10 @@ GROWS(alnplug_index_table, 24);
 FIELD(alnplug_index_table, head, 0, 8);
 FIELD(alnplug_index_table, register_index, 8, 8);
 FIELD(alnplug_index_table, drop_index, 16, 8);
+
+GROWS(alnplug_budget, 16);
+FIELD(alnplug_budget, head, 0, 8);
+FIELD(alnplug_budget, enforce, 8, 8);
 
 GROWS(alnplug_bwa_index, 88);
 FIELD(alnplug_bwa_index, size, 0, 4);

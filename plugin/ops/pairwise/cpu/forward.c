@@ -1,11 +1,44 @@
 #include "forward.h"
 
+#include "ops/pairwise/replay.h"
+
 #include <string.h>
 
 #define WAVE_TILE_COLUMNS 64
 #define CACHED_BYTES                                                                               \
     4096           /* of each of a tile's five arrays, so that they stay in the first cache */
 #define ROW_COST 6 /* of a row apart from its columns, in columns */
+
+#define LEAST_TIER_ROWS 4096
+#define MOST_GROUP_ROWS 65536
+#define HISTORY_COLUMNS 3 /* hold as much as the traceback of one stripe */
+
+int most_group_rows(const pair_work *w) {
+    return (int)clamp64(w->budget / 8 / w->vector_bytes, LEAST_TIER_ROWS, MOST_GROUP_ROWS);
+}
+
+/* Pairs of different lengths lie at different columns in a stripe. */
+static int64_t most_stripe_rows(const group *g) {
+    int64_t shortest = g->columns;
+    for (int i = 0; i < g->count; i++)
+        shortest = min64(shortest, g->pairs[i]->columns);
+    return min64(g->rows, (int64_t)g->band_high - g->band_low + g->width + g->columns - shortest);
+}
+
+static int64_t saved_row_bytes(const pair_work *w, const group *g) {
+    return (1L + w->request->scheme.pieces) * (g->is_wave ? g->pairs[0]->bytes : w->vector_bytes);
+}
+
+/* A tier's columns take a quarter of the budget. One that is not much taller than wide would save
+ * less than its top row costs. */
+static int tier_rows(const pair_work *w, const group *g) {
+    const int columns = g->keeps_columns ? g->stripes + HISTORY_COLUMNS : g->stripes > 1;
+    if (!g->is_wave || columns == 0 || g->rows <= LEAST_TIER_ROWS)
+        return g->rows;
+    const int64_t rows = max64(w->budget / 4 / columns / saved_row_bytes(w, g),
+                               max64(2L * g->columns, LEAST_TIER_ROWS));
+    return rows < most_stripe_rows(g) ? (int)rows : g->rows;
+}
 
 /* Z-drop looks at a tile's last column, so those must fall on its interval. */
 void group_lay_out(const pair_work *w, group *g) {
@@ -33,14 +66,7 @@ void group_lay_out(const pair_work *w, group *g) {
         g->keeps_columns &= g->width % lanes == 0;
     }
     g->stripes = g->columns / g->width + 1;
-}
-
-/* Pairs of different lengths lie at different columns in a stripe. */
-static int64_t most_stripe_rows(const group *g) {
-    int64_t shortest = g->columns;
-    for (int i = 0; i < g->count; i++)
-        shortest = min64(shortest, g->pairs[i]->columns);
-    return min64(g->rows, (int64_t)g->band_high - g->band_low + g->width + g->columns - shortest);
+    g->tier_rows = tier_rows(w, g);
 }
 
 double group_cost(const pair_work *w, const group *g) {
@@ -51,31 +77,11 @@ double group_cost(const pair_work *w, const group *g) {
 }
 
 static int64_t column_bytes(const pair_work *w, const group *g) {
-    return most_stripe_rows(g) * (1 + w->request->scheme.pieces) *
-           (g->is_wave ? g->pairs[0]->bytes : w->vector_bytes);
+    return min64(most_stripe_rows(g), g->tier_rows) * saved_row_bytes(w, g);
 }
 
 int64_t group_kept_bytes(const pair_work *w, const group *g) {
-    return column_bytes(w, g) * (g->stripes - 1);
-}
-
-static int64_t kept_columns(const group *g) {
-    return (g->stripes - 1) / g->span + g->span - 1;
-}
-
-/* The shortest that leaves half of the budget, or else that which takes the least memory. */
-static void choose_span(const pair_work *w, group *g) {
-    for (g->span = 1; g->is_wave && g->keeps_columns && g->span * g->span < g->stripes &&
-                      kept_columns(g) * column_bytes(w, g) > w->budget / 2;)
-        g->span++;
-}
-
-/* Of the column on the stripe's right. */
-static int64_t place_of_column(const group *g, int stripe) {
-    const int back = g->stripes - 2 - stripe;
-    return !g->keeps_columns
-               ? 0
-               : back % g->span + (back % g->span == g->span - 1 ? back / g->span : 0);
+    return most_stripe_rows(g) * saved_row_bytes(w, g) * (g->stripes - 1);
 }
 
 static void clear_notes(const pairwise_request *r, tile *t) {
@@ -91,8 +97,16 @@ sweep *wave_for(pair_work *w, const group *g, const pair *p, int stripe) {
     s->is_wave = true;
     s->takes_notes = false;
     s->columns = g->width / lanes;
-    s->first_row = (int)max64(1, first_column + p->band_low);
-    s->last_row = (int)min64(p->rows, first_column + g->width - 1 + p->band_high);
+    s->first_row = (int)max64(g->tier.top_row + 1, first_column + p->band_low);
+    s->last_row =
+        (int)min64(min64(p->rows, g->tier.last_row), first_column + g->width - 1 + p->band_high);
+    const ptrdiff_t offset = (ptrdiff_t)stripe * g->width;
+    s->top =
+        g->tier.top != NULL && s->first_row == g->tier.top_row + 1 ? g->tier.top + offset : NULL;
+    s->bottom =
+        g->tier.bottom != NULL && s->last_row == g->tier.last_row && s->first_row <= s->last_row
+            ? g->tier.bottom + offset
+            : NULL;
     s->left.scores = s->right.scores = s->history = s->checkpoints = NULL;
     s->first_step = s->end_step = 0;
     for (int lane = 0; lane < lanes; lane++) {
@@ -110,6 +124,7 @@ static sweep *tiles_for(pair_work *w, const group *g, int stripe) {
     s->columns = stripe == 0 ? g->columns % g->width + 1 : g->width;
     s->letters = w->letters->data;
     s->history = s->checkpoints = NULL;
+    s->top = s->bottom = NULL;
     s->first_step = s->end_step = 0;
     s->first_row = INT32_MAX;
     s->last_row = 0;
@@ -167,9 +182,26 @@ static void merge_notes(const pairwise_request *r, const tile *t, int columns, p
                     left % ALNPLUG_ZDROP_INTERVAL == 0 && t->last.score < p->best.score - r->zdrop;
 }
 
+static void carry_notes(pair_work *w, const group *g, int stripe) {
+    const int lanes = lanes_for(w, g->pairs[0]->bytes);
+    cell *notes = g->tier.notes + 2L * stripe * lanes;
+    for (tile *t = w->sweep.tiles; t < w->sweep.tiles + lanes; t++, notes += 2) {
+        if (g->tier.top != NULL && notes[0].row >= 0)
+            t->best = t->best.row >= 0 ? better_cell(t->best, notes[0]) : notes[0];
+        if (g->tier.top != NULL)
+            t->last = better_cell(t->last, notes[1]);
+        notes[0] = t->best;
+        notes[1] = t->last;
+    }
+}
+
 /* Returns whether any pair goes on. */
-static bool merge_stripe(const pair_work *w, const group *g) {
+static bool merge_stripe(pair_work *w, const group *g, int stripe) {
     const sweep *s = &w->sweep;
+    if (g->tier.notes != NULL)
+        carry_notes(w, g, stripe);
+    if (g->tier.bottom != NULL)
+        return true;
     bool goes_on = false;
     for (int lane = 0; lane < (g->is_wave ? lanes_for(w, g->pairs[0]->bytes) : g->count); lane++)
         merge_notes(w->request, &s->tiles[lane], s->columns, g->pairs[g->is_wave ? 0 : lane]);
@@ -181,9 +213,9 @@ static bool merge_stripe(const pair_work *w, const group *g) {
 /* Once the columns that are left cannot earn a pair's best score afresh, a better or equal local
  * path must enter from the left with the difference. Rows above the first such entry are skipped.
  */
-static int first_hopeful_row(const pair_work *w, const group *g, int stripe) {
+static int first_hopeful_row(const pair_work *w, const group *g, int stripe,
+                             const saved_column *left) {
     const pairwise_request *r = w->request;
-    const saved_column *left = &g->saved[stripe - 1];
     const storage form = storage_for(g->pairs[0]->bytes);
     const int64_t gain = (int64_t)r->scheme.best * (g->stripes - stripe) * g->width;
     for (int lane = 0; lane < g->count; lane++)
@@ -198,41 +230,65 @@ static int first_hopeful_row(const pair_work *w, const group *g, int stripe) {
     return g->rows + 1;
 }
 
-bool group_forward(pair_work *w, group *g) {
-    const int64_t each = column_bytes(w, g);
-    choose_span(w, g);
-    uint8_t *columns = buffer_reserve(w->columns, g->keeps_columns ? kept_columns(g) * each
-                                                  : g->stripes > 1 ? each
-                                                                   : 0);
-    g->saved = buffer_reserve(w->stripes, g->stripes * (int64_t)sizeof *g->saved);
-    if (columns == NULL || g->saved == NULL || (!g->is_wave && !transpose_targets(w, g)))
-        return false;
-    const int bytes = g->pairs[0]->bytes;
-    for (int stripe = 0; stripe < g->stripes - !g->finds_ends; stripe++) {
-        sweep *s = g->is_wave ? wave_for(w, g, g->pairs[0], stripe) : tiles_for(w, g, stripe);
-        s->takes_notes = g->finds_ends;
-        if (stripe > 0 && g->finds_ends && w->request->mode == ALNPLUG_LOCAL)
-            s->first_row = (int)max64(s->first_row, first_hopeful_row(w, g, stripe));
-        s->left = stripe > 0 ? g->saved[stripe - 1] : (saved_column){0};
-        s->right = g->saved[stripe] = (saved_column){
-            stripe + 1 < g->stripes ? columns + place_of_column(g, stripe) * each : NULL,
-            s->first_row, s->last_row, g->is_wave ? 1 : lanes_for(w, bytes)};
-        w->sweepers[bytes / 2](s);
-        if (g->finds_ends && !merge_stripe(w, g))
-            break;
-    }
-    return true;
+bool group_reserve(pair_work *w, group *g) {
+    const int64_t each = column_bytes(w, g), edges = g->stripes - 1;
+    g->height = 0;
+    g->room = (int)(!g->keeps_columns ? min64(edges, 1)
+                    : g->is_wave      ? replay_room(edges, w->budget / 2 / max64(each, 1))
+                                      : edges);
+    g->kept = buffer_reserve(w->stripes, g->room * (int64_t)sizeof *g->kept);
+    return g->kept != NULL && buffer_reserve(w->columns, g->room * each) != NULL &&
+           (g->is_wave || transpose_targets(w, g));
 }
 
-void group_restore(pair_work *w, const group *g, const pair *p, int stripe, int first_row,
-                   int last_row) {
-    for (int each = span_begin(g, stripe); each < stripe; each++) {
-        sweep *s = wave_for(w, g, p, each);
-        saved_column *right = &g->saved[each];
-        right->first_row = s->first_row = (int)max64(s->first_row, first_row);
-        right->last_row = s->last_row = (int)min64(s->last_row, last_row);
-        s->left = each > 0 ? g->saved[each - 1] : (saved_column){0};
-        s->right = *right;
-        w->sweepers[p->bytes / 2](s);
+/* The way to the left edge of stripe `end`. */
+typedef struct advance {
+    int end, stop; /* the next stripe whose left edge is kept */
+    saved_column left;
+} advance;
+
+/* The column on the right goes to the stack's first free place, and stays there at a stop. */
+static void pass_stripe(pair_work *w, group *g, advance *a, int stripe) {
+    sweep *s = &w->sweep;
+    const int bytes = g->pairs[0]->bytes;
+    if (stripe == a->stop && stripe < a->end)
+        a->stop += (int)replay_step(a->end - stripe, g->room - g->height);
+    s->left = a->left;
+    s->right = a->left = (saved_column){
+        stripe < a->end ? (uint8_t *)w->columns->data + g->height * column_bytes(w, g) : NULL,
+        s->first_row, s->last_row, g->is_wave ? 1 : lanes_for(w, bytes)};
+    w->sweepers[bytes / 2](s);
+    if (stripe + 1 == a->stop)
+        g->kept[g->height++] = (kept_column){stripe, s->right};
+}
+
+void group_forward(pair_work *w, group *g, int stripes) {
+    const bool skips =
+        g->finds_ends && w->request->mode == ALNPLUG_LOCAL && g->tier_rows == g->rows;
+    advance a = {.end = stripes - 1};
+    for (int stripe = 0; stripe < stripes; stripe++) {
+        sweep *s = g->is_wave ? wave_for(w, g, g->pairs[0], stripe) : tiles_for(w, g, stripe);
+        s->takes_notes = g->finds_ends;
+        if (stripe > 0 && skips)
+            s->first_row = (int)max64(s->first_row, first_hopeful_row(w, g, stripe, &a.left));
+        pass_stripe(w, g, &a, stripe);
+        if (g->finds_ends && !merge_stripe(w, g, stripe))
+            break;
+    }
+}
+
+int group_unwind(group *g, int stripe) {
+    while (g->height > 0 && g->kept[g->height - 1].stripe >= stripe)
+        g->height--;
+    return g->height > 0 ? g->kept[g->height - 1].stripe + 1 : 0;
+}
+
+void group_restore(pair_work *w, group *g, int stripe, int first_row, int last_row) {
+    advance a = {stripe, group_unwind(g, stripe), top_column(g)};
+    for (int each = a.stop; each < stripe; each++) {
+        sweep *s = wave_for(w, g, g->pairs[0], each);
+        s->first_row = (int)max64(s->first_row, first_row);
+        s->last_row = (int)min64(s->last_row, last_row);
+        pass_stripe(w, g, &a, each);
     }
 }

@@ -99,12 +99,32 @@ INLINE int first_last_row(const pairwise_request *r, const pair *p) {
     return r->mode == ALNPLUG_EXTEND || r->free_ends & ALNPLUG_FREE_TARGET_END ? 0 : p->rows;
 }
 
+static element load_top(front *f, int lane, lanes *h) {
+    const saved_cell *top = f->sweep->top + (ptrdiff_t)lane * f->sweep->columns;
+    for (int k = 0; k < f->sweep->columns; k++) {
+        h[k].each[lane] = stored(f, top[k].h);
+        f->column[k].e.each[lane] = (element)max64(top[k].deletion[0] + f->offset, LOWEST);
+        f->extra[k].e2.each[lane] = (element)max64(top[k].deletion[1] + f->offset, LOWEST);
+    }
+    return stored(f, top[-1].h);
+}
+
+static void save_bottom(const front *f, int lane, const lanes *h) {
+    saved_cell *bottom = f->sweep->bottom + (ptrdiff_t)lane * f->sweep->columns;
+    for (int k = 0; k < f->sweep->columns; k++)
+        bottom[k] = (saved_cell){
+            h[k].each[lane] - f->offset,
+            {f->column[k].e.each[lane] - f->offset, f->extra[k].e2.each[lane] - f->offset}};
+}
+
 /* Writes the row above a lane's first to `h`, and returns the value left of it. Scores of one byte
  * have nothing below 0, and need no more than that. */
 static element start_lane(front *f, int lane, lanes *h) {
     const pairwise_request *r = f->request;
     const sweep *s = f->sweep;
     tile *t = &f->sweep->tiles[lane];
+    if (s->top != NULL)
+        return load_top(f, lane, h);
     if (t->pair == NULL || f->offset != 0)
         return LOWEST;
     for (int k = 0; k < s->columns; k++) {

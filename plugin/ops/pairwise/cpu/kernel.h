@@ -59,7 +59,8 @@ INLINE void take_notes(front *f, const row *r, int within, vector best, vector l
 static void note_last_rows(const front *f, int step, const lanes *h) {
     for (int lane = 0; lane < LANES; lane++) {
         const pair *p = f->sweep->tiles[lane].pair;
-        if (p != NULL && p->rows >= f->sweep->first_row && row_of(f, step, lane) == p->rows)
+        if (p != NULL && p->rows >= f->sweep->first_row && p->rows <= f->sweep->last_row &&
+            row_of(f, step, lane) == p->rows)
             note_last_row(f, lane, h);
     }
 }
@@ -67,7 +68,7 @@ static void note_last_rows(const front *f, int step, const lanes *h) {
 /* Starts a lane of a wave, which has run on nothing so far. */
 static vector join_wave(front *f, int lane, const row *r) {
     lanes *above = (lanes *)r->above, diagonal = {r->diagonal};
-    if (f->offset == 0) {
+    if (f->offset == 0 || f->sweep->top != NULL) {
         diagonal.each[lane] = start_lane(f, lane, above);
         return diagonal.all;
     }
@@ -114,6 +115,7 @@ INLINE void run_rows(front *f, bool is_wave, int pieces) {
                           ? s->end_step
                           : (int)max64(s->last_row - s->first_row + 1, is_wave) +
                                 (is_wave ? LANES - 1 : 0); /* with no rows, each lane still joins */
+    const int bottom_step = s->bottom != NULL ? steps - LANES : steps; /* of the first lane */
     const bool is_matrix = asked->scheme.alphabet.is_matrix,
                has_local_form = BITS == 16 && asked->mode == ALNPLUG_LOCAL;
     /* The padding's diagonals carry the zeros of a free target beginning to column 0. */
@@ -168,6 +170,8 @@ INLINE void run_rows(front *f, bool is_wave, int pieces) {
             }
             r.diagonal = next_diagonal;
             save_right(s, is_wave, pieces, row_of(f, step, is_wave ? LANES - 1 : 0), &right);
+            if (is_wave && step >= bottom_step)
+                save_bottom(f, step - bottom_step, h);
             if (s->takes_notes)
                 take_notes(f, &r, within, best, right.h);
             if (notes_last_rows && any(equal(f->to.all, splat(within))))

@@ -3,6 +3,7 @@
 #include "runtime/message.h"
 #include "screen.h"
 #include "segments.h"
+#include "tiers.h"
 #include "trace.h"
 
 #include <stdlib.h>
@@ -134,7 +135,7 @@ static group choose_group(const pair_work *w, size_t first) {
     wave.count = 1;
     const int most = (int)min64(lanes_for(w, pairs[0]->bytes), (int64_t)(w->pair_count - first));
     while (across.count < most && pairs[across.count]->bytes == pairs[0]->bytes &&
-           pairs[across.count]->rows <= MOST_GROUP_ROWS)
+           pairs[across.count]->rows <= most_group_rows(w))
         across.count++;
     if (across.count > 1) {
         group_lay_out(w, &across);
@@ -145,14 +146,18 @@ static group choose_group(const pair_work *w, size_t first) {
             group_lay_out(w, &wave);
             as_waves += group_cost(w, &wave);
         }
-        across.keeps_columns &= group_kept_bytes(w, &across) <= min64(MOST_KEPT_BYTES, w->budget);
+        across.keeps_columns &=
+            group_kept_bytes(w, &across) <= min64(MOST_KEPT_BYTES, w->budget / 2);
         if (as_waves >= cost)
             return across;
     }
     wave.pairs = pairs;
     group_lay_out(w, &wave);
-    wave.keeps_columns &=
-        wave.rows <= 2 * (int64_t)wave.columns || group_kept_bytes(w, &wave) <= MOST_KEPT_BYTES;
+    if (wave.tier_rows < wave.rows ||
+        (wave.rows > 2L * wave.columns && group_kept_bytes(w, &wave) > MOST_KEPT_BYTES)) {
+        wave.keeps_columns = false;
+        group_lay_out(w, &wave);
+    }
     return wave;
 }
 
@@ -177,7 +182,7 @@ static alnplug_status run_pairs(pair_work *w, task *t, alnplug_message *message)
         group g = choose_group(w, first);
         const bool is_split = g.is_wave && segments_pay(w, &g);
         g.keeps_columns &= !is_split;
-        if (!(is_split ? segments_forward(w, g.pairs[0]) : group_forward(w, &g)))
+        if (!(is_split ? segments_forward(w, g.pairs[0]) : group_score(w, &g)))
             return FAIL_MEMORY(message, "an alignment");
         TRY(report_group(w, t, &g, message));
         first += (size_t)g.count;
@@ -240,6 +245,7 @@ static pair_work *work_in(workspace *memory) {
     w->letters = buffers++;
     w->columns = buffers++;
     w->stripes = buffers++;
+    w->tops = buffers++;
     w->history = buffers++;
     w->screen = buffers++;
     w->isa = memory->isa;

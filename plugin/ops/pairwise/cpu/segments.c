@@ -1,5 +1,7 @@
 #include "segments.h"
 
+#include "tiers.h"
+
 #define LEAST_STRIDE 2048 /* unless the target is too short for that */
 #define STRIDE_OVERLAPS 16
 
@@ -14,7 +16,7 @@ static void divide(const pair_work *w, const pair *p, segments *s) {
     s->overlap = segment_overlap(w->request, p->columns);
     s->group = (group){.pairs = s->order, .count = lanes_for(w, p->bytes), .finds_ends = true};
     const int64_t most =
-        min64(max64(STRIDE_OVERLAPS * s->overlap, LEAST_STRIDE), MOST_GROUP_ROWS - s->overlap);
+        min64(max64(STRIDE_OVERLAPS * s->overlap, LEAST_STRIDE), most_group_rows(w) - s->overlap);
     s->rounds = divide_up(p->rows - s->overlap, most * s->group.count);
     s->stride = divide_up(p->rows - s->overlap, s->rounds * s->group.count);
 }
@@ -37,7 +39,7 @@ static void lay_out(const pair_work *w, const pair *p, segments *s, int64_t roun
 bool segments_pay(const pair_work *w, const group *wave) {
     const pair *p = wave->pairs[0];
     if (p->rows < LEAST_STRIDE || p->band_low > -NO_BAND || p->band_high < NO_BAND ||
-        segment_overlap(w->request, p->columns) >= min64(p->rows, MOST_GROUP_ROWS / 2))
+        segment_overlap(w->request, p->columns) >= min64(p->rows, most_group_rows(w) / 2))
         return false;
     segments s;
     divide(w, p, &s);
@@ -51,7 +53,7 @@ bool segments_forward(pair_work *w, pair *p) {
     cell best = p->best;
     for (int64_t round = 0; round < s.rounds; round++) {
         lay_out(w, p, &s, round);
-        if (!group_forward(w, &s.group))
+        if (!group_score(w, &s.group))
             return false;
         for (int lane = 0; lane < s.group.count; lane++) {
             s.each[lane].best.row += begin_of(&s, p, round, lane);

@@ -45,6 +45,11 @@ typedef struct saved_column {
     int stride; /* scores from one to the next of the same pair */
 } saved_column;
 
+/* Of a row between two tiers: H and each piece's D. */
+typedef struct saved_cell {
+    int h, deletion[2];
+} saved_cell;
+
 typedef struct tile {
     const pair *pair; /* NULL in a lane with no work */
     int first_column;
@@ -65,7 +70,11 @@ typedef struct sweep {
     int columns; /* of a tile */
     int first_row, last_row;
     saved_column left, right; /* they may be the same memory */
-    const void *letters;      /* unless a wave: a vector of target letters for each row */
+    /* NULL, or for a wave: the row above the first, which has a cell left of the stripe too, and
+     * room for the last row. */
+    const saved_cell *top;
+    saved_cell *bottom;
+    const void *letters; /* unless a wave: a vector of target letters for each row */
     matrix_lookup *lookup;
     /* NULL, or room for H: for each step, after one for the rows above, a vector per column. */
     void *history;

@@ -5,6 +5,8 @@
  * again a window at a time. */
 #include "trace.h"
 
+#include "tiers.h"
+
 #define MOST_HISTORY_BYTES ((int64_t)16 << 20)
 #define LEAST_INTERVAL 128 /* steps; more than a step of the path looks back */
 
@@ -48,7 +50,9 @@ static int saved_value(const tracer *t, int row, int part) {
 static int value_at(const tracer *t, int row, int column) {
     const sweep *s = t->sweep;
     if (column < t->first_column)
-        return row == 0 ? value_above(t->request, t->pair, 0, column) : saved_value(t, row, 0);
+        return row == 0                               ? value_above(t->request, t->pair, 0, column)
+               : row < s->first_row && s->top != NULL ? s->top[-1].h
+                                                      : saved_value(t, row, 0);
     const int offset = column - t->first_column, lane = offset / s->columns;
     return stored_score(t->storage, s->history,
                         ((ptrdiff_t)(row - s->first_row - s->first_step + 1 + lane) * s->columns +
@@ -61,7 +65,17 @@ static int lane_of(const tracer *t) {
     return (t->column - t->first_column) / t->sweep->columns;
 }
 
-/* A deletion that leaves the window shows in the D of the window's checkpoint. */
+/* D above the window, in the path's column. */
+static int deletion_above(const tracer *t, int piece) {
+    const sweep *s = t->sweep;
+    const int offset = t->column - t->first_column;
+    if (s->first_step == 0)
+        return s->top != NULL ? s->top[offset].deletion[piece] : NEVER;
+    const ptrdiff_t vector = s->first_step / s->interval * CHECKPOINT_VECTORS(s->columns) +
+                             (ptrdiff_t)(1 + piece) * s->columns + offset % s->columns;
+    return stored_score(t->storage, s->checkpoints, vector * t->lanes + lane_of(t));
+}
+
 static bool try_deletion(tracer *t, int piece) {
     const sweep *s = t->sweep;
     const alnplug_gap gap = t->request->scheme.deletion[piece];
@@ -78,13 +92,7 @@ static bool try_deletion(tracer *t, int piece) {
             return true;
         }
     }
-    if (s->first_step == 0)
-        return false;
-    const ptrdiff_t vector = s->first_step / s->interval * CHECKPOINT_VECTORS(s->columns) +
-                             (ptrdiff_t)(1 + piece) * s->columns +
-                             (t->column - t->first_column) % s->columns;
-    if (stored_score(t->storage, s->checkpoints, vector * t->lanes + lane_of(t)) !=
-        before - gap.open)
+    if (deletion_above(t, piece) != before - gap.open)
         return false;
     t->value = (int)(before - gap.open);
     t->state = IN_DELETION + piece;
@@ -163,8 +171,11 @@ static bool follow_diagonal(tracer *t) {
 }
 
 /* The first row of the stripe that a best path can touch. Wherever it enters or begins, it has only
- * so many columns in which to earn the value that it has here. */
-static int first_useful_row(const tracer *t) {
+ * so many columns in which to earn the value that it has here. Below the first tier, it may also
+ * enter from above. */
+static int first_useful_row(const tracer *t, const group *g) {
+    if (g->tier.top != NULL)
+        return 0;
     const pairwise_request *r = t->request;
     const saved_column *left = &t->sweep->left;
     const int width = t->column - (int)max64(t->first_column - 1, 0);
@@ -234,34 +245,41 @@ static bool sweep_stripe(const tracer *t) {
     return true;
 }
 
+static int stripe_of(const tracer *t, const group *g) {
+    return g->stripes - 1 - (t->pair->columns - t->column) / g->width;
+}
+
+/* Its left edge is the top of the group's stack. */
 static sweep *enter_stripe(tracer *t, const group *g, int lane, int stripe) {
     sweep *s = t->sweep = wave_for(t->work, g, t->pair, stripe);
-    if (stripe > 0) {
-        s->left = g->saved[stripe - 1];
+    s->left = top_column(g);
+    if (stripe > 0)
         s->left.scores = (uint8_t *)s->left.scores + (ptrdiff_t)lane * t->pair->bytes;
-    }
     t->first_column = first_column_of(g, t->pair, stripe);
     return s;
 }
 
-static bool walk_stripes(tracer *t, const group *g, int lane) {
-    for (int restored = g->stripes; !begins_here(t);) {
-        const int stripe = g->stripes - 1 - (t->pair->columns - t->column) / g->width;
-        if (g->span > 1 && stripe < restored) {
-            enter_stripe(t, g, lane, restored = span_begin(g, stripe));
-            group_restore(t->work, g, t->pair, stripe, first_useful_row(t), t->row);
+static bool is_in_tier(tracer *t, const group *g) {
+    return t->state != AT_BEGINNING && !begins_here(t) && t->row > g->tier.top_row;
+}
+
+/* Each lane's pair unwinds its own copy of the group. */
+static bool walk_stripes(tracer *t, group g, int lane) {
+    while (is_in_tier(t, &g)) {
+        const int stripe = stripe_of(t, &g), after_kept = group_unwind(&g, stripe);
+        if (after_kept < stripe) {
+            enter_stripe(t, &g, lane, after_kept);
+            group_restore(t->work, &g, stripe, first_useful_row(t, &g), t->row);
         }
-        sweep *s = enter_stripe(t, g, lane, stripe);
-        s->first_row = (int)max64(s->first_row, first_useful_row(t));
+        sweep *s = enter_stripe(t, &g, lane, stripe);
+        s->first_row = (int)max64(s->first_row, first_useful_row(t, &g));
         s->last_row = t->row;
         if (!sweep_stripe(t))
             return false;
-        while (t->column >= t->first_column && !begins_here(t)) {
+        while (t->column >= t->first_column && is_in_tier(t, &g)) {
             move_window(t);
             take_step(t);
         }
-        if (t->state == AT_BEGINNING)
-            break;
     }
     return true;
 }
@@ -285,13 +303,18 @@ static bool walk_again(tracer *t) {
     group_lay_out(t->work, &g);
     const pair *whole = t->pair;
     t->pair = &prefix;
-    const bool has_memory = group_forward(t->work, &g) && walk_stripes(t, &g, 0);
+    tiers stack;
+    bool has_memory = tiers_reserve(t->work, &g, &stack);
+    while (has_memory && t->state != AT_BEGINNING) {
+        tiers_enter(t->work, &stack, t->row, stripe_of(t, &g) + 1);
+        has_memory = walk_stripes(t, g, 0);
+    }
     t->pair = whole;
     return has_memory;
 }
 
 bool trace(pair_work *w, const group *g, int lane, const pair *p, alnplug_hit *hit) {
-    const int64_t most_words = 2 * (int64_t)hit->query_end + 1;
+    const int64_t most_words = 2 * min64(hit->query_end, hit->target_end) + 1;
     uint32_t *words = buffer_reserve(w->cigar, most_words * (int64_t)sizeof *words);
     if (words == NULL)
         return false;
@@ -307,7 +330,7 @@ bool trace(pair_work *w, const group *g, int lane, const pair *p, alnplug_hit *h
                 .first_word = words + most_words,
                 .end = words + most_words};
     if (!follow_diagonal(&t) &&
-        !(g != NULL && g->keeps_columns ? walk_stripes(&t, g, lane) : walk_again(&t)))
+        !(g != NULL && g->keeps_columns ? walk_stripes(&t, *g, lane) : walk_again(&t)))
         return false;
     hit->query_begin = (uint32_t)t.column;
     hit->target_begin = (uint32_t)t.row;

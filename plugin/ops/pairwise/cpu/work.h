@@ -12,7 +12,8 @@ typedef struct pair_work {
     const isa *isa;
     int vector_bytes;
     int64_t budget;
-    buffer *letters, *columns, *stripes, *history, *screen, *cigar; /* of the thread's workspace */
+    buffer *letters, *columns, *stripes, *tops, *history, *screen,
+        *cigar; /* of the thread's workspace */
     sweep sweep;
     size_t pair_count;
     pair pairs[PAIRS_AT_ONCE];

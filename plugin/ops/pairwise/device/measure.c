@@ -72,6 +72,37 @@ split item_split(const batch *b, const gpu_job *j) {
                         (double)j->target_length * (double)b->request->base.job_count);
 }
 
+/* A job's sequences, and the edge between its stripes or the slab of its traceback. */
+static load least_load(const batch *b, const job *j) {
+    const pairwise_request *r = b->request;
+    const gpu_job lengths = {.query_length = (int32_t)j->query.length,
+                             .target_length = (int32_t)j->target.length,
+                             .band_low = j->band_low,
+                             .band_high = j->band_high};
+    const split how = r->is_search ? b->volume.split : item_split(b, &lengths);
+    const shape widest = {LAUNCH_WIDE, (uint8_t)__builtin_ctz((unsigned)b->card->info.lanes),
+                          GPU_TRACE_COLUMNS};
+    load l = {.longest_query = j->query.length, .tallest_column = traced_rows(b, j)};
+    if (b->resident_queries == NULL)
+        l.stream_bytes += (int64_t)pack_bytes(&b->queries, 0, j->query.length);
+    if (b->resident_targets == NULL)
+        l.stream_bytes += (int64_t)pack_bytes(&b->targets, 0, j->target.length);
+    if (j->query.length >= (uint32_t)widest.columns << widest.lane_bits)
+        l.largest_slab = slab_bytes(r, b->card, widest,
+                                    min64(split_longest(how, j->target.length), job_width(j)));
+    return l;
+}
+
+/* No job needs as much as a byte for each cell, which settles nearly all at once. */
+static bool is_declined(const batch *b, const job *j) {
+    const int64_t most = share_of_lone_job(b->card);
+    if (!b->task->may_decline ||
+        (j->query.length + 1024L) * (job_width(j) + 16) + j->target.length < most)
+        return false;
+    const load least = least_load(b, j);
+    return share_bytes(share_of(b->card)) + load_excess(b, &least) > most;
+}
+
 /* Returns the bytes that the sequence takes on its own. */
 static int64_t extent_add(extent *e, const packer *p, uint64_t offset, uint64_t length) {
     const int64_t bytes = (int64_t)pack_bytes(p, offset, length);
@@ -231,7 +262,7 @@ static bool is_model(slice *s, const batch *b, job j) {
     const uint32_t query = j.query.length, target = j.target.length;
     j.query.length = s->like_query = (uint32_t)max64(s->like_query, query);
     j.target.length = s->like_target = (uint32_t)max64(s->like_target, target);
-    if (job_check_limits(r, &j, NULL) != ALNPLUG_OK) {
+    if (job_check_limits(r, &j, NULL) != ALNPLUG_OK || is_declined(b, &j)) {
         s->like_query = query;
         s->like_target = target;
     }
@@ -247,7 +278,9 @@ void slice_measure(slice *s, const batch *b) {
     uint64_t index = s->begin;
     do {
         job j;
-        const alnplug_status status = job_read(b->request, index, &j, NULL);
+        alnplug_status status = job_read(b->request, index, &j, NULL);
+        if (status == ALNPLUG_OK && is_declined(b, &j))
+            status = ALNPLUG_TOO_LARGE;
         if (status == ALNPLUG_OK && would_outgrow(s, b, &j))
             break;
         if (status == ALNPLUG_OK)

@@ -35,6 +35,12 @@ static inline chunk_share share_of(const card *c) {
                          .most_cigars = min64(ample, LARGEST_CHUNK)};
 }
 
+/* What a job may take when it has the card to itself. */
+static inline int64_t share_of_lone_job(const card *c) {
+    return max64(c->budget.memory,
+                 c->budget.is_given ? 0 : (int64_t)c->info.memory_bytes / LONG_PAIRS_SHARE);
+}
+
 static inline int64_t share_bytes(chunk_share s) {
     return s.chunk + s.scratch + s.volume + s.cigars;
 }

@@ -4,19 +4,55 @@
 
 #include <stdlib.h>
 
-int64_t band_first(const pair *p, int64_t i) {
-    return max64(0, i + p->job->band_low);
+static uint64_t place_of(alnplug_sequence s, int64_t position) {
+    return s.offset + (uint64_t)(s.flags & ALNPLUG_REVERSED ? s.length - position : position - 1);
 }
 
-int64_t band_last(const pair *p, int64_t i) {
-    return min64(p->n, i + p->job->band_high);
+static int letter_at(const pool *p, alnplug_sequence s, int64_t position) {
+    const int letter = pool_letter(p, place_of(s, position));
+    return s.flags & ALNPLUG_COMPLEMENTED && letter < LETTER_N ? letter ^ 3 : letter;
 }
 
-cell *line_new(const pair *p) {
-    cell *line = calloc((size_t)p->n + 1, sizeof *line);
-    for (int64_t j = 0; line != NULL && j <= p->n; j++)
-        line[j] = (cell){NEVER, {NEVER, NEVER}};
-    return line;
+static int level_at(const pair *p, int64_t position) {
+    return pool_level(&p->request->queries, &p->request->scheme, place_of(p->query, position));
+}
+
+bool matrix_init(matrix *x, const pair *p, int64_t m, int64_t n) {
+    const job *j = p->job;
+    *x = n > 2 * m ? (matrix){p, true, n, m, -j->band_high, .band_high = -j->band_low}
+                   : (matrix){p, false, m, n, j->band_low, .band_high = j->band_high};
+    x->width = min64(x->last_cell, x->band_high - x->band_low) + 2;
+    x->line = malloc((size_t)x->width * sizeof *x->line);
+    x->letters = malloc((size_t)x->last_cell + 1);
+    x->levels = malloc(x->is_turned ? (size_t)m + 1 : 1);
+    if (x->line == NULL || x->letters == NULL || x->levels == NULL)
+        return false;
+    for (int64_t k = 1; k <= x->last_cell; k++)
+        x->letters[k] = (uint8_t)(x->is_turned ? letter_at(&p->request->queries, p->query, k)
+                                               : letter_at(&p->request->targets, p->target, k));
+    for (int64_t k = 1; x->is_turned && k <= m; k++)
+        x->levels[k] = (uint8_t)level_at(p, k);
+    matrix_rewind(x);
+    return true;
+}
+
+void matrix_free(matrix *x) {
+    free(x->line);
+    free(x->letters);
+    free(x->levels);
+}
+
+void matrix_rewind(matrix *x) {
+    for (int64_t k = 0; k < x->width; k++)
+        x->line[k] = (cell){NEVER, {NEVER, NEVER}};
+}
+
+int64_t band_first(const matrix *x, int64_t line) {
+    return max64(0, line + x->band_low);
+}
+
+int64_t band_last(const matrix *x, int64_t line) {
+    return min64(x->last_cell, line + x->band_high);
 }
 
 static bool is_start(const pairwise_request *r, int64_t i, int64_t j) {
@@ -41,38 +77,58 @@ static inline void offer_gap(choice *best, unsigned source, alnplug_gap cost, in
     best->h = *gap > best->h ? *gap : best->h;
 }
 
-static inline void advance(const pair *p, int64_t i, cell *line, uint8_t *directions,
-                           unsigned pieces) {
+static inline void advance(const matrix *x, int64_t line, uint8_t *directions, unsigned pieces,
+                           bool is_turned) {
+    const pair *p = x->pair;
     const pairwise_request *r = p->request;
     const scheme *s = &r->scheme;
-    const int64_t first = band_first(p, i), last = band_last(p, i);
+    const int64_t first = band_first(x, line), last = band_last(x, line);
     if (first > last)
         return;
+    const int letter = line == 0   ? 0
+                       : is_turned ? letter_at(&r->targets, p->target, line)
+                                   : letter_at(&r->queries, p->query, line);
     int32_t scores[MAX_LETTERS] = {0};
-    for (int letter = 0; i > 0 && letter < s->alphabet.letters; letter++)
-        scores[letter] = scheme_score(s, p->query[i - 1], p->levels[i - 1], letter);
+    for (int other = 0; !is_turned && line > 0 && other < s->alphabet.letters; other++)
+        scores[other] = scheme_score(s, letter, level_at(p, line), other);
 
-    int32_t diagonal = first > 0 ? line[first - 1].h : NEVER;
-    int32_t previous = NEVER, deletion[2] = {NEVER, NEVER};
-    for (int64_t j = first; j <= last; j++) {
-        choice best = {j > 0 ? diagonal + scores[p->target[j - 1]] : NEVER, FROM_DIAGONAL, 0};
-        for (unsigned k = 0; k < pieces; k++)
-            offer_gap(&best, FROM_DELETION + k, s->deletion[k], previous, &deletion[k]);
-        for (unsigned k = 0; k < pieces; k++)
-            offer_gap(&best, FROM_INSERTION + k, s->insertion[k], line[j].h, &line[j].insertion[k]);
-        const bool starts = is_start(r, i, j) & (p->job->initial_score >= best.h);
-        diagonal = line[j].h;
-        line[j].h = previous = starts ? p->job->initial_score : best.h;
+    const cell *before = x->line + (first > 0); /* then the band has moved on by one */
+    int32_t diagonal = first > 0 ? x->line[0].h : NEVER;
+    cell left = {NEVER, {NEVER, NEVER}};
+    for (int64_t k = first; k <= last; k++) {
+        cell above = before[k - first];
+        cell *deleted = is_turned ? &above : &left, *inserted = is_turned ? &left : &above;
+        choice best = {NEVER, FROM_DIAGONAL, 0};
+        if (k > 0)
+            best.h = diagonal + (is_turned ? scheme_score(s, x->letters[k], x->levels[k], letter)
+                                           : scores[x->letters[k]]);
+        for (unsigned g = 0; g < pieces; g++)
+            offer_gap(&best, FROM_DELETION + g, s->deletion[g], deleted->h, &deleted->gap[g]);
+        for (unsigned g = 0; g < pieces; g++)
+            offer_gap(&best, FROM_INSERTION + g, s->insertion[g], inserted->h, &inserted->gap[g]);
+        const bool starts = (is_turned ? is_start(r, k, line) : is_start(r, line, k)) &
+                            (p->job->initial_score >= best.h);
+        diagonal = above.h;
+        above.h = left.h = starts ? p->job->initial_score : best.h;
+        x->line[k - first] = above;
         if (directions != NULL)
-            directions[j - first] = (uint8_t)((starts ? FROM_START : best.source) | best.goes_on);
+            directions[k - first] = (uint8_t)((starts ? FROM_START : best.source) | best.goes_on);
     }
 }
 
-/* Constant arguments let the compiler leave out what a call does not need. */
-__attribute__((flatten)) void line_advance(const pair *p, int64_t i, cell *line,
-                                           uint8_t *directions) {
-    if (directions == NULL && p->request->scheme.pieces == 1)
-        advance(p, i, line, NULL, 1);
+static inline void advance_as(const matrix *x, int64_t line, uint8_t *directions, bool is_turned) {
+    if (x->pair->request->scheme.pieces == 2)
+        advance(x, line, directions, 2, is_turned);
+    else if (directions == NULL)
+        advance(x, line, NULL, 1, is_turned);
     else
-        advance(p, i, line, directions, p->request->scheme.pieces == 1 ? 1 : 2);
+        advance(x, line, directions, 1, is_turned);
+}
+
+/* Constant arguments let the compiler leave out what a call does not need. */
+__attribute__((flatten)) void matrix_advance(matrix *x, int64_t line, uint8_t *directions) {
+    if (x->is_turned)
+        advance_as(x, line, directions, true);
+    else
+        advance_as(x, line, directions, false);
 }

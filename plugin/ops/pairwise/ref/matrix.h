@@ -1,4 +1,4 @@
-/* The recurrence, one query position at a time. Names follow plugin.h. */
+/* The recurrence, one line of the matrix at a time. Names follow plugin.h. */
 #ifndef PAIRWISE_REF_MATRIX_H
 #define PAIRWISE_REF_MATRIX_H
 
@@ -12,22 +12,37 @@ static inline bool is_real(int32_t score) {
 }
 
 typedef struct cell {
-    int32_t h, insertion[2];
+    int32_t h, gap[2]; /* that cross the lines */
 } cell;
 
 /* A direction: where H came from, and which gaps would rather go on than end in this cell. */
 enum { FROM_DIAGONAL, FROM_DELETION, FROM_INSERTION = 3, FROM_START = 5, SOURCE_BITS = 7 };
 #define GOES_ON(source) (4U << (source)) /* for FROM_DELETION or FROM_INSERTION, plus the piece */
 
-/* The target positions that query position i has in the band. There may be none. */
-int64_t band_first(const pair *p, int64_t i);
-int64_t band_last(const pair *p, int64_t i);
+/* A line is a query position, with a cell for each target position in the band. If the target is
+ * much the longer, it is the other way round, which keeps lines short. */
+typedef struct matrix {
+    const pair *pair;
+    bool is_turned;
+    int64_t last_line, last_cell;
+    int64_t band_low, band_high; /* of cell - line */
+    uint8_t *letters, *levels;   /* along a line */
+    cell *line;                  /* from its first cell in the band */
+    int64_t width;               /* of `line`: one more than any has */
+} matrix;
 
-/* n + 1 cells at minus infinity, for query position -1. NULL if out of memory. */
-cell *line_new(const pair *p);
+/* For the first m and n symbols. False if out of memory; it is to be freed either way. */
+bool matrix_init(matrix *x, const pair *p, int64_t m, int64_t n);
+void matrix_free(matrix *x);
 
-/* Moves a line from query position i - 1 to i. Only cells in the band mean anything afterwards.
- * If `directions` is not NULL, it gets one for each of those. */
-void line_advance(const pair *p, int64_t i, cell *line, uint8_t *directions);
+/* Goes back to line -1, which is at minus infinity. */
+void matrix_rewind(matrix *x);
+
+/* The cells that a line has in the band. There may be none. */
+int64_t band_first(const matrix *x, int64_t line);
+int64_t band_last(const matrix *x, int64_t line);
+
+/* Moves to a line from the one before. If `directions` is not NULL, it gets one for each cell. */
+void matrix_advance(matrix *x, int64_t line, uint8_t *directions);
 
 #endif

@@ -4,12 +4,10 @@
 
 #include "ops/pairwise/job.h"
 
-/* Letters, after reversing and complementing. */
 typedef struct pair {
     const pairwise_request *request;
     const job *job;
-    const uint8_t *query, *levels, *target;
-    int64_t m, n;
+    alnplug_sequence query, target;
 } pair;
 
 /* Sets the status, the score, the ends and the fields of an extension. False if out of memory. */

@@ -9,32 +9,16 @@
 typedef struct runner {
     task *task;
     job job;
-    uint8_t *query, *levels, *target;
     alnplug_hit *hits; /* with room for twice `top` */
     uint32_t hit_count;
 } runner;
 
-static void decode(const pairwise_request *r, const pool *p, alnplug_sequence s, uint8_t *letters,
-                   uint8_t *levels) {
-    for (uint32_t k = 0; k < s.length; k++) {
-        const uint64_t index = s.offset + (s.flags & ALNPLUG_REVERSED ? s.length - 1 - k : k);
-        const int letter = pool_letter(p, index);
-        letters[k] =
-            (uint8_t)(s.flags & ALNPLUG_COMPLEMENTED && letter < LETTER_N ? letter ^ 3 : letter);
-        if (levels != NULL)
-            levels[k] = (uint8_t)pool_level(p, &r->scheme, index);
-    }
-}
-
-static pair load_pair(runner *run, uint32_t target_index, bool is_reverse) {
+static pair pair_with(const runner *run, uint32_t target_index, bool is_reverse) {
     const pairwise_request *r = pairwise_of(run->task);
-    const alnplug_sequence target = r->is_search ? r->target_list[target_index] : run->job.target;
-    alnplug_sequence query = run->job.query;
-    if (is_reverse)
-        query.flags ^= ALNPLUG_REVERSED | ALNPLUG_COMPLEMENTED;
-    decode(r, &r->queries, query, run->query, run->levels);
-    decode(r, &r->targets, target, run->target, NULL);
-    return (pair){r, &run->job, run->query, run->levels, run->target, query.length, target.length};
+    pair p = {r, &run->job, run->job.query,
+              r->is_search ? r->target_list[target_index] : run->job.target};
+    p.query.flags ^= is_reverse ? ALNPLUG_REVERSED | ALNPLUG_COMPLEMENTED : 0;
+    return p;
 }
 
 static void keep_best(runner *run) {
@@ -43,7 +27,7 @@ static void keep_best(runner *run) {
 }
 
 static bool try_pair(runner *run, uint32_t target_index, bool is_reverse) {
-    const pair p = load_pair(run, target_index, is_reverse);
+    const pair p = pair_with(run, target_index, is_reverse);
     alnplug_hit hit;
     if (!pair_find_end(&p, &hit))
         return false;
@@ -71,7 +55,7 @@ static bool try_all_pairs(runner *run) {
 }
 
 static alnplug_status add_cigar(runner *run, alnplug_hit *hit, alnplug_message *message) {
-    const pair p = load_pair(run, hit->target, hit->flags & ALNPLUG_HIT_REVERSE);
+    const pair p = pair_with(run, hit->target, hit->flags & ALNPLUG_HIT_REVERSE);
     uint32_t *words = pair_trace(&p, run->task->thread_memory, hit);
     if (words == NULL)
         return FAIL_MEMORY(message, "a traceback");
@@ -83,8 +67,7 @@ static alnplug_status add_cigar(runner *run, alnplug_hit *hit, alnplug_message *
 
 static alnplug_status align(runner *run, uint64_t index, alnplug_message *message) {
     const pairwise_request *r = pairwise_of(run->task);
-    if (run->query == NULL || run->levels == NULL || run->target == NULL || run->hits == NULL ||
-        !try_all_pairs(run))
+    if (run->hits == NULL || !try_all_pairs(run))
         return FAIL_MEMORY(message, "an alignment");
     keep_best(run);
     for (uint32_t rank = 0; rank < run->hit_count; rank++) {
@@ -103,14 +86,8 @@ static alnplug_status run_job(task *t, uint64_t index, alnplug_message *message)
         task_refuse(t, index, refusal);
         return ALNPLUG_OK;
     }
-    run.query = malloc((size_t)run.job.query.length + 1);
-    run.levels = malloc((size_t)run.job.query.length + 1);
-    run.target = malloc((size_t)run.job.target.length + 1);
     run.hits = calloc(2 * (size_t)pairwise_of(t)->top, sizeof *run.hits);
     const alnplug_status status = align(&run, index, message);
-    free(run.query);
-    free(run.levels);
-    free(run.target);
     free(run.hits);
     return status;
 }

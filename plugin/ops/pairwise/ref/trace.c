@@ -1,10 +1,9 @@
-/* Tracing a path back. Directions are kept for one section of the query at a time, and computed
+/* Tracing a path back. Directions are kept for one section of the lines at a time, and computed
  * again from a copy of an earlier line. With a copy before each section, memory grows with the
- * square root of the query's length. If that is too much, the copies lie further apart, and those
- * between them are made when the path gets there. */
+ * square root of the number of lines. If that is too much, the copies follow replay.h. */
 #include "matrix.h"
 
-#include "runtime/util.h"
+#include "ops/pairwise/replay.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,68 +12,47 @@
 #define SHORTEST_SECTION 16    /* below it, more copies outweigh fewer directions */
 
 typedef struct tracer {
-    pair pair;
-    int64_t width;   /* cells kept of each line */
-    int64_t section; /* query positions in one */
-    cell *line, *copies;
-    int64_t *copied; /* each copy's query position, in ascending order */
-    int64_t copy_count, most_copies;
+    matrix matrix;
+    int64_t section; /* lines in one */
+    cell *copies;
+    int64_t *copied; /* the section that follows each */
+    int64_t height, room;
     uint8_t *directions;
-    int64_t loaded; /* the first query position that `directions` holds, or -1 */
+    int64_t loaded; /* the first line that `directions` holds, or -1 */
 } tracer;
 
-/* The part of the line that query position i goes on from: the band of i - 1, and the cell that
- * the band gains, which must be at minus infinity. */
-static size_t live_cells(const tracer *t, int64_t i, int64_t *first) {
-    *first = min64(band_first(&t->pair, i - 1), t->pair.n);
-    return (size_t)min64(t->width, t->pair.n + 1 - *first);
-}
-
-/* The fewest copies that serve so many sections: each halves them. */
-static int64_t halvings(int64_t sections) {
-    return sections > 1 ? 64 - __builtin_clzll((uint64_t)sections - 1) : 0;
-}
-
-/* Goes back to the last copy before `last_i`, or the start, and returns its query position. */
-static int64_t restore_line(tracer *t, int64_t last_i) {
-    while (t->copy_count > 0 && t->copied[t->copy_count - 1] > last_i)
-        t->copy_count--;
-    const int64_t i = t->copy_count > 0 ? t->copied[t->copy_count - 1] : 0;
-    int64_t first;
-    const size_t live = live_cells(t, i, &first);
-    for (int64_t j = first, reach = band_last(&t->pair, last_i); j <= reach; j++)
-        t->line[j] = (cell){NEVER, {NEVER, NEVER}};
-    if (t->copy_count > 0)
-        memcpy(t->line + first, t->copies + (t->copy_count - 1) * t->width, live * sizeof(cell));
-    return i;
-}
-
-static void load_section(tracer *t, int64_t last_i) {
-    t->loaded = last_i / t->section * t->section;
-    int64_t i = restore_line(t, last_i);
-    while (i < t->loaded) {
-        const int64_t sections = (t->loaded - i) / t->section + 1,
-                      spare = t->most_copies - t->copy_count - halvings(sections);
-        for (const int64_t next = i + divide_up(sections, 2 + spare) * t->section; i < next; i++)
-            line_advance(&t->pair, i, t->line, NULL);
-        int64_t first;
-        const size_t live = live_cells(t, i, &first);
-        memcpy(t->copies + t->copy_count * t->width, t->line + first, live * sizeof(cell));
-        t->copied[t->copy_count++] = i;
+static void load_section(tracer *t, int64_t last_line) {
+    matrix *x = &t->matrix;
+    const size_t line_bytes = (size_t)x->width * sizeof(cell);
+    const int64_t wanted = last_line / t->section;
+    while (t->height > 0 && t->copied[t->height - 1] > wanted)
+        t->height--;
+    if (t->height > 0)
+        memcpy(x->line, t->copies + (t->height - 1) * x->width, line_bytes);
+    else
+        matrix_rewind(x);
+    int64_t at = t->height > 0 ? t->copied[t->height - 1] : 0, line = at * t->section;
+    while (at < wanted) {
+        for (at += replay_step(wanted - at, t->room - t->height); line < at * t->section; line++)
+            matrix_advance(x, line, NULL);
+        memcpy(t->copies + t->height * x->width, x->line, line_bytes);
+        t->copied[t->height++] = at;
     }
-    for (; i <= last_i; i++)
-        line_advance(&t->pair, i, t->line, t->directions + (i - t->loaded) * t->width);
+    for (t->loaded = line; line <= last_line; line++)
+        matrix_advance(x, line, t->directions + (line - t->loaded) * x->width);
 }
 
 static unsigned direction_at(tracer *t, int64_t i, int64_t j) {
-    if (t->loaded < 0 || i < t->loaded)
-        load_section(t, i);
-    return t->directions[(i - t->loaded) * t->width + j - band_first(&t->pair, i)];
+    const matrix *x = &t->matrix;
+    const int64_t line = x->is_turned ? j : i, k = x->is_turned ? i : j;
+    if (t->loaded < 0 || line < t->loaded)
+        load_section(t, line);
+    return t->directions[(line - t->loaded) * x->width + k - band_first(x, line)];
 }
 
 /* Writes the CIGAR backwards, and returns its length. */
 static uint32_t walk(tracer *t, uint32_t *words, alnplug_hit *hit) {
-    int64_t i = t->pair.m, j = t->pair.n;
+    int64_t i = hit->query_end, j = hit->target_end;
     uint32_t count = 0;
     unsigned source = direction_at(t, i, j) & SOURCE_BITS;
     while (source != FROM_START) {
@@ -95,30 +73,26 @@ static uint32_t walk(tracer *t, uint32_t *words, alnplug_hit *hit) {
     return count;
 }
 
-static void share_out(tracer *t, int64_t memory) {
-    const int64_t m = t->pair.m, cell_bytes = sizeof(cell),
-                  per_cell = (memory - t->pair.n * cell_bytes) / t->width;
-    while (t->section <= m && t->section < max64(per_cell / 2, SHORTEST_SECTION) &&
-           (t->section * t->section < m * cell_bytes || t->section * t->width < SMALL_MATRIX))
+static bool share_out(tracer *t, int64_t memory) {
+    const int64_t lines = t->matrix.last_line + 1, width = t->matrix.width,
+                  cell_bytes = sizeof(cell), per_cell = memory / width - cell_bytes;
+    while (t->section < lines && t->section < max64(per_cell / 2, SHORTEST_SECTION) &&
+           (t->section * t->section < lines * cell_bytes || t->section * width < SMALL_MATRIX))
         t->section++;
-    const int64_t sections = m / t->section + 1, least = halvings(sections);
-    t->most_copies = clamp64((per_cell - t->section) / cell_bytes, least, least + sections);
+    t->room = replay_room((lines - 1) / t->section, (per_cell - t->section) / cell_bytes);
+    t->copies = malloc((size_t)(t->room * width) * sizeof(cell) + 1);
+    t->copied = malloc((size_t)t->room * sizeof *t->copied + 1);
+    t->directions = calloc((size_t)t->section, (size_t)width);
+    return t->copies != NULL && t->copied != NULL && t->directions != NULL;
 }
 
 uint32_t *pair_trace(const pair *p, int64_t memory, alnplug_hit *hit) {
-    tracer t = {.pair = *p, .section = 1, .loaded = -1};
-    t.pair.m = hit->query_end;
-    t.pair.n = hit->target_end;
     if (p->request->mode == ALNPLUG_LOCAL && hit->score == 0)
         return calloc(1, sizeof(uint32_t));
-    t.width = min64(t.pair.n, (int64_t)p->job->band_high - p->job->band_low + 1) + 1;
-    share_out(&t, memory);
-    t.line = line_new(&t.pair);
-    t.copies = malloc((size_t)(t.most_copies * t.width) * sizeof(cell) + 1);
-    t.copied = malloc((size_t)t.most_copies * sizeof *t.copied + 1);
-    t.directions = calloc((size_t)t.section, (size_t)t.width);
-    uint32_t *words = malloc((size_t)(2 * t.pair.m + 1) * sizeof *words);
-    if (t.line != NULL && t.copies != NULL && t.copied != NULL && t.directions != NULL &&
+    tracer t = {.section = 1, .loaded = -1};
+    uint32_t *words =
+        malloc((size_t)(2 * min64(hit->query_end, hit->target_end) + 1) * sizeof *words);
+    if (matrix_init(&t.matrix, p, hit->query_end, hit->target_end) && share_out(&t, memory) &&
         words != NULL) {
         hit->cigar_count = walk(&t, words, hit);
         for (uint32_t k = 0; k < hit->cigar_count / 2; k++) {
@@ -130,7 +104,7 @@ uint32_t *pair_trace(const pair *p, int64_t memory, alnplug_hit *hit) {
         free(words);
         words = NULL;
     }
-    free(t.line);
+    matrix_free(&t.matrix);
     free(t.copies);
     free(t.copied);
     free(t.directions);
