@@ -55,6 +55,7 @@ TESTS = \
 	tests/scripts/reads.sh \
 	tests/scripts/calls.sh \
 	tests/scripts/limits.sh \
+	tests/scripts/budget.sh \
 	tests/scripts/minimap2.sh \
 	tests/scripts/conformance_cpu.sh \
 	tests/scripts/seeding.sh \

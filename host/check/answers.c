@@ -141,12 +141,12 @@ static bool wide_paths(conformance *e, const test *self) {
 /* Or sweep a long target a few rows at a time. A long gap that is free carries any mode's path
  * across those parts. */
 static bool spread_paths(conformance *e, const test *self) {
-    PASSES(conformance_restart(e, "memory=1M"));
+    PASSES(conformance_restart(e, "memory=1M,threads=31"));
     for (int round = 0; round < ROUNDS * e->effort; round += e->stride) {
         recipe r = self->recipe;
         r.always |= round % 2 == 0 ? e->description.features & ALNPLUG_HAS_TWO_PIECE : 0;
-        r.longest_query >>= round % 3 * 2;
-        r.longest_target <<= round % 3;
+        r.longest_query >>= round % 3 == 2 ? 4 : 0;
+        r.longest_target <<= round % 3 == 2 ? 2 : 0;
         g_autoptr(random_batch) t = conformance_batch(e, r, ALNPLUG_HAS_SEARCH);
         if (round % 2 == 0)
             t->scoring.deletion2.extend = 0;
@@ -282,8 +282,8 @@ const test answer_tests[] = {
     {"spread-paths",
      spread_paths,
      {.jobs = 1,
-      .longest_query = 1400,
-      .longest_target = 14000,
+      .longest_query = 2200,
+      .longest_target = 12000,
       .is_long = true,
       .is_spread = true}},
     {"anchored-bands",

@@ -35,6 +35,18 @@ STAND_IN_UNWANTED=score "${global[@]}" --gpu-plugin cuda longer.fa short.fa >got
 same want got
 grep -q 'so cpu does that: a few lopsided pairs' stderr
 
+# A job that cannot do with so little goes to cpu. With no fall-back, it takes the least that it can.
+simulate genome 600 0 0 4 >wider.fa
+cat short.fa wider.fa short.fa >queries.fa
+cat long.fa <(head -c 150000 longer.fa) <(echo) wider.fa >targets.fa
+"${global[@]}" --gpu-plugin ref targets.fa queries.fa >want 2>stderr
+"${global[@]}" --gpu-plugin cuda:memory=2M --timing targets.fa queries.fa >got 2>stderr
+same want got
+grep -qE 'so cpu does that: 600 x 14[0-9]{4} symbols need more of the device than memory= allows' stderr || fail "$(cat stderr)"
+grep -qE 'at most [01]\.[0-9] MiB' stderr || fail "$(cat stderr)"
+"${global[@]}" --gpu-plugin cuda:memory=2M --no-fallback targets.fa queries.fa >got 2>stderr
+same want got
+
 # Machines that the kernels do not suit. 209 is a lack of code for the card, and 222 PTX that is too new.
 start=(alnplug bench --gpu-plugin cuda --pairs 1)
 STAND_IN_VERSION=0 refuses 1 "is the toolkit's stub" "${start[@]}"

@@ -51,33 +51,6 @@ scales() {
 scales --min-score 1 small.fa READS
 scales --paired --format paf READS READS
 
-# Lopsided pairs, both ways round, and a cDNA across its locus.
-simulate genome 1000000 0 0 1 >locus.fa
-{ echo '>cdna' && grep -v '>' locus.fa | tr -d '\n' | cut -c 1001-1300,400001-400300,900001-900400; } >cdna.fa
-for options in '' '--gap-open2 32 --gap-extend2 0'; do
-    for files in 'locus.fa cdna.fa' 'cdna.fa locus.fa'; do
-        # shellcheck disable=SC2086 # words
-        /usr/bin/time -o used -f %M alnplug align --gpu-plugin cpu -t 1 --paired --mode global --format tsv $options $files >got 2>stderr
-        (($(<used) < 100000)) || fail "$options $files took $(<used) KiB"
-        [[ -z $options || $(tail -n 1 got | cut -f 4) -eq $((1000 - 4 * 32)) ]] || fail "$files gave $(tail -n 1 got | cut -c -200)"
-    done
-done
-
-# A long pair keeps only as many columns as the budget allows.
-simulate genome 70000 0 0 2 >one.fa
-simulate genome 70000 0 0 3 >other.fa
-for memory in 1G 16M; do
-    /usr/bin/time -o "used.$memory" -f %M alnplug align --gpu-plugin cpu:memory=$memory -t 1 --paired --mode global --format tsv one.fa other.fa >"$memory.tsv" 2>stderr
-done
-same 1G.tsv 16M.tsv
-(($(<used.16M) < 30000 && $(<used.1G) > $(<used.16M))) || fail "they took $(<used.16M) and $(<used.1G) KiB"
-
-for memory in 1G 16M; do
-    /usr/bin/time -o "used.$memory" -f %M alnplug align --gpu-plugin ref:memory=$memory -t 1 --paired --mode global --format tsv <(head -c 100000 locus.fa) cdna.fa >"$memory.tsv" 2>stderr
-done
-same 1G.tsv 16M.tsv
-(($(<used.16M) < 20000 && $(<used.1G) > 20000)) || fail "ref took $(<used.16M) and $(<used.1G) KiB"
-
 # Many hits take about as long as one. The later targets score higher, so each moves the ranking.
 awk 'BEGIN { srand(2); for (i = 0; i < 200000; i++) { s = substr("ACGTTGCAAGCTTCGAGGATCCTAGCATGC", 1, 5 + i / 8000)
     for (k = 0; k < 10; k++) s = s substr("ACGT", 1 + int(rand() * 4), 1)

@@ -29,15 +29,15 @@ static int64_t saved_row_bytes(const pair_work *w, const group *g) {
     return (1L + w->request->scheme.pieces) * (g->is_wave ? g->pairs[0]->bytes : w->vector_bytes);
 }
 
-/* A tier's columns take a quarter of the budget. One that is not much taller than wide would save
- * less than its top row costs. */
+/* Columns that would take more than half of the budget are cut to a quarter. A tier that is not
+ * much taller than wide would save less than its top row costs. */
 static int tier_rows(const pair_work *w, const group *g) {
     const int columns = g->keeps_columns ? g->stripes + HISTORY_COLUMNS : g->stripes > 1;
-    if (!g->is_wave || columns == 0 || g->rows <= LEAST_TIER_ROWS)
+    const int64_t least = max64(2L * g->columns, LEAST_TIER_ROWS);
+    if (!g->is_wave || columns == 0 || most_stripe_rows(g) <= least)
         return g->rows;
-    const int64_t rows = max64(w->budget / 4 / columns / saved_row_bytes(w, g),
-                               max64(2L * g->columns, LEAST_TIER_ROWS));
-    return rows < most_stripe_rows(g) ? (int)rows : g->rows;
+    const int64_t affordable = w->budget / 2 / columns / saved_row_bytes(w, g);
+    return most_stripe_rows(g) <= affordable ? g->rows : (int)max64(affordable / 2, least);
 }
 
 /* Z-drop looks at a tile's last column, so those must fall on its interval. */
