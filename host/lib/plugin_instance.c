@@ -53,9 +53,16 @@ alnplug_status instance_set_hooks(const plugin_instance *instance, const alnplug
                    instance->table->name);
 }
 
+static bool is_installed(const char *plugin) {
+    const alnplug_plugin *table;
+    const char *options;
+    return alnplug_load(plugin, &table, &options, NULL) == ALNPLUG_OK;
+}
+
 void instance_enforce_budget(const alnplug_session *s, const plugin_instance *instance) {
     const alnplug_budget *budget = extension_in(instance->table, ALNPLUG_BUDGET_NAME, 1);
-    if (budget != NULL && !(s->config.flags & ALNPLUG_NO_FALLBACK))
+    if (budget != NULL && !(s->config.flags & ALNPLUG_NO_FALLBACK) &&
+        is_installed(s->config.fallback != NULL ? s->config.fallback : "cpu"))
         (void)budget->enforce(instance->instance, NULL);
 }
 

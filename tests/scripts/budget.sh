@@ -41,7 +41,8 @@ keeps cpu 4 locus.fa gene.fa --mode global --score-only
 keeps cpu 16 start.fa other.fa --mode global
 keeps ref 4 start.fa exon.fa --mode global
 keeps ref 4 exon.fa start.fa --mode global
-keeps ref 4 locus.fa locus.fa --mode global --band 5 --score-only
+simulate genome 3000000 0 0 5 >longer.fa
+keeps ref 2 longer.fa locus.fa --mode extend --band 5 --score-only
 
 taken=$(peak cpu --mode global locus.fa cdna.fa)
 ((taken < 100000)) || fail "the default budget took $taken KiB"
@@ -56,3 +57,15 @@ for plugin in ref cpu:memory=1M,threads=31; do
     alnplug align --gpu-plugin $plugin --mode global --format tsv tall.fa corners.fa >"${plugin%:*}.tsv" 2>stderr
 done
 same ref.tsv cpu.tsv
+
+# An extension that soon drops takes about as long with a long query as with a short one.
+simulate genome 30000 0 0 4 >unrelated.fa
+head -c 1100 unrelated.fa >brief.fa
+for plugin in cpu ref; do
+    seconds=()
+    for query in brief.fa unrelated.fa; do
+        /usr/bin/time -o used -f %U alnplug align --paired --gpu-plugin $plugin:memory=4M --mode extend --zdrop 50 locus.fa $query >got 2>stderr
+        seconds+=("$(tr -d . <used)")
+    done
+    ((10#${seconds[1]} < 5 * (10#${seconds[0]} + 10))) || fail "z-drop on $plugin took ${seconds[*]} hundredths of a second"
+done

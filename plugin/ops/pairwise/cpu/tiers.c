@@ -70,11 +70,34 @@ void tiers_enter(pair_work *w, tiers *t, int row, int stripes) {
     }
 }
 
+static void score_stripes(pair_work *w, tiers *t, int stripes) {
+    t->height = 0;
+    tiers_enter(w, t, t->group->rows, stripes);
+    group_forward(w, t->group, stripes);
+}
+
+/* A drop shows only in the last tier, so a sixteenth of the stripes is tried before a quarter, and
+ * so on. */
+static bool drops_early(pair_work *w, tiers *t) {
+    pair *p = t->group->pairs[0];
+    const pair before = *p;
+    int share = 1;
+    while (share < t->group->stripes)
+        share *= 4;
+    for (; share > 1; share /= 4) {
+        score_stripes(w, t, (int)divide_up(t->group->stripes, share));
+        if (p->is_dropped)
+            return true;
+        *p = before;
+    }
+    return false;
+}
+
 bool group_score(pair_work *w, group *g) {
     tiers t;
     if (!tiers_reserve(w, g, &t))
         return false;
-    tiers_enter(w, &t, g->rows, g->stripes);
-    group_forward(w, g, g->stripes);
+    if (t.room == 0 || w->request->zdrop == 0 || !drops_early(w, &t))
+        score_stripes(w, &t, g->stripes);
     return true;
 }

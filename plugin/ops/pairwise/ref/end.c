@@ -49,9 +49,9 @@ static void take_position(const pair *p, int64_t i, end here, findings *f) {
                     (!is_real(here.score) || here.score < f->best.score - zdrop);
 }
 
-static bool search(matrix *x, findings *f) {
+static bool search_lines(matrix *x, findings *f) {
     const end none = {NEVER, 0, 0};
-    const int64_t m = x->pair->query.length;
+    const int64_t m = x->is_turned ? x->last_cell : x->last_line;
     if (!x->is_turned) {
         for (int64_t i = 0; i <= m && !f->is_dropped; i++) {
             end here = none;
@@ -76,6 +76,24 @@ static bool search(matrix *x, findings *f) {
     return true;
 }
 
+/* A turned matrix shows a drop only when it is done, so ever longer parts of the query are tried.
+ */
+static bool search(const pair *p, findings *f) {
+    const int64_t m = p->query.length, n = p->target.length;
+    int64_t share = 1;
+    while (p->request->zdrop > 0 && matrix_turns(p, m, n) && share * ALNPLUG_ZDROP_INTERVAL < m)
+        share *= 4;
+    bool has_memory = true;
+    for (f->is_dropped = false; has_memory && share > 0 && !f->is_dropped; share /= 4) {
+        *f = (findings){.best.score = p->request->mode == ALNPLUG_LOCAL ? 0 : NEVER,
+                        .full.score = NEVER};
+        matrix x;
+        has_memory = matrix_init(&x, p, m / share, n) && search_lines(&x, f);
+        matrix_free(&x);
+    }
+    return has_memory;
+}
+
 static void report_extension(const pair *p, end full, end *best, alnplug_hit *hit) {
     hit->best_score = best->score;
     hit->best_query_end = best->i;
@@ -91,11 +109,8 @@ static void report_extension(const pair *p, end full, end *best, alnplug_hit *hi
 
 bool pair_find_end(const pair *p, alnplug_hit *hit) {
     const pairwise_request *r = p->request;
-    findings f = {.best.score = r->mode == ALNPLUG_LOCAL ? 0 : NEVER, .full.score = NEVER};
-    matrix x;
-    const bool has_memory = matrix_init(&x, p, p->query.length, p->target.length) && search(&x, &f);
-    matrix_free(&x);
-    if (!has_memory)
+    findings f;
+    if (!search(p, &f))
         return false;
     *hit = (alnplug_hit){.status = ALNPLUG_OK, .flags = f.is_dropped ? ALNPLUG_HIT_DROPPED : 0};
     end best = f.best;

@@ -17,21 +17,21 @@ static int level_at(const pair *p, int64_t position) {
     return pool_level(&p->request->queries, &p->request->scheme, place_of(p->query, position));
 }
 
+bool matrix_turns(const pair *p, int64_t m, int64_t n) {
+    return min64(n, (int64_t)p->job->band_high - p->job->band_low) > 2 * m;
+}
+
 bool matrix_init(matrix *x, const pair *p, int64_t m, int64_t n) {
     const job *j = p->job;
-    *x = n > 2 * m ? (matrix){p, true, n, m, -j->band_high, .band_high = -j->band_low}
-                   : (matrix){p, false, m, n, j->band_low, .band_high = j->band_high};
+    *x = matrix_turns(p, m, n) ? (matrix){p, true, n, m, -j->band_high, .band_high = -j->band_low}
+                               : (matrix){p, false, m, n, j->band_low, .band_high = j->band_high};
     x->width = min64(x->last_cell, x->band_high - x->band_low) + 2;
+    x->held = INT64_MAX;
     x->line = malloc((size_t)x->width * sizeof *x->line);
-    x->letters = malloc((size_t)x->last_cell + 1);
-    x->levels = malloc(x->is_turned ? (size_t)m + 1 : 1);
+    x->letters = malloc(2 * (size_t)x->width);
+    x->levels = malloc(x->is_turned ? 2 * (size_t)x->width : 1);
     if (x->line == NULL || x->letters == NULL || x->levels == NULL)
         return false;
-    for (int64_t k = 1; k <= x->last_cell; k++)
-        x->letters[k] = (uint8_t)(x->is_turned ? letter_at(&p->request->queries, p->query, k)
-                                               : letter_at(&p->request->targets, p->target, k));
-    for (int64_t k = 1; x->is_turned && k <= m; k++)
-        x->levels[k] = (uint8_t)level_at(p, k);
     matrix_rewind(x);
     return true;
 }
@@ -53,6 +53,20 @@ int64_t band_first(const matrix *x, int64_t line) {
 
 int64_t band_last(const matrix *x, int64_t line) {
     return min64(x->last_cell, line + x->band_high);
+}
+
+static void hold_letters(matrix *x, int64_t first) {
+    const pair *p = x->pair;
+    if (first >= x->held && first - x->held <= x->width)
+        return;
+    x->held = first;
+    for (int64_t k = max64(first, 1); k <= x->last_cell && k - first < 2 * x->width; k++) {
+        x->letters[k - first] =
+            (uint8_t)(x->is_turned ? letter_at(&p->request->queries, p->query, k)
+                                   : letter_at(&p->request->targets, p->target, k));
+        if (x->is_turned)
+            x->levels[k - first] = (uint8_t)level_at(p, k);
+    }
 }
 
 static bool is_start(const pairwise_request *r, int64_t i, int64_t j) {
@@ -82,7 +96,7 @@ static inline void advance(const matrix *x, int64_t line, uint8_t *directions, u
     const pair *p = x->pair;
     const pairwise_request *r = p->request;
     const scheme *s = &r->scheme;
-    const int64_t first = band_first(x, line), last = band_last(x, line);
+    const int64_t first = band_first(x, line), last = band_last(x, line), held = x->held;
     if (first > last)
         return;
     const int letter = line == 0   ? 0
@@ -100,8 +114,9 @@ static inline void advance(const matrix *x, int64_t line, uint8_t *directions, u
         cell *deleted = is_turned ? &above : &left, *inserted = is_turned ? &left : &above;
         choice best = {NEVER, FROM_DIAGONAL, 0};
         if (k > 0)
-            best.h = diagonal + (is_turned ? scheme_score(s, x->letters[k], x->levels[k], letter)
-                                           : scores[x->letters[k]]);
+            best.h = diagonal +
+                     (is_turned ? scheme_score(s, x->letters[k - held], x->levels[k - held], letter)
+                                : scores[x->letters[k - held]]);
         for (unsigned g = 0; g < pieces; g++)
             offer_gap(&best, FROM_DELETION + g, s->deletion[g], deleted->h, &deleted->gap[g]);
         for (unsigned g = 0; g < pieces; g++)
@@ -127,6 +142,7 @@ static inline void advance_as(const matrix *x, int64_t line, uint8_t *directions
 
 /* Constant arguments let the compiler leave out what a call does not need. */
 __attribute__((flatten)) void matrix_advance(matrix *x, int64_t line, uint8_t *directions) {
+    hold_letters(x, band_first(x, line));
     if (x->is_turned)
         advance_as(x, line, directions, true);
     else

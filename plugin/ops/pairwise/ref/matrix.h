@@ -19,17 +19,20 @@ typedef struct cell {
 enum { FROM_DIAGONAL, FROM_DELETION, FROM_INSERTION = 3, FROM_START = 5, SOURCE_BITS = 7 };
 #define GOES_ON(source) (4U << (source)) /* for FROM_DELETION or FROM_INSERTION, plus the piece */
 
-/* A line is a query position, with a cell for each target position in the band. If the target is
- * much the longer, it is the other way round, which keeps lines short. */
+/* A line is a query position, with a cell for each target position in the band. If that would be
+ * much longer than the query, it is the other way round. */
 typedef struct matrix {
     const pair *pair;
     bool is_turned;
     int64_t last_line, last_cell;
     int64_t band_low, band_high; /* of cell - line */
-    uint8_t *letters, *levels;   /* along a line */
-    cell *line;                  /* from its first cell in the band */
-    int64_t width;               /* of `line`: one more than any has */
+    uint8_t *letters, *levels;   /* of two widths of cells, from `held` on */
+    int64_t held;
+    cell *line;    /* from its first cell in the band */
+    int64_t width; /* of `line`: one more than any has */
 } matrix;
+
+bool matrix_turns(const pair *p, int64_t m, int64_t n);
 
 /* For the first m and n symbols. False if out of memory; it is to be freed either way. */
 bool matrix_init(matrix *x, const pair *p, int64_t m, int64_t n);
