@@ -40,7 +40,7 @@ def gather(
 ) -> tuple[Part, int, float]:
     """A part of the queries, targets and qualities, with its count and its cells.
 
-    Its items are appended to `kept`, as str or bytes.
+    Its items go to their places in `kept`, as str or bytes. An empty list first gets room.
     """
 
 def load(session: Session, settings: Settings, targets: Part, /) -> None:

@@ -52,15 +52,27 @@ typedef struct side_lists {
     PyObject *convert; /* turns what is neither str nor bytes into bytes */
 } side_lists;
 
+/* A list that grew with its items would be moved again and again, into fresh pages. */
+static bool make_room(const side_lists *l) {
+    if (l->given == Py_None || PyList_Size(l->kept) > 0)
+        return true;
+    PyObject *same = PyList_Append(l->kept, Py_None) == 0
+                         ? PySequence_InPlaceRepeat(l->kept, PyList_Size(l->given))
+                         : NULL;
+    Py_DecRef(same);
+    return same != NULL;
+}
+
 /* Returns the kept item, or NULL. */
 static PyObject *keep_item(const side_lists *l, Py_ssize_t index) {
     PyObject *item = PyList_GetItem(l->given, index);
-    if (item == NULL || PyUnicode_CheckExact(item) || PyBytes_CheckExact(item))
-        return item != NULL && PyList_Append(l->kept, item) == 0 ? item : NULL;
-    item = PyObject_CallFunction(l->convert, "Osn", item, l->name, index);
-    const bool is_kept = item != NULL && PyList_Append(l->kept, item) == 0;
-    Py_DecRef(item);
-    return is_kept ? item : NULL;
+    if (item == NULL)
+        return NULL;
+    if (PyUnicode_CheckExact(item) || PyBytes_CheckExact(item))
+        Py_IncRef(item);
+    else
+        item = PyObject_CallFunction(l->convert, "Osn", item, l->name, index);
+    return item != NULL && PyList_SetItem(l->kept, index, item) == 0 ? item : NULL;
 }
 
 static bool find_text(const side_lists *l, Py_ssize_t index, text *out) {
@@ -124,7 +136,7 @@ PyObject *gather_part(PyObject *module, PyObject *arguments) {
     for (int side = 0; is_ready && side < SIDES; side++) {
         lists[side] = (side_lists){PyTuple_GetItem(given, side), PyTuple_GetItem(kept, side),
                                    side_names[side], convert};
-        is_ready = lists[side].given != NULL && lists[side].kept != NULL;
+        is_ready = lists[side].given != NULL && lists[side].kept != NULL && make_room(&lists[side]);
         if (is_ready && PyList_CheckExact(lists[side].kept))
             PyObject_GC_UnTrack(
                 lists[side].kept); /* strings make no cycle, and take long to visit */
